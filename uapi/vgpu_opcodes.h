@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * The instruction table, from which the verifier, the engine, the assembler and the disassembler
- * are all built. A row is
+ * The instruction table. The verifier, the engine, the compiler, the assembler and the tools all
+ * ask it what an instruction is; an opcode's number says nothing. A row is an encoding, which never
+ * changes, and then properties:
  *
- *	X(NAME, name, number, signature, modifier kind, immediate kind, class)
+ *	X(NAME, name, number, signature, modifier kind, immediate kind, class) P(kind, unit, ...)
  *
  * The mnemonic is the name with dots for underscores. The signature has a letter an operand:
  * R, D and P are destinations and come first; r, d and p are sources; a is an address, whose width
- * follows from the space. The kinds are those of VGPU_MOD_* and VGPU_IMM_*, the class that of
- * VGPU_CLASS_*.
+ * follows from the space. The modifier and immediate kinds are those of VGPU_MOD_* and VGPU_IMM_*.
+ * The class, one of VGPU_CLASS_*, gives the side effects.
+ *
+ * vgpu_opcode_info.h explains the properties, and turns the rows into data.
  */
 #ifndef _UAPI_VGPU_OPCODES_H
 #define _UAPI_VGPU_OPCODES_H
@@ -26,16 +29,16 @@
  * bra.if branches where p is true. brx goes to the r-th of the bra instructions that follow it.
  * call.ind takes a function's id. ret outside any call is exit. yield lets other paths run.
  */
-#define VGPU_OPCODES_FLOW(X) \
-	X(BRA, bra, 0x001, "", NONE, TARGET, JUMP) \
-	X(BRA_IF, bra_if, 0x002, "p", NOT, TARGET, BRANCH) \
-	X(BRX, brx, 0x003, "r", NONE, CASES, JUMP) \
-	X(CALL, call, 0x004, "", NONE, FUNCTION, BRANCH) \
-	X(CALL_IND, call_ind, 0x005, "d", NONE, NONE, BRANCH) \
-	X(RET, ret, 0x006, "", NONE, NONE, JUMP) \
-	X(EXIT, exit, 0x007, "", NONE, NONE, JUMP) \
-	X(TRAP, trap, 0x008, "", NONE, TRAP, JUMP) \
-	X(YIELD, yield, 0x009, "", NONE, NONE, BRANCH)
+#define VGPU_OPCODES_FLOW(X, P) \
+	X(BRA, bra, 0x001, "", NONE, TARGET, JUMP) P(FLOW, ALU) \
+	X(BRA_IF, bra_if, 0x002, "p", NOT, TARGET, BRANCH) P(FLOW, ALU) \
+	X(BRX, brx, 0x003, "r", NONE, CASES, JUMP) P(FLOW, ALU) \
+	X(CALL, call, 0x004, "", NONE, FUNCTION, BRANCH) P(FLOW, ALU) \
+	X(CALL_IND, call_ind, 0x005, "d", NONE, NONE, BRANCH) P(FLOW, ALU) \
+	X(RET, ret, 0x006, "", NONE, NONE, JUMP) P(FLOW, ALU) \
+	X(EXIT, exit, 0x007, "", NONE, NONE, JUMP) P(FLOW, ALU) \
+	X(TRAP, trap, 0x008, "", NONE, TRAP, JUMP) P(STATE, ALU) \
+	X(YIELD, yield, 0x009, "", NONE, NONE, BRANCH) P(STATE, ALU)
 
 /*
  * A barrier takes its number and a count of threads, 0 for all of the block that have not
@@ -43,238 +46,242 @@
  * and wait until those that have not exited reach an instruction with the same opcode. shfl has
  * PTX's operands, and match gives the lanes of the mask that hold the same value.
  */
-#define VGPU_OPCODES_SYNC(X) \
-	X(BAR, bar, 0x020, "rr", NONE, NONE, WAITS) \
-	X(BAR_ARRIVE, bar_arrive, 0x021, "rr", NONE, NONE, WAITS) \
-	X(BAR_COUNT, bar_count, 0x022, "Rrrp", NOT, NONE, WAITS) \
-	X(WARP_SYNC, warp_sync, 0x023, "r", NONE, NONE, WAITS) \
-	X(BALLOT, ballot, 0x024, "Rpr", NOT, NONE, WAITS) \
-	X(SHFL, shfl, 0x025, "RPrrrr", SHFL, NONE, WAITS) \
-	X(MATCH_B32, match_b32, 0x026, "Rrr", NONE, NONE, WAITS) \
-	X(MATCH_B64, match_b64, 0x027, "Rdr", NONE, NONE, WAITS) \
-	X(REDUX, redux, 0x028, "Rrr", REDUX, NONE, WAITS)
+#define VGPU_OPCODES_SYNC(X, P) \
+	X(BAR, bar, 0x020, "rr", NONE, NONE, WAITS) P(BARRIER, ALU) \
+	X(BAR_ARRIVE, bar_arrive, 0x021, "rr", NONE, NONE, WAITS) P(BARRIER, ALU) \
+	X(BAR_COUNT, bar_count, 0x022, "Rrrp", NOT, NONE, WAITS) P(BARRIER, ALU) \
+	X(WARP_SYNC, warp_sync, 0x023, "r", NONE, NONE, WAITS) P(WARP, ALU) \
+	X(BALLOT, ballot, 0x024, "Rpr", NOT, NONE, WAITS) P(WARP, ALU) \
+	X(SHFL, shfl, 0x025, "RPrrrr", SHFL, NONE, WAITS) P(WARP, LSU) \
+	X(MATCH_B32, match_b32, 0x026, "Rrr", NONE, NONE, WAITS) P(WARP, ALU) \
+	X(MATCH_B64, match_b64, 0x027, "Rdr", NONE, NONE, WAITS) P(WARP, ALU) \
+	X(REDUX, redux, 0x028, "Rrr", REDUX, NONE, WAITS) P(WARP, ALU)
 
 /*
  * clock counts nanoseconds on the timeline of timestamps. launch takes the generic address of a
  * struct vgpu_child_launch, and gives an enum vgpu_child_status. notify does nothing: its operands
  * are for a tool that watches the program.
  */
-#define VGPU_OPCODES_STATE(X) \
-	X(SREG, sreg, 0x040, "R", NONE, SREG, PURE) \
-	X(ACTIVEMASK, activemask, 0x041, "R", NONE, NONE, EFFECT) \
-	X(CLOCK, clock, 0x042, "D", NONE, NONE, EFFECT) \
-	X(LAUNCH, launch, 0x043, "Rd", NONE, NONE, EFFECT) \
-	X(NOTIFY, notify, 0x044, "rdd", NONE, NONE, EFFECT)
+#define VGPU_OPCODES_STATE(X, P) \
+	X(SREG, sreg, 0x040, "R", NONE, SREG, PURE) P(STATE, ALU) \
+	X(ACTIVEMASK, activemask, 0x041, "R", NONE, NONE, EFFECT) P(STATE, ALU) \
+	X(CLOCK, clock, 0x042, "D", NONE, NONE, EFFECT) P(STATE, ALU) \
+	X(LAUNCH, launch, 0x043, "Rd", NONE, NONE, EFFECT) P(STATE, SYSTEM) \
+	X(NOTIFY, notify, 0x044, "rdd", NONE, NONE, EFFECT) P(STATE, SYSTEM)
 
 /*
  * Transactions; see vgpu_isa.h. tx.begin falls through, and names where the lane goes if the
  * transaction aborts. tx.abandon ends one with no effect, unless its reads are stale and it aborts;
  * outside one it does nothing. tx.inside says whether the lane is in one.
  */
-#define VGPU_OPCODES_TRANSACTION(X) \
-	X(TX_BEGIN, tx_begin, 0x050, "", NONE, TARGET, BRANCH) \
-	X(TX_COMMIT, tx_commit, 0x051, "", NONE, NONE, WAITS_BRANCH) \
-	X(TX_ABANDON, tx_abandon, 0x052, "", NONE, NONE, BRANCH) \
-	X(TX_INSIDE, tx_inside, 0x053, "P", NONE, NONE, EFFECT)
+#define VGPU_OPCODES_TRANSACTION(X, P) \
+	X(TX_BEGIN, tx_begin, 0x050, "", NONE, TARGET, BRANCH) P(TRANSACTION, SYSTEM) \
+	X(TX_COMMIT, tx_commit, 0x051, "", NONE, NONE, WAITS_BRANCH) P(TRANSACTION, SYSTEM) \
+	X(TX_ABANDON, tx_abandon, 0x052, "", NONE, NONE, BRANCH) P(TRANSACTION, SYSTEM) \
+	X(TX_INSIDE, tx_inside, 0x053, "P", NONE, NONE, EFFECT) P(TRANSACTION, SYSTEM)
 
 /*
  * An access is aligned to its whole size. Atomics give the old value; red gives none; cas takes
  * the value to compare, then the one to store.
  */
-#define VGPU_OPCODES_MEMORY(X) \
-	X(LD_U8, ld_u8, 0x060, "Ra", MEM, OFFSET, EFFECT) \
-	X(LD_S8, ld_s8, 0x061, "Ra", MEM, OFFSET, EFFECT) \
-	X(LD_U16, ld_u16, 0x062, "Ra", MEM, OFFSET, EFFECT) \
-	X(LD_S16, ld_s16, 0x063, "Ra", MEM, OFFSET, EFFECT) \
-	X(LD_B32, ld_b32, 0x064, "Ra", MEM, OFFSET, EFFECT) \
-	X(LD_B32X2, ld_b32x2, 0x065, "RRa", MEM, OFFSET, EFFECT) \
-	X(LD_B32X4, ld_b32x4, 0x066, "RRRRa", MEM, OFFSET, EFFECT) \
-	X(LD_B64, ld_b64, 0x067, "Da", MEM, OFFSET, EFFECT) \
-	X(LD_B64X2, ld_b64x2, 0x068, "DDa", MEM, OFFSET, EFFECT) \
-	X(ST_B8, st_b8, 0x069, "ar", MEM, OFFSET, EFFECT) \
-	X(ST_B16, st_b16, 0x06a, "ar", MEM, OFFSET, EFFECT) \
-	X(ST_B32, st_b32, 0x06b, "ar", MEM, OFFSET, EFFECT) \
-	X(ST_B32X2, st_b32x2, 0x06c, "arr", MEM, OFFSET, EFFECT) \
-	X(ST_B32X4, st_b32x4, 0x06d, "arrrr", MEM, OFFSET, EFFECT) \
-	X(ST_B64, st_b64, 0x06e, "ad", MEM, OFFSET, EFFECT) \
-	X(ST_B64X2, st_b64x2, 0x06f, "add", MEM, OFFSET, EFFECT) \
-	X(ATOM_B32, atom_b32, 0x070, "Rar", ATOM, OFFSET, EFFECT) \
-	X(ATOM_B64, atom_b64, 0x071, "Dad", ATOM, OFFSET, EFFECT) \
-	X(RED_B32, red_b32, 0x072, "ar", ATOM, OFFSET, EFFECT) \
-	X(RED_B64, red_b64, 0x073, "ad", ATOM, OFFSET, EFFECT) \
-	X(CAS_B16, cas_b16, 0x074, "Rarr", MEM, OFFSET, EFFECT) \
-	X(CAS_B32, cas_b32, 0x075, "Rarr", MEM, OFFSET, EFFECT) \
-	X(CAS_B64, cas_b64, 0x076, "Dadd", MEM, OFFSET, EFFECT) \
-	X(FENCE, fence, 0x077, "", SCOPE, NONE, EFFECT)
+#define VGPU_OPCODES_MEMORY(X, P) \
+	X(LD_U8, ld_u8, 0x060, "Ra", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 1) \
+	X(LD_S8, ld_s8, 0x061, "Ra", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 1) \
+	X(LD_U16, ld_u16, 0x062, "Ra", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 2) \
+	X(LD_S16, ld_s16, 0x063, "Ra", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 2) \
+	X(LD_B32, ld_b32, 0x064, "Ra", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 4) \
+	X(LD_B32X2, ld_b32x2, 0x065, "RRa", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 8) \
+	X(LD_B32X4, ld_b32x4, 0x066, "RRRRa", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 16) \
+	X(LD_B64, ld_b64, 0x067, "Da", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 8) \
+	X(LD_B64X2, ld_b64x2, 0x068, "DDa", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 16) \
+	X(ST_B8, st_b8, 0x069, "ar", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 1) \
+	X(ST_B16, st_b16, 0x06a, "ar", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 2) \
+	X(ST_B32, st_b32, 0x06b, "ar", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 4) \
+	X(ST_B32X2, st_b32x2, 0x06c, "arr", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 8) \
+	X(ST_B32X4, st_b32x4, 0x06d, "arrrr", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 16) \
+	X(ST_B64, st_b64, 0x06e, "ad", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 8) \
+	X(ST_B64X2, st_b64x2, 0x06f, "add", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 16) \
+	X(ATOM_B32, atom_b32, 0x070, "Rar", ATOM, OFFSET, EFFECT) P(ATOMIC, LSU, .size = 4) \
+	X(ATOM_B64, atom_b64, 0x071, "Dad", ATOM, OFFSET, EFFECT) P(ATOMIC, LSU, .size = 8) \
+	X(RED_B32, red_b32, 0x072, "ar", ATOM, OFFSET, EFFECT) P(ATOMIC, LSU, .size = 4) \
+	X(RED_B64, red_b64, 0x073, "ad", ATOM, OFFSET, EFFECT) P(ATOMIC, LSU, .size = 8) \
+	X(CAS_B16, cas_b16, 0x074, "Rarr", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 2) \
+	X(CAS_B32, cas_b32, 0x075, "Rarr", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 4) \
+	X(CAS_B64, cas_b64, 0x076, "Dadd", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 8) \
+	X(FENCE, fence, 0x077, "", SCOPE, NONE, EFFECT) P(FENCE, LSU)
 
 /* sel gives its first source where p is true. pack takes the low half first. */
-#define VGPU_OPCODES_MOVE(X) \
-	X(MOV_B32, mov_b32, 0x0a0, "Rr", NONE, NONE, PURE) \
-	X(MOV_B64, mov_b64, 0x0a1, "Dd", NONE, NONE, PURE) \
-	X(SEL_B32, sel_b32, 0x0a2, "Rrrp", NONE, NONE, PURE) \
-	X(SEL_B64, sel_b64, 0x0a3, "Dddp", NONE, NONE, PURE) \
-	X(PACK, pack, 0x0a4, "Drr", NONE, NONE, PURE) \
-	X(LO, lo, 0x0a5, "Rd", NONE, NONE, PURE) \
-	X(HI, hi, 0x0a6, "Rd", NONE, NONE, PURE) \
-	X(SEXT, sext, 0x0a7, "Dr", NONE, NONE, PURE) \
-	X(ZEXT, zext, 0x0a8, "Dr", NONE, NONE, PURE) \
-	X(PLOP, plop, 0x0a9, "Pppp", NONE, TABLE, PURE)
+#define VGPU_OPCODES_MOVE(X, P) \
+	X(MOV_B32, mov_b32, 0x0a0, "Rr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(MOV_B64, mov_b64, 0x0a1, "Dd", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SEL_B32, sel_b32, 0x0a2, "Rrrp", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SEL_B64, sel_b64, 0x0a3, "Dddp", NONE, NONE, PURE) P(BITS, ALU) \
+	X(PACK, pack, 0x0a4, "Drr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(LO, lo, 0x0a5, "Rd", NONE, NONE, PURE) P(BITS, ALU) \
+	X(HI, hi, 0x0a6, "Rd", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SEXT, sext, 0x0a7, "Dr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(ZEXT, zext, 0x0a8, "Dr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(PLOP, plop, 0x0a9, "Pppp", NONE, TABLE, PURE) P(BITS, ALU)
 
 /*
  * Integers, with PTX's meaning: shift counts are clamped, and division by zero does not fault.
  * madw adds the full product of two r to a d. shf takes the low word, the high word and the
  * count.
  */
-#define VGPU_OPCODES_INTEGER(X) \
-	X(ADD_B32, add_b32, 0x0c0, "Rrr", NONE, NONE, PURE) \
-	X(SUB_B32, sub_b32, 0x0c1, "Rrr", NONE, NONE, PURE) \
-	X(MUL_B32, mul_b32, 0x0c2, "Rrr", NONE, NONE, PURE) \
-	X(MAD_B32, mad_b32, 0x0c3, "Rrrr", NONE, NONE, PURE) \
-	X(MULHI_S32, mulhi_s32, 0x0c4, "Rrr", NONE, NONE, PURE) \
-	X(MULHI_U32, mulhi_u32, 0x0c5, "Rrr", NONE, NONE, PURE) \
-	X(DIV_S32, div_s32, 0x0c6, "Rrr", NONE, NONE, PURE) \
-	X(DIV_U32, div_u32, 0x0c7, "Rrr", NONE, NONE, PURE) \
-	X(REM_S32, rem_s32, 0x0c8, "Rrr", NONE, NONE, PURE) \
-	X(REM_U32, rem_u32, 0x0c9, "Rrr", NONE, NONE, PURE) \
-	X(MIN_S32, min_s32, 0x0ca, "Rrr", NONE, NONE, PURE) \
-	X(MIN_U32, min_u32, 0x0cb, "Rrr", NONE, NONE, PURE) \
-	X(MAX_S32, max_s32, 0x0cc, "Rrr", NONE, NONE, PURE) \
-	X(MAX_U32, max_u32, 0x0cd, "Rrr", NONE, NONE, PURE) \
-	X(ABS_S32, abs_s32, 0x0ce, "Rr", NONE, NONE, PURE) \
-	X(AND_B32, and_b32, 0x0cf, "Rrr", NONE, NONE, PURE) \
-	X(OR_B32, or_b32, 0x0d0, "Rrr", NONE, NONE, PURE) \
-	X(XOR_B32, xor_b32, 0x0d1, "Rrr", NONE, NONE, PURE) \
-	X(LOP3, lop3, 0x0d2, "Rrrr", NONE, TABLE, PURE) \
-	X(SHL_B32, shl_b32, 0x0d3, "Rrr", NONE, NONE, PURE) \
-	X(SHR_S32, shr_s32, 0x0d4, "Rrr", NONE, NONE, PURE) \
-	X(SHR_U32, shr_u32, 0x0d5, "Rrr", NONE, NONE, PURE) \
-	X(SHF_L, shf_l, 0x0d6, "Rrrr", CLAMP, NONE, PURE) \
-	X(SHF_R, shf_r, 0x0d7, "Rrrr", CLAMP, NONE, PURE) \
-	X(PRMT, prmt, 0x0d8, "Rrrr", NONE, NONE, PURE) \
-	X(BFE_S32, bfe_s32, 0x0d9, "Rrrr", NONE, NONE, PURE) \
-	X(BFE_U32, bfe_u32, 0x0da, "Rrrr", NONE, NONE, PURE) \
-	X(BFI, bfi, 0x0db, "Rrrrr", NONE, NONE, PURE) \
-	X(POPC, popc, 0x0dc, "Rr", NONE, NONE, PURE) \
-	X(CLZ, clz, 0x0dd, "Rr", NONE, NONE, PURE) \
-	X(BREV, brev, 0x0de, "Rr", NONE, NONE, PURE) \
-	X(DP4A, dp4a, 0x0df, "Rrrr", SIGNS, NONE, PURE) \
-	X(SETP_S32, setp_s32, 0x0e0, "Prr", CMP, NONE, PURE) \
-	X(SETP_U32, setp_u32, 0x0e1, "Prr", CMP, NONE, PURE) \
-	X(MADW_S32, madw_s32, 0x0e2, "Drrd", NONE, NONE, PURE) \
-	X(MADW_U32, madw_u32, 0x0e3, "Drrd", NONE, NONE, PURE) \
-	X(ADD_B64, add_b64, 0x0e4, "Ddd", NONE, NONE, PURE) \
-	X(SUB_B64, sub_b64, 0x0e5, "Ddd", NONE, NONE, PURE) \
-	X(MUL_B64, mul_b64, 0x0e6, "Ddd", NONE, NONE, PURE) \
-	X(MULHI_S64, mulhi_s64, 0x0e7, "Ddd", NONE, NONE, PURE) \
-	X(MULHI_U64, mulhi_u64, 0x0e8, "Ddd", NONE, NONE, PURE) \
-	X(DIV_S64, div_s64, 0x0e9, "Ddd", NONE, NONE, PURE) \
-	X(DIV_U64, div_u64, 0x0ea, "Ddd", NONE, NONE, PURE) \
-	X(REM_S64, rem_s64, 0x0eb, "Ddd", NONE, NONE, PURE) \
-	X(REM_U64, rem_u64, 0x0ec, "Ddd", NONE, NONE, PURE) \
-	X(MIN_S64, min_s64, 0x0ed, "Ddd", NONE, NONE, PURE) \
-	X(MIN_U64, min_u64, 0x0ee, "Ddd", NONE, NONE, PURE) \
-	X(MAX_S64, max_s64, 0x0ef, "Ddd", NONE, NONE, PURE) \
-	X(MAX_U64, max_u64, 0x0f0, "Ddd", NONE, NONE, PURE) \
-	X(AND_B64, and_b64, 0x0f1, "Ddd", NONE, NONE, PURE) \
-	X(OR_B64, or_b64, 0x0f2, "Ddd", NONE, NONE, PURE) \
-	X(XOR_B64, xor_b64, 0x0f3, "Ddd", NONE, NONE, PURE) \
-	X(SHL_B64, shl_b64, 0x0f4, "Ddr", NONE, NONE, PURE) \
-	X(SHR_S64, shr_s64, 0x0f5, "Ddr", NONE, NONE, PURE) \
-	X(SHR_U64, shr_u64, 0x0f6, "Ddr", NONE, NONE, PURE) \
-	X(SETP_S64, setp_s64, 0x0f7, "Pdd", CMP, NONE, PURE) \
-	X(SETP_U64, setp_u64, 0x0f8, "Pdd", CMP, NONE, PURE)
+#define VGPU_OPCODES_INTEGER(X, P) \
+	X(ADD_B32, add_b32, 0x0c0, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU, .commutes = 1) \
+	X(SUB_B32, sub_b32, 0x0c1, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MUL_B32, mul_b32, 0x0c2, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU, .commutes = 1) \
+	X(MAD_B32, mad_b32, 0x0c3, "Rrrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MULHI_S32, mulhi_s32, 0x0c4, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MULHI_U32, mulhi_u32, 0x0c5, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(DIV_S32, div_s32, 0x0c6, "Rrr", NONE, NONE, PURE) P(INTEGER, DIV_32) \
+	X(DIV_U32, div_u32, 0x0c7, "Rrr", NONE, NONE, PURE) P(INTEGER, DIV_32) \
+	X(REM_S32, rem_s32, 0x0c8, "Rrr", NONE, NONE, PURE) P(INTEGER, DIV_32) \
+	X(REM_U32, rem_u32, 0x0c9, "Rrr", NONE, NONE, PURE) P(INTEGER, DIV_32) \
+	X(MIN_S32, min_s32, 0x0ca, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MIN_U32, min_u32, 0x0cb, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MAX_S32, max_s32, 0x0cc, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MAX_U32, max_u32, 0x0cd, "Rrr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(ABS_S32, abs_s32, 0x0ce, "Rr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(AND_B32, and_b32, 0x0cf, "Rrr", NONE, NONE, PURE) P(BITS, ALU, .commutes = 1) \
+	X(OR_B32, or_b32, 0x0d0, "Rrr", NONE, NONE, PURE) P(BITS, ALU, .commutes = 1) \
+	X(XOR_B32, xor_b32, 0x0d1, "Rrr", NONE, NONE, PURE) P(BITS, ALU, .commutes = 1) \
+	X(LOP3, lop3, 0x0d2, "Rrrr", NONE, TABLE, PURE) P(BITS, ALU) \
+	X(SHL_B32, shl_b32, 0x0d3, "Rrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SHR_S32, shr_s32, 0x0d4, "Rrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SHR_U32, shr_u32, 0x0d5, "Rrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SHF_L, shf_l, 0x0d6, "Rrrr", CLAMP, NONE, PURE) P(BITS, ALU) \
+	X(SHF_R, shf_r, 0x0d7, "Rrrr", CLAMP, NONE, PURE) P(BITS, ALU) \
+	X(PRMT, prmt, 0x0d8, "Rrrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(BFE_S32, bfe_s32, 0x0d9, "Rrrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(BFE_U32, bfe_u32, 0x0da, "Rrrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(BFI, bfi, 0x0db, "Rrrrr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(POPC, popc, 0x0dc, "Rr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(CLZ, clz, 0x0dd, "Rr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(BREV, brev, 0x0de, "Rr", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(DP4A, dp4a, 0x0df, "Rrrr", SIGNS, NONE, PURE) P(INTEGER, ALU) \
+	X(SETP_S32, setp_s32, 0x0e0, "Prr", CMP, NONE, PURE) P(INTEGER, ALU) \
+	X(SETP_U32, setp_u32, 0x0e1, "Prr", CMP, NONE, PURE) P(INTEGER, ALU) \
+	X(MADW_S32, madw_s32, 0x0e2, "Drrd", NONE, NONE, PURE) P(INTEGER, ALU, .commutes = 1) \
+	X(MADW_U32, madw_u32, 0x0e3, "Drrd", NONE, NONE, PURE) P(INTEGER, ALU, .commutes = 1) \
+	X(ADD_B64, add_b64, 0x0e4, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU, .commutes = 1) \
+	X(SUB_B64, sub_b64, 0x0e5, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MUL_B64, mul_b64, 0x0e6, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU, .commutes = 1) \
+	X(MULHI_S64, mulhi_s64, 0x0e7, "Ddd", NONE, NONE, PURE) P(INTEGER, MUL_64) \
+	X(MULHI_U64, mulhi_u64, 0x0e8, "Ddd", NONE, NONE, PURE) P(INTEGER, MUL_64) \
+	X(DIV_S64, div_s64, 0x0e9, "Ddd", NONE, NONE, PURE) P(INTEGER, DIV_64) \
+	X(DIV_U64, div_u64, 0x0ea, "Ddd", NONE, NONE, PURE) P(INTEGER, DIV_64) \
+	X(REM_S64, rem_s64, 0x0eb, "Ddd", NONE, NONE, PURE) P(INTEGER, DIV_64) \
+	X(REM_U64, rem_u64, 0x0ec, "Ddd", NONE, NONE, PURE) P(INTEGER, DIV_64) \
+	X(MIN_S64, min_s64, 0x0ed, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MIN_U64, min_u64, 0x0ee, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MAX_S64, max_s64, 0x0ef, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(MAX_U64, max_u64, 0x0f0, "Ddd", NONE, NONE, PURE) P(INTEGER, ALU) \
+	X(AND_B64, and_b64, 0x0f1, "Ddd", NONE, NONE, PURE) P(BITS, ALU, .commutes = 1) \
+	X(OR_B64, or_b64, 0x0f2, "Ddd", NONE, NONE, PURE) P(BITS, ALU, .commutes = 1) \
+	X(XOR_B64, xor_b64, 0x0f3, "Ddd", NONE, NONE, PURE) P(BITS, ALU, .commutes = 1) \
+	X(SHL_B64, shl_b64, 0x0f4, "Ddr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SHR_S64, shr_s64, 0x0f5, "Ddr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SHR_U64, shr_u64, 0x0f6, "Ddr", NONE, NONE, PURE) P(BITS, ALU) \
+	X(SETP_S64, setp_s64, 0x0f7, "Pdd", CMP, NONE, PURE) P(INTEGER, ALU) \
+	X(SETP_U64, setp_u64, 0x0f8, "Pdd", CMP, NONE, PURE) P(INTEGER, ALU)
 
 /* Floats, with the results of PTX on NVIDIA's hardware. round gives an integral value. */
-#define VGPU_OPCODES_FLOAT(X) \
-	X(ADD_F32, add_f32, 0x140, "Rrr", FLOAT, NONE, PURE) \
-	X(SUB_F32, sub_f32, 0x141, "Rrr", FLOAT, NONE, PURE) \
-	X(MUL_F32, mul_f32, 0x142, "Rrr", FLOAT, NONE, PURE) \
-	X(FMA_F32, fma_f32, 0x143, "Rrrr", FLOAT, NONE, PURE) \
-	X(DIV_F32, div_f32, 0x144, "Rrr", FLOAT, NONE, PURE) \
-	X(SQRT_F32, sqrt_f32, 0x145, "Rr", FLOAT, NONE, PURE) \
-	X(MIN_F32, min_f32, 0x146, "Rrr", FLOAT, NONE, PURE) \
-	X(MAX_F32, max_f32, 0x147, "Rrr", FLOAT, NONE, PURE) \
-	X(ABS_F32, abs_f32, 0x148, "Rr", FLOAT, NONE, PURE) \
-	X(NEG_F32, neg_f32, 0x149, "Rr", FLOAT, NONE, PURE) \
-	X(ROUND_F32, round_f32, 0x14a, "Rr", FLOAT, NONE, PURE) \
-	X(SETP_F32, setp_f32, 0x14b, "Prr", FCMP, NONE, PURE) \
-	X(ADD_F64, add_f64, 0x14c, "Ddd", FLOAT, NONE, PURE) \
-	X(SUB_F64, sub_f64, 0x14d, "Ddd", FLOAT, NONE, PURE) \
-	X(MUL_F64, mul_f64, 0x14e, "Ddd", FLOAT, NONE, PURE) \
-	X(FMA_F64, fma_f64, 0x14f, "Dddd", FLOAT, NONE, PURE) \
-	X(DIV_F64, div_f64, 0x150, "Ddd", FLOAT, NONE, PURE) \
-	X(SQRT_F64, sqrt_f64, 0x151, "Dd", FLOAT, NONE, PURE) \
-	X(MIN_F64, min_f64, 0x152, "Ddd", FLOAT, NONE, PURE) \
-	X(MAX_F64, max_f64, 0x153, "Ddd", FLOAT, NONE, PURE) \
-	X(ABS_F64, abs_f64, 0x154, "Dd", FLOAT, NONE, PURE) \
-	X(NEG_F64, neg_f64, 0x155, "Dd", FLOAT, NONE, PURE) \
-	X(ROUND_F64, round_f64, 0x156, "Dd", FLOAT, NONE, PURE) \
-	X(SETP_F64, setp_f64, 0x157, "Pdd", FCMP, NONE, PURE) \
-	X(RCP_APPROX, rcp_approx, 0x158, "Rr", FLOAT, NONE, PURE) \
-	X(RSQRT_APPROX, rsqrt_approx, 0x159, "Rr", FLOAT, NONE, PURE) \
-	X(SIN_APPROX, sin_approx, 0x15a, "Rr", FLOAT, NONE, PURE) \
-	X(COS_APPROX, cos_approx, 0x15b, "Rr", FLOAT, NONE, PURE) \
-	X(EX2_APPROX, ex2_approx, 0x15c, "Rr", FLOAT, NONE, PURE) \
-	X(LG2_APPROX, lg2_approx, 0x15d, "Rr", FLOAT, NONE, PURE) \
-	X(TANH_APPROX, tanh_approx, 0x15e, "Rr", FLOAT, NONE, PURE) \
-	X(FMA_F16X2, fma_f16x2, 0x15f, "Rrrr", FLOAT, NONE, PURE) \
-	X(FMA_BF16X2, fma_bf16x2, 0x160, "Rrrr", FLOAT, NONE, PURE)
+#define VGPU_OPCODES_FLOAT(X, P) \
+	X(ADD_F32, add_f32, 0x140, "Rrr", FLOAT, NONE, PURE) P(F32, ALU, .flops = 1) \
+	X(SUB_F32, sub_f32, 0x141, "Rrr", FLOAT, NONE, PURE) P(F32, ALU, .flops = 1) \
+	X(MUL_F32, mul_f32, 0x142, "Rrr", FLOAT, NONE, PURE) P(F32, ALU, .flops = 1) \
+	X(FMA_F32, fma_f32, 0x143, "Rrrr", FLOAT, NONE, PURE) P(F32, ALU, .flops = 2) \
+	X(DIV_F32, div_f32, 0x144, "Rrr", FLOAT, NONE, PURE) P(F32, DIV_F32, .flops = 1) \
+	X(SQRT_F32, sqrt_f32, 0x145, "Rr", FLOAT, NONE, PURE) P(F32, DIV_F32, .flops = 1) \
+	X(MIN_F32, min_f32, 0x146, "Rrr", FLOAT, NONE, PURE) P(F32, ALU) \
+	X(MAX_F32, max_f32, 0x147, "Rrr", FLOAT, NONE, PURE) P(F32, ALU) \
+	X(ABS_F32, abs_f32, 0x148, "Rr", FLOAT, NONE, PURE) P(F32, ALU) \
+	X(NEG_F32, neg_f32, 0x149, "Rr", FLOAT, NONE, PURE) P(F32, ALU) \
+	X(ROUND_F32, round_f32, 0x14a, "Rr", FLOAT, NONE, PURE) P(F32, ALU) \
+	X(SETP_F32, setp_f32, 0x14b, "Prr", FCMP, NONE, PURE) P(F32, ALU) \
+	X(ADD_F64, add_f64, 0x14c, "Ddd", FLOAT, NONE, PURE) P(F64, FP64, .flops = 1) \
+	X(SUB_F64, sub_f64, 0x14d, "Ddd", FLOAT, NONE, PURE) P(F64, FP64, .flops = 1) \
+	X(MUL_F64, mul_f64, 0x14e, "Ddd", FLOAT, NONE, PURE) P(F64, FP64, .flops = 1) \
+	X(FMA_F64, fma_f64, 0x14f, "Dddd", FLOAT, NONE, PURE) P(F64, FP64, .flops = 2) \
+	X(DIV_F64, div_f64, 0x150, "Ddd", FLOAT, NONE, PURE) P(F64, DIV_F64, .flops = 1) \
+	X(SQRT_F64, sqrt_f64, 0x151, "Dd", FLOAT, NONE, PURE) P(F64, DIV_F64, .flops = 1) \
+	X(MIN_F64, min_f64, 0x152, "Ddd", FLOAT, NONE, PURE) P(F64, FP64) \
+	X(MAX_F64, max_f64, 0x153, "Ddd", FLOAT, NONE, PURE) P(F64, FP64) \
+	X(ABS_F64, abs_f64, 0x154, "Dd", FLOAT, NONE, PURE) P(F64, FP64) \
+	X(NEG_F64, neg_f64, 0x155, "Dd", FLOAT, NONE, PURE) P(F64, FP64) \
+	X(ROUND_F64, round_f64, 0x156, "Dd", FLOAT, NONE, PURE) P(F64, FP64) \
+	X(SETP_F64, setp_f64, 0x157, "Pdd", FCMP, NONE, PURE) P(F64, FP64) \
+	X(RCP_APPROX, rcp_approx, 0x158, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(RSQRT_APPROX, rsqrt_approx, 0x159, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(SIN_APPROX, sin_approx, 0x15a, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(COS_APPROX, cos_approx, 0x15b, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(EX2_APPROX, ex2_approx, 0x15c, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(LG2_APPROX, lg2_approx, 0x15d, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(TANH_APPROX, tanh_approx, 0x15e, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
+	X(FMA_F16X2, fma_f16x2, 0x15f, "Rrrr", FLOAT, NONE, PURE) P(HALF, ALU, .flops = 4) \
+	X(FMA_BF16X2, fma_bf16x2, 0x160, "Rrrr", FLOAT, NONE, PURE) P(HALF, ALU, .flops = 4)
 
 /*
  * Conversions, from the second type to the first. Integer results saturate. A lone f16 or bf16 is
  * the low half of an r, and as a result has zeroes above it.
  */
-#define VGPU_OPCODES_CONVERT(X) \
-	X(CVT_F32_S32, cvt_f32_s32, 0x1a0, "Rr", FLOAT, NONE, PURE) \
-	X(CVT_S32_F32, cvt_s32_f32, 0x1a1, "Rr", FLOAT, NONE, PURE) \
-	X(CVT_F32_U32, cvt_f32_u32, 0x1a2, "Rr", FLOAT, NONE, PURE) \
-	X(CVT_U32_F32, cvt_u32_f32, 0x1a3, "Rr", FLOAT, NONE, PURE) \
-	X(CVT_F32_S64, cvt_f32_s64, 0x1a4, "Rd", FLOAT, NONE, PURE) \
-	X(CVT_S64_F32, cvt_s64_f32, 0x1a5, "Dr", FLOAT, NONE, PURE) \
-	X(CVT_F32_U64, cvt_f32_u64, 0x1a6, "Rd", FLOAT, NONE, PURE) \
-	X(CVT_U64_F32, cvt_u64_f32, 0x1a7, "Dr", FLOAT, NONE, PURE) \
-	X(CVT_F64_S32, cvt_f64_s32, 0x1a8, "Dr", FLOAT, NONE, PURE) \
-	X(CVT_S32_F64, cvt_s32_f64, 0x1a9, "Rd", FLOAT, NONE, PURE) \
-	X(CVT_F64_U32, cvt_f64_u32, 0x1aa, "Dr", FLOAT, NONE, PURE) \
-	X(CVT_U32_F64, cvt_u32_f64, 0x1ab, "Rd", FLOAT, NONE, PURE) \
-	X(CVT_F64_S64, cvt_f64_s64, 0x1ac, "Dd", FLOAT, NONE, PURE) \
-	X(CVT_S64_F64, cvt_s64_f64, 0x1ad, "Dd", FLOAT, NONE, PURE) \
-	X(CVT_F64_U64, cvt_f64_u64, 0x1ae, "Dd", FLOAT, NONE, PURE) \
-	X(CVT_U64_F64, cvt_u64_f64, 0x1af, "Dd", FLOAT, NONE, PURE) \
-	X(CVT_F64_F32, cvt_f64_f32, 0x1b0, "Dr", FLOAT, NONE, PURE) \
-	X(CVT_F32_F64, cvt_f32_f64, 0x1b1, "Rd", FLOAT, NONE, PURE) \
-	X(CVT_F32_F16, cvt_f32_f16, 0x1b2, "Rr", FLOAT, NONE, PURE) \
-	X(CVT_F16_F32, cvt_f16_f32, 0x1b3, "Rr", FLOAT, NONE, PURE) \
-	X(CVT_BF16_F32, cvt_bf16_f32, 0x1b4, "Rr", FLOAT, NONE, PURE)
+#define VGPU_OPCODES_CONVERT(X, P) \
+	X(CVT_F32_S32, cvt_f32_s32, 0x1a0, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_S32_F32, cvt_s32_f32, 0x1a1, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_F32_U32, cvt_f32_u32, 0x1a2, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_U32_F32, cvt_u32_f32, 0x1a3, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_F32_S64, cvt_f32_s64, 0x1a4, "Rd", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_S64_F32, cvt_s64_f32, 0x1a5, "Dr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_F32_U64, cvt_f32_u64, 0x1a6, "Rd", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_U64_F32, cvt_u64_f32, 0x1a7, "Dr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_F64_S32, cvt_f64_s32, 0x1a8, "Dr", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_S32_F64, cvt_s32_f64, 0x1a9, "Rd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_F64_U32, cvt_f64_u32, 0x1aa, "Dr", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_U32_F64, cvt_u32_f64, 0x1ab, "Rd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_F64_S64, cvt_f64_s64, 0x1ac, "Dd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_S64_F64, cvt_s64_f64, 0x1ad, "Dd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_F64_U64, cvt_f64_u64, 0x1ae, "Dd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_U64_F64, cvt_u64_f64, 0x1af, "Dd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_F64_F32, cvt_f64_f32, 0x1b0, "Dr", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_F32_F64, cvt_f32_f64, 0x1b1, "Rd", FLOAT, NONE, PURE) P(CONVERT, FP64) \
+	X(CVT_F32_F16, cvt_f32_f16, 0x1b2, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_F16_F32, cvt_f16_f32, 0x1b3, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU) \
+	X(CVT_BF16_F32, cvt_bf16_f32, 0x1b4, "Rr", FLOAT, NONE, PURE) P(CONVERT, ALU)
 
 /*
  * A whole warp computes a * b + c for 8 rows and 8 columns. The sources are two registers of a, two
  * of b, and then c. Lanes 4n to 4n + 3 hold row n of a and column n of b, in the same order, and
  * two neighbouring elements each of row n of c and of the result.
  */
-#define VGPU_OPCODES_MATRIX(X) \
-	X(MMA_F16_F16, mma_f16_f16, 0x1e0, "Rrrrrr", NONE, NONE, EFFECT) \
-	X(MMA_F32_F16, mma_f32_f16, 0x1e1, "RRrrrrrr", NONE, NONE, EFFECT) \
-	X(MMA_F32_BF16, mma_f32_bf16, 0x1e2, "RRrrrrrr", NONE, NONE, EFFECT) \
-	X(MMA_F32_TF32, mma_f32_tf32, 0x1e3, "RRrrrrrr", NONE, NONE, EFFECT) \
-	X(MMA_S32_B8, mma_s32_b8, 0x1e4, "RRrrrrrr", SIGNS, NONE, EFFECT)
+#define VGPU_OPCODES_MATRIX(X, P) \
+	X(MMA_F16_F16, mma_f16_f16, 0x1e0, "Rrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
+	X(MMA_F32_F16, mma_f32_f16, 0x1e1, "RRrrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
+	X(MMA_F32_BF16, mma_f32_bf16, 0x1e2, "RRrrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
+	X(MMA_F32_TF32, mma_f32_tf32, 0x1e3, "RRrrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
+	X(MMA_S32_B8, mma_s32_b8, 0x1e4, "RRrrrrrr", SIGNS, NONE, EFFECT) P(MATRIX, TENSOR)
 
 /* tex gives the four channels of a texture at x, y and z; see vgpu_texture.h. */
-#define VGPU_OPCODES_TEXTURE(X) \
-	X(TEX, tex, 0x200, "RRRRdrrr", TEX, NONE, EFFECT)
+#define VGPU_OPCODES_TEXTURE(X, P) \
+	X(TEX, tex, 0x200, "RRRRdrrr", TEX, NONE, EFFECT) P(TEXTURE, TEX)
 
-#define VGPU_OPCODES(X) \
-	VGPU_OPCODES_FLOW(X) \
-	VGPU_OPCODES_SYNC(X) \
-	VGPU_OPCODES_STATE(X) \
-	VGPU_OPCODES_TRANSACTION(X) \
-	VGPU_OPCODES_MEMORY(X) \
-	VGPU_OPCODES_MOVE(X) \
-	VGPU_OPCODES_INTEGER(X) \
-	VGPU_OPCODES_FLOAT(X) \
-	VGPU_OPCODES_CONVERT(X) \
-	VGPU_OPCODES_MATRIX(X) \
-	VGPU_OPCODES_TEXTURE(X)
+#define VGPU_INSTRUCTIONS(X, P) \
+	VGPU_OPCODES_FLOW(X, P) \
+	VGPU_OPCODES_SYNC(X, P) \
+	VGPU_OPCODES_STATE(X, P) \
+	VGPU_OPCODES_TRANSACTION(X, P) \
+	VGPU_OPCODES_MEMORY(X, P) \
+	VGPU_OPCODES_MOVE(X, P) \
+	VGPU_OPCODES_INTEGER(X, P) \
+	VGPU_OPCODES_FLOAT(X, P) \
+	VGPU_OPCODES_CONVERT(X, P) \
+	VGPU_OPCODES_MATRIX(X, P) \
+	VGPU_OPCODES_TEXTURE(X, P)
+
+/* The same table, for a reader that needs only the encodings. */
+#define VGPU_OPCODES(X) VGPU_INSTRUCTIONS(X, VGPU_SKIP_PROPERTIES)
+#define VGPU_SKIP_PROPERTIES(...)
 
 /* clang-format on */
 

@@ -16,12 +16,15 @@
 static u32 op_cost(const struct decoder *d, u32 pc)
 {
 	const struct vgpu_opcode_info *info = info_at(d, pc);
-	u32 opcode = d->insns[pc].opcode;
-	enum vgpu_access access = vgpu_opcode_access(opcode).access;
+	enum vgpu_access access = vgpu_access_of(info);
 
 	if (access)
 		return access == VGPU_ACCESS_ATOMIC ? COST_SERIAL : COST_MEMORY;
-	switch (opcode) {
+	if (info->unit == VGPU_UNIT_MUL_64 || info->unit == VGPU_UNIT_DIV_64)
+		return COST_SERIAL;
+	if (info->unit == VGPU_UNIT_TENSOR || info->unit == VGPU_UNIT_TEX)
+		return MAX_RUN_COST;
+	switch (d->insns[pc].opcode) {
 	case VGPU_OP_BRA:
 	case VGPU_OP_BRA_IF:
 	case VGPU_OP_EXIT:
@@ -36,31 +39,25 @@ static u32 op_cost(const struct decoder *d, u32 pc)
 		return COST_MEMORY;
 	case VGPU_OP_LAUNCH:
 		return COST_LAUNCH;
-	case VGPU_OP_MULHI_S64 ... VGPU_OP_REM_U64:
-		return COST_SERIAL;
-	case VGPU_OP_MMA_F16_F16 ... VGPU_OP_MMA_S32_B8:
-	case VGPU_OP_TEX:
-		return MAX_RUN_COST;
 	}
 	if (info->flags & VGPU_OPF_EFFECT)
 		return COST_SERIAL;
 	/* The portable build may have to fuse and round in software. */
-	return info->mod == VGPU_MOD_FLOAT && d->program->build == &vgpu_build_portable ?
+	return info->mod_kind == VGPU_MOD_FLOAT && d->program->build == &vgpu_build_portable ?
 		       COST_SLOW :
 		       1;
 }
 
 static u32 op_spin(const struct vgpu_insn *insn)
 {
-	enum vgpu_access access = vgpu_opcode_access(insn->opcode).access;
+	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(insn->opcode);
+	enum vgpu_access access = vgpu_access_of(info);
 
 	if (access == VGPU_ACCESS_ATOMIC)
-		return insn->opcode == VGPU_OP_RED_B32 || insn->opcode == VGPU_OP_RED_B64 ?
-			       0 :
-			       SPIN_ATOMIC;
+		return vgpu_is_destination(info->signature[0]) ? SPIN_ATOMIC : 0;
 	if (access == VGPU_ACCESS_READ)
 		return VGPU_MEM_ORDER(insn->mod) == VGPU_ORDER_WEAK ? 0 : SPIN_POLL;
-	return insn->opcode == VGPU_OP_FENCE || insn->opcode == VGPU_OP_CLOCK ? SPIN_POLL : 0;
+	return info->kind == VGPU_KIND_FENCE || insn->opcode == VGPU_OP_CLOCK ? SPIN_POLL : 0;
 }
 
 static void find_leaders(struct decoder *d)
@@ -73,7 +70,7 @@ static void find_leaders(struct decoder *d)
 			d->marks[pc] |= VGPU_MARK_LEADER;
 		if (info->flags & VGPU_OPF_FLOW)
 			d->marks[pc + 1] |= VGPU_MARK_LEADER;
-		if (info->imm == VGPU_IMM_TARGET)
+		if (info->imm_kind == VGPU_IMM_TARGET)
 			d->marks[d->insns[pc].imm] |= VGPU_MARK_LEADER | VGPU_MARK_TARGET;
 	}
 }
@@ -182,14 +179,15 @@ static void decode_op(struct decoder *d, u32 pc, const struct vgpu_opcode_info *
 
 	op->handler = d->program->build->handlers[insn->opcode];
 	op->opcode = insn->opcode;
+	op->kind = info->kind;
 	op->advance = 1;
 	op->mod = insn->mod;
 	op->imm = insn->imm;
 	if (info->flags & VGPU_OPF_EFFECT && !(info->flags & (VGPU_OPF_FLOW | VGPU_OPF_WAIT)))
 		op->site = ++d->nr_accesses;
-	if (info->imm == VGPU_IMM_TARGET)
+	if (info->imm_kind == VGPU_IMM_TARGET)
 		op->imm = d->run_of[insn->imm];
-	else if (info->imm == VGPU_IMM_FUNCTION)
+	else if (info->imm_kind == VGPU_IMM_FUNCTION)
 		op->imm = d->program->entries[insn->imm];
 	for (u32 i = 0; info->signature[i]; i++) {
 		enum vgpu_file file = vgpu_operand_file(insn, info->signature[i]);

@@ -3,6 +3,7 @@
 #ifndef VGPU_HW_DECODED_H
 #define VGPU_HW_DECODED_H
 
+#include "opcodes.h"
 #include "program.h"
 
 struct vgpu_gang;
@@ -58,6 +59,8 @@ struct vgpu_op {
 	u8 absorbs;
 	/* Which operand is its address, from 1; 0 if it has none. */
 	u8 address_operand;
+	/* An enum vgpu_op_kind. */
+	u8 kind;
 	/* Counts the instructions that go to memory, from 1; it chooses the entry of the TLB. */
 	u32 site;
 	/* Byte offsets into the gang's values or predicates. */

@@ -20,13 +20,6 @@ struct needs {
 
 static const struct needs everything = { U64_MAX, U64_MAX };
 
-/* Whether all NaNs in its sources are alike to it. */
-static bool is_blind_to_nans(u32 opcode)
-{
-	return (opcode >= VGPU_OP_ADD_F32 && opcode <= VGPU_OP_SETP_F32) ||
-	       (opcode >= VGPU_OP_RCP_APPROX && opcode <= VGPU_OP_TANH_APPROX);
-}
-
 /* Returns false if lanes can go to a target by some other way than a branch. */
 static bool track_registers(struct decoder *d)
 {
@@ -37,7 +30,7 @@ static bool track_registers(struct decoder *d)
 		const struct vgpu_opcode_info *info = info_at(d, pc);
 		struct vgpu_op *op = &d->program->ops[pc];
 
-		if (info->imm == VGPU_IMM_TARGET)
+		if (info->imm_kind == VGPU_IMM_TARGET)
 			only_branches &= op->opcode == VGPU_OP_BRA || op->opcode == VGPU_OP_BRA_IF;
 		for (u32 n = 0; vgpu_is_destination(info->signature[n]); n++) {
 			struct reg_use *reg = reg_at(d, pc, n);
@@ -54,7 +47,8 @@ static bool track_registers(struct decoder *d)
 /* From what is needed after an instruction to what is needed before it. */
 static void step_back(struct decoder *d, u32 pc, struct needs *needs)
 {
-	const char *signature = info_at(d, pc)->signature;
+	const struct vgpu_opcode_info *info = info_at(d, pc);
+	const char *signature = info->signature;
 	struct vgpu_op *op = &d->program->ops[pc];
 
 	for (u32 n = 0; signature[n]; n++) {
@@ -72,7 +66,7 @@ static void step_back(struct decoder *d, u32 pc, struct needs *needs)
 			continue;
 		}
 		needs->values |= reg->tracked;
-		if (!is_blind_to_nans(op->opcode)) {
+		if (info->kind != VGPU_KIND_F32) {
 			reg->shows_nans = true;
 			needs->nan_bits |= reg->tracked;
 		}

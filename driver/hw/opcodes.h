@@ -4,15 +4,7 @@
 #define VGPU_HW_OPCODES_H
 
 #include "os.h"
-#include "vgpu_packets.h"
-
-struct vgpu_opcode_info {
-	const char *name;
-	const char *signature;
-	enum vgpu_mod_kind mod;
-	enum vgpu_imm_kind imm;
-	u32 flags;
-};
+#include "vgpu_opcode_info.h"
 
 enum vgpu_file {
 	VGPU_FILE_R,
@@ -59,7 +51,12 @@ struct vgpu_access_info {
 	u32 size;
 };
 
-/* Gives VGPU_ACCESS_NONE for an instruction with no address operand. */
-struct vgpu_access_info vgpu_opcode_access(u32 opcode);
+/* Gives VGPU_ACCESS_NONE for an instruction with no address operand. @opcode must exist. */
+static inline struct vgpu_access_info vgpu_opcode_access(u32 opcode)
+{
+	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(opcode);
+
+	return (struct vgpu_access_info){ vgpu_access_of(info), info->size };
+}
 
 #endif

@@ -111,8 +111,8 @@ static bool absorb_shift(struct decoder *d, u32 pc, u32 run)
 	int use;
 
 	if ((shift->opcode != VGPU_OP_SHL_B32 && shift->opcode != VGPU_OP_SHR_U32) ||
-	    (op->opcode != VGPU_OP_ADD_B32 &&
-	     (op->opcode < VGPU_OP_AND_B32 || op->opcode > VGPU_OP_XOR_B32)))
+	    (op->opcode != VGPU_OP_ADD_B32 && op->opcode != VGPU_OP_AND_B32 &&
+	     op->opcode != VGPU_OP_OR_B32 && op->opcode != VGPU_OP_XOR_B32))
 		return false;
 	use = only_use(d, pc, run);
 	if (use < 0)

@@ -195,10 +195,10 @@ static int verify_insn(const struct verifier *v, u32 pc)
 
 	if (!info)
 		return reject(v, "instruction %u has the unknown opcode %#x", pc, insn->opcode);
-	if (!mod_is_valid(insn, info->mod))
+	if (!mod_is_valid(insn, info->mod_kind))
 		return reject(v, "instruction %u (%s) cannot have the modifier %#x", pc, info->name,
 			      insn->mod);
-	problem = imm_problem(v, pc, info->imm);
+	problem = imm_problem(v, pc, info->imm_kind);
 	if (problem)
 		return reject(v, "instruction %u (%s): %u %s", pc, info->name, insn->imm, problem);
 	letter = info->signature;

@@ -86,7 +86,7 @@ static void any_instruction_comes_back(void)
 		fill_at_random(notes, sizeof(notes));
 		constants[3] = constants[round % 4];
 		for (unsigned int opcode = 0; opcode < MAX_OPCODE; opcode++) {
-			const struct opcode_info *info = opcode_info(opcode);
+			const struct vgpu_opcode_info *info = opcode_info(opcode);
 
 			insns[opcode] = (struct vgpu_insn){ .opcode = opcode,
 							    .mod = small_or_any() };

@@ -67,7 +67,7 @@ static struct vgpu_program *build(struct vgpu_insn insn, enum vgpu_simd simd)
 		  NR_REGS, 0 },
 		{ .flags = VGPU_FUNCTION_KERNEL, .shared_size = MEMORY_SIZE },
 		vgpu_opcode_access(insn.opcode).size << below(2),
-		{ { VGPU_OP_MADW_S32 + below(2),
+		{ { below(2) ? VGPU_OP_MADW_U32 : VGPU_OP_MADW_S32,
 		    0,
 		    0,
 		    { FORMED, INDEX, VGPU_OPERAND_CONSTANT, BASE } },
@@ -315,11 +315,11 @@ static struct vgpu_insn random_insn(u32 opcode, const struct vgpu_opcode_info *i
 	static const u16 spaces[] = { VGPU_SPACE_GENERIC, VGPU_SPACE_SHARED, VGPU_SPACE_LOCAL };
 	struct vgpu_insn insn = { .opcode = opcode };
 
-	if (info->mod == VGPU_MOD_MEM || info->mod == VGPU_MOD_ATOM)
+	if (info->mod_kind == VGPU_MOD_MEM || info->mod_kind == VGPU_MOD_ATOM)
 		insn.mod = spaces[below(ARRAY_SIZE(spaces))];
-	else if (info->mod != VGPU_MOD_NONE)
+	else if (info->mod_kind != VGPU_MOD_NONE)
 		insn.mod = below(8) >> below(3);
-	insn.imm = info->imm == VGPU_IMM_TABLE ? below(256) : 0;
+	insn.imm = info->imm_kind == VGPU_IMM_TABLE ? below(256) : 0;
 	/* A destination is sometimes a source too, but never another destination. */
 	for (u32 i = 0; info->signature[i]; i++)
 		insn.operand[i] = vgpu_is_destination(info->signature[i]) || below(4) ?
@@ -345,7 +345,7 @@ static void try_all(enum vgpu_simd simd)
 		if (!info || (info->flags && !vgpu_opcode_access(opcode).access))
 			continue;
 		/* Floats have no rules for strides. */
-		rounds = opcode < VGPU_OP_ADD_F32 ? ROUNDS : ROUNDS / 10;
+		rounds = info->mod_kind == VGPU_MOD_FLOAT || info->mod_kind == VGPU_MOD_FCMP ? ROUNDS / 10 : ROUNDS;
 		rounds *= is_word_access(opcode) ? 5 : 1;
 		for (u32 round = 0; round < rounds; round++) {
 			struct vgpu_program *program = build(random_insn(opcode, info), simd);

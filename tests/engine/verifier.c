@@ -121,8 +121,11 @@ static void table(void)
 		CHECK(!strpbrk(info->signature + destinations, "RDP"));
 		CHECK(strchr(info->signature, 'P') == strrchr(info->signature, 'P'));
 		CHECK_EQ(!strchr(info->signature, 'a'), !vgpu_opcode_access(opcode).access);
+		CHECK_EQ(!strchr(info->signature, 'a'), !info->size);
+		CHECK(info->kind != VGPU_KIND_NONE);
+		CHECK(!info->commutes || info->signature[1] == info->signature[2]);
 		CHECK_EQ(!!(info->flags & VGPU_OPF_WAIT),
-			 (opcode >= VGPU_OP_BAR && opcode <= VGPU_OP_REDUX) ||
+			 info->kind == VGPU_KIND_BARRIER || info->kind == VGPU_KIND_WARP ||
 				 opcode == VGPU_OP_TX_COMMIT);
 	}
 }

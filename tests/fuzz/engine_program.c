@@ -61,19 +61,23 @@ struct maker {
 	struct vgpu_insn insns[MAX_INSNS];
 };
 
-/* Half of the choices go to flow, synchronisation and memory, which come first in the table. */
+/* Half of the choices go to flow, synchronisation and memory: the instructions with effects. */
 static u16 take_opcode(struct input *input)
 {
-	static u16 opcodes[MAX_OPCODE];
-	static u32 nr_opcodes, nr_effects;
+	static u16 all[MAX_OPCODE], effects[MAX_OPCODE];
+	static u32 nr_all, nr_effects;
 
-	for (u32 opcode = nr_opcodes ? MAX_OPCODE : 0; opcode < MAX_OPCODE; opcode++) {
-		if (vgpu_opcode_lookup(opcode))
-			opcodes[nr_opcodes++] = opcode;
-		if (opcode < VGPU_OP_MOV_B32)
-			nr_effects = nr_opcodes;
+	for (u32 opcode = nr_all ? MAX_OPCODE : 0; opcode < MAX_OPCODE; opcode++) {
+		const struct vgpu_opcode_info *info = vgpu_opcode_lookup(opcode);
+
+		if (info)
+			all[nr_all++] = opcode;
+		if (info && info->flags)
+			effects[nr_effects++] = opcode;
 	}
-	return opcodes[take_below(input, take(input, 1) % 2 ? nr_effects : nr_opcodes)];
+	if (take(input, 1) % 2)
+		return effects[take_below(input, nr_effects)];
+	return all[take_below(input, nr_all)];
 }
 
 static u16 memory_mod(u32 opcode, u32 bits, u32 op)
@@ -145,8 +149,8 @@ static void make_insn(struct maker *m, struct vgpu_insn *insn, u16 opcode, u32 f
 	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(opcode);
 
 	insn->opcode = opcode;
-	insn->mod = take_mod(m->input, opcode, info->mod);
-	insn->imm = take_imm(m, info->imm, first, end);
+	insn->mod = take_mod(m->input, opcode, info->mod_kind);
+	insn->imm = take_imm(m, info->imm_kind, first, end);
 	for (u32 i = 0; info->signature[i]; i++) {
 		char letter = info->signature[i];
 		u32 choice = take(m->input, 1);

@@ -1,41 +1,29 @@
 // SPDX-License-Identifier: MIT
 /* Sums of counters. */
+#include "opcodes.h"
 #include "prof.h"
 
 enum prof_class prof_class_of(const struct vgpu_insn *insn)
 {
-	switch (insn->opcode) {
-	case VGPU_OP_BRA_IF:
-		return PROF_BRANCH;
-	case VGPU_OP_LD_U8 ... VGPU_OP_LD_B64X2:
+	const struct vgpu_opcode_info *info = opcode_info(insn->opcode);
+
+	switch (info ? vgpu_access_of(info) : VGPU_ACCESS_NONE) {
+	case VGPU_ACCESS_READ:
 		return PROF_LOAD;
-	case VGPU_OP_ST_B8 ... VGPU_OP_ST_B64X2:
+	case VGPU_ACCESS_WRITE:
 		return PROF_STORE;
-	case VGPU_OP_ATOM_B32 ... VGPU_OP_CAS_B64:
+	case VGPU_ACCESS_ATOMIC:
 		return PROF_ATOMIC;
 	default:
-		return PROF_OTHER;
+		return insn->opcode == VGPU_OP_BRA_IF ? PROF_BRANCH : PROF_OTHER;
 	}
 }
 
 static unsigned int flops_of(const struct vgpu_insn *insn)
 {
-	switch (insn->opcode) {
-	case VGPU_OP_FMA_F16X2:
-	case VGPU_OP_FMA_BF16X2:
-		return 4;
-	case VGPU_OP_FMA_F32:
-	case VGPU_OP_FMA_F64:
-		return 2;
-	case VGPU_OP_ADD_F32 ... VGPU_OP_MUL_F32:
-	case VGPU_OP_ADD_F64 ... VGPU_OP_MUL_F64:
-	case VGPU_OP_DIV_F32 ... VGPU_OP_SQRT_F32:
-	case VGPU_OP_DIV_F64 ... VGPU_OP_SQRT_F64:
-	case VGPU_OP_RCP_APPROX ... VGPU_OP_TANH_APPROX:
-		return 1;
-	default:
-		return 0;
-	}
+	const struct vgpu_opcode_info *info = opcode_info(insn->opcode);
+
+	return info ? info->flops : 0;
 }
 
 void prof_add_counters(struct vgpu_counters *sum, const struct vgpu_counters *more)

@@ -108,7 +108,7 @@ static uint16_t read_operand_as(struct assembler *a, char letter)
 	return number;
 }
 
-static uint16_t read_mod(struct assembler *a, const struct opcode_info *info, const char *suffix)
+static uint16_t read_mod(struct assembler *a, const struct vgpu_opcode_info *info, const char *suffix)
 {
 	char *rest = arena_string(&a->arena, suffix, strlen(suffix));
 	uint16_t mod = 0, given = 0;
@@ -151,7 +151,7 @@ static uint32_t read_offset(struct assembler *a)
 static void read_insn(struct assembler *a, const struct token *word)
 {
 	struct vgpu_insn insn = {};
-	const struct opcode_info *info;
+	const struct vgpu_opcode_info *info;
 	const char *suffix;
 	unsigned int i;
 

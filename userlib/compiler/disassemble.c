@@ -46,7 +46,7 @@ static void add_raw(struct line *line, const struct vgpu_insn *insn)
 		add(line, ", %#x", insn->operand[i]);
 }
 
-static bool has_plain_spelling(const struct vgpu_insn *insn, const struct opcode_info *info)
+static bool has_plain_spelling(const struct vgpu_insn *insn, const struct vgpu_opcode_info *info)
 {
 	if (!info || (info->imm_kind == VGPU_IMM_NONE && insn->imm))
 		return false;
@@ -56,7 +56,7 @@ static bool has_plain_spelling(const struct vgpu_insn *insn, const struct opcode
 	return true;
 }
 
-static void add_mnemonic(struct line *line, const struct opcode_info *info, unsigned int mod)
+static void add_mnemonic(struct line *line, const struct vgpu_opcode_info *info, unsigned int mod)
 {
 	unsigned int left = mod;
 
@@ -98,7 +98,7 @@ static void add_immediate(struct line *line, enum vgpu_imm_kind kind, uint32_t i
 void vgpu_format_insn(const struct vgpu_insn *insn, const __u64 *constants, uint32_t nr_constants,
 		      char text[VGPU_INSN_TEXT_SIZE])
 {
-	const struct opcode_info *info = opcode_info(insn->opcode);
+	const struct vgpu_opcode_info *info = opcode_info(insn->opcode);
 	struct line line = { text };
 	const char *separator = " ";
 

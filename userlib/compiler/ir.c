@@ -4,11 +4,11 @@
 
 #include "ir.h"
 
-const struct opcode_info *ir_info(unsigned int opcode)
+const struct vgpu_opcode_info *ir_info(unsigned int opcode)
 {
 #define PSEUDO(NAME, text, operands, class) \
 	[IR_##NAME - IR_PHI] = { .name = text, .signature = operands, .flags = VGPU_CLASS_##class }
-	static const struct opcode_info pseudo[] = {
+	static const struct vgpu_opcode_info pseudo[] = {
 		PSEUDO(PHI, "phi", "", PURE),
 		PSEUDO(COPY, "copy", "", PURE),
 		PSEUDO(GET_FIXED, "get_fixed", "", EFFECT),

@@ -141,7 +141,7 @@ struct ir_variable {
 	for (struct ir_insn *phi = (block)->first; phi && phi->opcode == IR_PHI; phi = phi->next)
 
 /* ir.c */
-const struct opcode_info *ir_info(unsigned int opcode);
+const struct vgpu_opcode_info *ir_info(unsigned int opcode);
 enum ir_file ir_letter_file(char letter);
 enum ir_file ir_source_file(const struct ir_insn *insn, uint32_t index);
 struct ir_value *ir_new_value(struct ir_function *function, enum ir_file file);
@@ -193,7 +193,12 @@ static inline struct ir_insn *ir_def_as(const struct ir_value *value, unsigned i
 
 static inline bool ir_is_load(const struct ir_insn *insn)
 {
-	return insn->opcode >= VGPU_OP_LD_U8 && insn->opcode <= VGPU_OP_LD_B64X2;
+	return ir_info(insn->opcode)->kind == VGPU_KIND_LOAD;
+}
+
+static inline bool ir_is_store(const struct ir_insn *insn)
+{
+	return ir_info(insn->opcode)->kind == VGPU_KIND_STORE;
 }
 
 static inline bool ir_is_call(const struct ir_insn *insn)

@@ -115,11 +115,11 @@ static void lower_escape(struct lower *l)
 	};
 	const char *dot = strchr(l->now.statement->opcode->text, '.');
 	unsigned int opcode = dot ? opcode_named(dot + 1, NULL) : 0, count = 0, first_source = 0;
-	const struct opcode_info *info = opcode_info(opcode);
+	const struct vgpu_opcode_info *info = opcode_info(opcode);
 	struct ir_value *sources[VGPU_MAX_OPERANDS], *first;
 	uint16_t mod;
 
-	if (!info || (opcode <= VGPU_OP_RET && info->flags & VGPU_OPF_FLOW) ||
+	if (!info || (info->kind == VGPU_KIND_FLOW && opcode != VGPU_OP_EXIT) ||
 	    info->imm_kind == VGPU_IMM_TARGET || info->imm_kind == VGPU_IMM_FUNCTION)
 		refuse(l, "it names no instruction of the ISA that PTX may use");
 	if (opcode == VGPU_OP_NOTIFY && !l->c->notices)

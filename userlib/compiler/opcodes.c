@@ -3,14 +3,9 @@
 #include "arena.h"
 #include "opcodes.h"
 
-static const struct opcode_info opcodes[] = {
-#define OPCODE_ROW(NAME, name, number, signature, mod, imm, class) \
-	[number] = { #name, signature, VGPU_MOD_##mod, VGPU_IMM_##imm, VGPU_CLASS_##class },
-	VGPU_OPCODES(OPCODE_ROW)
-#undef OPCODE_ROW
-};
+static const struct vgpu_opcode_info opcodes[] = { VGPU_OPCODE_INFO_ROWS };
 
-const struct opcode_info *opcode_info(unsigned int opcode)
+const struct vgpu_opcode_info *opcode_info(unsigned int opcode)
 {
 	return opcode < ARRAY_SIZE(opcodes) && opcodes[opcode].name ? &opcodes[opcode] : NULL;
 }
@@ -38,7 +33,7 @@ unsigned int opcode_named(const char *text, const char **rest)
 	return best;
 }
 
-char operand_letter(const struct opcode_info *info, unsigned int mod, unsigned int index)
+char operand_letter(const struct vgpu_opcode_info *info, unsigned int mod, unsigned int index)
 {
 	if (info->signature[index] != 'a')
 		return info->signature[index];

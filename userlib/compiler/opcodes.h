@@ -6,26 +6,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "vgpu_isa.h"
-
-struct opcode_info {
-	/* With underscores where the mnemonic has dots. */
-	const char *name;
-	const char *signature;
-	enum vgpu_mod_kind mod_kind;
-	enum vgpu_imm_kind imm_kind;
-	/* VGPU_OPF_* */
-	unsigned int flags;
-};
+#include "vgpu_opcode_info.h"
 
 /* NULL if the ISA has no such opcode. */
-const struct opcode_info *opcode_info(unsigned int opcode);
+const struct vgpu_opcode_info *opcode_info(unsigned int opcode);
 
 /* The opcode whose mnemonic @text is, or with @rest its longest dotted prefix; else 0. */
 unsigned int opcode_named(const char *text, const char **rest);
 
 /* The letter of an operand in the signature, with an address as 'r' or 'd'. */
-char operand_letter(const struct opcode_info *info, unsigned int mod, unsigned int index);
+char operand_letter(const struct vgpu_opcode_info *info, unsigned int mod, unsigned int index);
 
 static inline bool letter_is_destination(char letter)
 {

@@ -9,22 +9,13 @@
 /* How far a definition moves down to spare a copy. */
 #define MAX_DISTANCE 64
 
-/* Of a load or store. */
-static uint32_t access_size(const struct ir_insn *insn)
-{
-	static const uint8_t sizes[] = { 1, 1, 2, 2, 4, 8, 16, 8, 16, 1, 2, 4, 8, 16, 8, 16 };
-
-	_Static_assert(ARRAY_SIZE(sizes) == VGPU_OP_ST_B64X2 - VGPU_OP_LD_U8 + 1, "one for each");
-	return sizes[insn->opcode - VGPU_OP_LD_U8];
-}
-
 static bool is_invariant(const struct ir_function *function, const struct ir_insn *insn)
 {
 	if (insn->opcode == VGPU_OP_SREG)
 		return insn->imm < VGPU_SREG_CTAID_X || insn->imm > VGPU_SREG_CTAID_Z;
 	/* Where the load stood, it may never have run, so it must be one that cannot fault. */
 	if (ir_is_load(insn) && insn->mod == VGPU_SPACE_PARAM && ir_is_constant(insn->src[0])) {
-		uint32_t at = insn->src[0]->bits + insn->imm, size = access_size(insn);
+		uint32_t at = insn->src[0]->bits + insn->imm, size = ir_info(insn->opcode)->size;
 
 		return at % size == 0 && (uint64_t)at + size <= function->param_size;
 	}
@@ -83,7 +74,7 @@ static struct ir_insn *index_of_access(const struct ir_insn *insn)
 	const struct ir_value *address = insn->nr_srcs ? insn->src[0] : NULL, *scale;
 	struct ir_insn *madw;
 
-	if (!address || insn->opcode < VGPU_OP_LD_U8 || insn->opcode > VGPU_OP_ST_B64X2)
+	if (!address || !(ir_is_load(insn) || ir_is_store(insn)))
 		return NULL;
 	madw = ir_def_as(address, VGPU_OP_MADW_S32) ?: ir_def_as(address, VGPU_OP_MADW_U32);
 	scale = madw ? madw->src[1] : NULL;

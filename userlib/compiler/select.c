@@ -7,19 +7,19 @@
 
 static bool is_cheap(const struct ir_insn *insn)
 {
-	switch (insn->opcode) {
-	case VGPU_OP_DIV_S32 ... VGPU_OP_REM_U32:
-	case VGPU_OP_MULHI_S64 ... VGPU_OP_REM_U64:
-		return false;
-	case VGPU_OP_ADD_F32 ... VGPU_OP_FMA_F32:
-	case VGPU_OP_ADD_F64 ... VGPU_OP_FMA_F64:
-		return VGPU_FLOAT_ROUND(insn->mod) == VGPU_ROUND_NEAREST;
-	case VGPU_OP_MIN_F32 ... VGPU_OP_NEG_F32:
-	case VGPU_OP_SETP_F32:
-	case VGPU_OP_SREG:
-		return true;
+	const struct vgpu_opcode_info *info = ir_info(insn->opcode);
+	bool to_nearest = info->mod_kind != VGPU_MOD_FLOAT ||
+			  VGPU_FLOAT_ROUND(insn->mod) == VGPU_ROUND_NEAREST;
+
+	switch (info->kind) {
+	case VGPU_KIND_BITS:
+	case VGPU_KIND_INTEGER:
+	case VGPU_KIND_F32:
+		return info->unit == VGPU_UNIT_ALU && to_nearest;
+	case VGPU_KIND_F64:
+		return info->unit == VGPU_UNIT_FP64 && info->flops && to_nearest;
 	default:
-		return insn->opcode >= VGPU_OP_MOV_B32 && insn->opcode <= VGPU_OP_SETP_U64;
+		return insn->opcode == VGPU_OP_SREG;
 	}
 }
 

@@ -23,27 +23,6 @@ struct ir_insn *def_with_constant(const struct ir_value *value, unsigned int opc
 	return def && ir_is_constant(def->src[1]) ? def : NULL;
 }
 
-static bool commutes(unsigned int opcode)
-{
-	switch (opcode) {
-	case VGPU_OP_ADD_B32:
-	case VGPU_OP_MUL_B32:
-	case VGPU_OP_AND_B32:
-	case VGPU_OP_OR_B32:
-	case VGPU_OP_XOR_B32:
-	case VGPU_OP_MADW_S32:
-	case VGPU_OP_MADW_U32:
-	case VGPU_OP_ADD_B64:
-	case VGPU_OP_MUL_B64:
-	case VGPU_OP_AND_B64:
-	case VGPU_OP_OR_B64:
-	case VGPU_OP_XOR_B64:
-		return true;
-	default:
-		return false;
-	}
-}
-
 static uint32_t rank(const struct ir_value *value)
 {
 	return ir_is_constant(value) ? UINT32_MAX : value->id;
@@ -62,7 +41,7 @@ static void order_sources(struct ir_insn *insn)
 /* Nothing writes parameters or constant memory while a kernel runs. */
 static bool is_repeatable(const struct ir_insn *insn)
 {
-	const struct opcode_info *info = ir_info(insn->opcode);
+	const struct vgpu_opcode_info *info = ir_info(insn->opcode);
 
 	if (info->mod_kind == VGPU_MOD_MEM)
 		return insn->mod == VGPU_SPACE_PARAM || insn->mod == VGPU_SPACE_CONST;
@@ -110,7 +89,7 @@ static struct ir_value *apply_rules(struct simplifier *s, struct ir_insn *insn)
 		return only_source(insn);
 	if (insn->opcode > IR_PHI)
 		return NULL;
-	if (commutes(insn->opcode))
+	if (opcode_info(insn->opcode)->commutes)
 		order_sources(insn);
 	if (opcode_info(insn->opcode)->imm_kind == VGPU_IMM_OFFSET)
 		fold_offset(s, insn);

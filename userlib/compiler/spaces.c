@@ -97,7 +97,7 @@ static bool allows(uint8_t space, const struct ir_insn *insn)
 	if (space == VGPU_SPACE_PARAM)
 		return ir_is_load(insn);
 	if (space == VGPU_SPACE_LOCAL)
-		return insn->opcode <= VGPU_OP_ST_B64X2;
+		return ir_is_load(insn) || ir_is_store(insn);
 	return space == VGPU_SPACE_SHARED;
 }
 
@@ -113,7 +113,7 @@ void infer_spaces(struct ir_function *function)
 			struct ir_cursor at = ir_before(function, insn);
 			uint8_t space;
 
-			if (insn->opcode < VGPU_OP_LD_U8 || insn->opcode > VGPU_OP_CAS_B64 ||
+			if (!vgpu_access_of(ir_info(insn->opcode)) ||
 			    VGPU_MEM_SPACE(insn->mod) != VGPU_SPACE_GENERIC)
 				continue;
 			space = origin_of(origins, insn->src[0]);

@@ -66,7 +66,7 @@ static __always_inline bool may_pass(struct vgpu_gang *gang, const struct vgpu_o
 {
 	if (gang->granted)
 		return true;
-	if (op->opcode <= VGPU_OP_BAR_COUNT) {
+	if (op->kind == VGPU_KIND_BARRIER) {
 		if (gang->alone && !gang->diverged && vgpu_is_plain_barrier(gang, op))
 			return true;
 		vgpu_barrier_wait(gang, op);

@@ -175,23 +175,17 @@ static bool refuse(struct vgpu_gang *gang, const struct vgpu_op *op)
 	enum vgpu_fault_reason reason = VGPU_FAULT_TX_UNBALANCED;
 	u32 lane = vgpu_mask_first(&gang->active);
 
-	switch (op->opcode) {
-	case VGPU_OP_BAR ... VGPU_OP_REDUX:
-	case VGPU_OP_MMA_F16_F16 ... VGPU_OP_MMA_S32_B8:
-	case VGPU_OP_LAUNCH:
+	if (op->kind == VGPU_KIND_BARRIER || op->kind == VGPU_KIND_WARP ||
+	    op->kind == VGPU_KIND_MATRIX || op->opcode == VGPU_OP_LAUNCH) {
 		reason = VGPU_FAULT_TX_FORBIDDEN;
-		break;
-	case VGPU_OP_RET:
+	} else if (op->opcode == VGPU_OP_RET) {
 		/* An abort needs the return addresses of the call that it goes back into. */
 		while (lane < VGPU_GANG_LANES &&
 		       VGPU_KEY_DEPTH(gang->tm->lanes[lane].retry_key) < VGPU_KEY_DEPTH(gang->key))
 			lane = vgpu_mask_next(&gang->active, lane + 1);
 		if (lane == VGPU_GANG_LANES)
 			return false;
-		break;
-	case VGPU_OP_EXIT:
-		break;
-	default:
+	} else if (op->opcode != VGPU_OP_EXIT) {
 		return false;
 	}
 	vgpu_gang_fault(gang, op, lane, reason, 0);

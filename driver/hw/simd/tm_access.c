@@ -415,7 +415,7 @@ static u64 combine(const struct vgpu_request *request, bool global, u64 old, u64
 static noinline void update(struct vgpu_gang *gang, const struct vgpu_request *request)
 {
 	const struct vgpu_op *op = request->op;
-	const bool compares = op->opcode >= VGPU_OP_CAS_B16, wide = request->size == sizeof(u64);
+	const bool compares = op->kind == VGPU_KIND_CAS, wide = request->size == sizeof(u64);
 	struct walk walk = start_walk(gang, request);
 	struct lanes values = lanes_of(gang, vgpu_operand(gang, op, op->address_operand));
 	struct lanes swaps = lanes_of(gang, vgpu_operand(gang, op, op->address_operand + compares));

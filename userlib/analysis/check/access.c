@@ -139,9 +139,7 @@ static enum strength strength_of(const struct vgpu_insn *insn, enum vgpu_access 
 {
 	if (kind != VGPU_ACCESS_ATOMIC)
 		return VGPU_MEM_ORDER(insn->mod) == VGPU_ORDER_WEAK ? WEAK : STRONG;
-	return insn->opcode >= VGPU_OP_CAS_B16 && insn->opcode <= VGPU_OP_CAS_B64 ?
-		       COMPARE_AND_SWAP :
-		       ATOMIC;
+	return opcode_info(insn->opcode)->kind == VGPU_KIND_CAS ? COMPARE_AND_SWAP : ATOMIC;
 }
 
 /* A store's operands are its address and then its @count elements. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The observer: keeps the state of each resident block, and hands its steps to the checks. */
 #include "check.h"
+#include "opcodes.h"
 
 static struct {
 	struct agent *agents;
@@ -153,9 +154,6 @@ static void check_control(const struct step *step)
 	case VGPU_OP_BAR_COUNT:
 		converge_barrier(step);
 		break;
-	case VGPU_OP_WARP_SYNC ... VGPU_OP_REDUX:
-		converge_mask(step);
-		break;
 	case VGPU_OP_FENCE:
 		/* The allocator's fences must not stand in for the program's. */
 		for_each_lane(lane, step->in_allocator ? 0 : step->lanes)
@@ -165,6 +163,8 @@ static void check_control(const struct step *step)
 		notices_step(step);
 		break;
 	default:
+		if (opcode_info(step->insn->opcode)->kind == VGPU_KIND_WARP)
+			converge_mask(step);
 		break;
 	}
 }

@@ -76,7 +76,7 @@ static bool search(const struct vgpu_image *image, u32 from, u32 to)
 	for (pending[count++] = from; count;) {
 		u32 pc = pending[--count];
 		const struct vgpu_insn *insn = &image->insns[pc];
-		const struct opcode_info *info = opcode_info(insn->opcode);
+		const struct vgpu_opcode_info *info = opcode_info(insn->opcode);
 		u32 nr_next = info->imm_kind == VGPU_IMM_CASES ? insn->imm :
 								 !(info->flags & VGPU_OPF_STOP);
 

@@ -254,19 +254,6 @@ static struct taint selected(const struct step *step)
 	return result;
 }
 
-/* These can drop the undefined part of their sources, so all must be undefined for the result to be. */
-static bool only_moves_bits(u32 opcode)
-{
-	switch (opcode) {
-	case VGPU_OP_MOV_B32 ... VGPU_OP_PLOP:
-	case VGPU_OP_AND_B32 ... VGPU_OP_BFI:
-	case VGPU_OP_AND_B64 ... VGPU_OP_SHR_U64:
-		return true;
-	default:
-		return false;
-	}
-}
-
 static struct taint result_of(const struct step *step)
 {
 	u32 opcode = step->insn->opcode, in_all = step->lanes;
@@ -280,7 +267,10 @@ static struct taint result_of(const struct step *step)
 		add(&result, within(source, step->lanes));
 		in_all &= source ? source->lanes : U32_MAX;
 	}
-	return only_moves_bits(opcode) ? within(&result, in_all) : computed(result);
+	/* These can drop the undefined part of a source, so all must be undefined to count. */
+	if (opcode_info(opcode)->kind == VGPU_KIND_BITS)
+		return within(&result, in_all);
+	return computed(result);
 }
 
 void taint_step(const struct step *step)

@@ -21,7 +21,7 @@ struct liveness {
 };
 
 static void pass_operands(struct liveness *l, const struct vgpu_insn *insn,
-			  const struct opcode_info *info)
+			  const struct vgpu_opcode_info *info)
 {
 	for (u32 n = 0; info->signature[n]; n++) {
 		char letter = operand_letter(info, insn->mod, n);
@@ -44,7 +44,7 @@ static bool walk_back(struct liveness *l, const struct vgpu_insn *insns, u32 cou
 	bool grew = false;
 
 	for (u32 pc = count; pc--;) {
-		const struct opcode_info *info = opcode_info(insns[pc].opcode);
+		const struct vgpu_opcode_info *info = opcode_info(insns[pc].opcode);
 		u32 nr_live = 0;
 
 		for (u32 i = 0; i < l->nr_words; i++) {
