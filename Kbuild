@@ -8,12 +8,14 @@ CONFIG_DRM_VGPU := m
 CONFIG_DRM_VGPU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
 endif
 
-vgpu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(filter-out %.mod.c,$(wildcard $(src)/$(1)))))
+vgpu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(filter-out %.mod.c, \
+	$(wildcard $(addprefix $(src)/,$(1))))))
 
 vgpu-driver := $(call vgpu-objects,driver/*.c)
-vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c)
+vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c)
 # Only an observer takes seats, and the kernel has none.
-vgpu-engine := $(filter-out %/seat.o,$(call vgpu-objects,driver/hw/*.c))
+vgpu-engine := $(filter-out %/seat.o,$(call vgpu-objects, \
+	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c)))
 vgpu-avx2 := $(if $(CONFIG_X86_64),$(vgpu-portable:.o=.avx2.o))
 
 obj-$(CONFIG_DRM_VGPU) += vgpu.o

@@ -2,12 +2,13 @@
 #
 # The engine, for userspace. The files in simd/ are built once for each instruction set.
 
-HW_SIMD_SRCS := $(wildcard driver/hw/simd/*.c)
+HW_SIMD_SRCS := $(wildcard driver/hw/simd/*.c driver/hw/simd/*/*.c)
+HW_SCALAR_SRCS := $(wildcard $(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c os/user.c))
 HW_SIMD_CFLAGS := -O2 -ffp-contract=off -fno-math-errno -frounding-math -Wno-psabi -fno-tree-slp-vectorize \
 	-fno-jump-tables
 HW_AVX2_CFLAGS := -DVGPU_BUILD_AVX2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 
-HW_OBJS := $(call objs,$(wildcard driver/hw/*.c) driver/hw/os/user.c $(HW_SIMD_SRCS))
+HW_OBJS := $(call objs,$(HW_SCALAR_SRCS) $(HW_SIMD_SRCS))
 ifeq ($(MACHINE),x86_64)
 HW_OBJS += $(patsubst %.c,$(B)/obj/%.avx2.o,$(HW_SIMD_SRCS))
 endif

@@ -3,7 +3,7 @@
 #ifndef VGPU_HW_MMU_H
 #define VGPU_HW_MMU_H
 
-#include "os.h"
+#include "os/os.h"
 
 /* Whole pages that are contiguous both for the GPU and for the engine. */
 struct vgpu_mapping {

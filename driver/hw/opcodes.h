@@ -3,7 +3,7 @@
 #ifndef VGPU_HW_OPCODES_H
 #define VGPU_HW_OPCODES_H
 
-#include "os.h"
+#include "os/os.h"
 #include "vgpu_opcode_info.h"
 
 enum vgpu_file {

@@ -3,7 +3,7 @@
 #ifndef VGPU_HW_PROGRAM_H
 #define VGPU_HW_PROGRAM_H
 
-#include "os.h"
+#include "os/os.h"
 #include "vgpu_isa.h"
 
 struct vgpu_program;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 COMPILER_TESTS := $(addprefix tests/compiler-,front code assembly)
-VERIFIER_OBJS := $(call objs,$(addprefix driver/hw/,verifier.c opcodes.c os/user.c))
+VERIFIER_OBJS := $(call objs,$(addprefix driver/hw/,program/verifier.c opcodes.c os/user.c))
 
 $(B)/obj/tests/compiler/%.o: VGPU_CPPFLAGS += -Iuserlib/compiler -Idriver/hw -Itests/random
 

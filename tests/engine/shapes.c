@@ -3,9 +3,9 @@
  * A value's shape must never show. Each instruction runs on registers of random shapes under a
  * random mask, and again on the same values spelt out lane by lane; everything must agree.
  */
-#include "engine.h"
+#include "cp/engine.h"
 #include "opcodes.h"
-#include "slots.h"
+#include "sm/slots.h"
 #include "tap.h"
 
 #define ROUNDS 200
@@ -345,7 +345,9 @@ static void try_all(enum vgpu_simd simd)
 		if (!info || (info->flags && !vgpu_opcode_access(opcode).access))
 			continue;
 		/* Floats have no rules for strides. */
-		rounds = info->mod_kind == VGPU_MOD_FLOAT || info->mod_kind == VGPU_MOD_FCMP ? ROUNDS / 10 : ROUNDS;
+		rounds = info->mod_kind == VGPU_MOD_FLOAT || info->mod_kind == VGPU_MOD_FCMP ?
+				 ROUNDS / 10 :
+				 ROUNDS;
 		rounds *= is_word_access(opcode) ? 5 : 1;
 		for (u32 round = 0; round < rounds; round++) {
 			struct vgpu_program *program = build(random_insn(opcode, info), simd);

@@ -124,9 +124,9 @@ static void table(void)
 		CHECK_EQ(!strchr(info->signature, 'a'), !info->size);
 		CHECK(info->kind != VGPU_KIND_NONE);
 		CHECK(!info->commutes || info->signature[1] == info->signature[2]);
-		CHECK_EQ(!!(info->flags & VGPU_OPF_WAIT),
-			 info->kind == VGPU_KIND_BARRIER || info->kind == VGPU_KIND_WARP ||
-				 opcode == VGPU_OP_TX_COMMIT);
+		CHECK_EQ(!!(info->flags & VGPU_OPF_WAIT), info->kind == VGPU_KIND_BARRIER ||
+								  info->kind == VGPU_KIND_WARP ||
+								  opcode == VGPU_OP_TX_COMMIT);
 	}
 }
 

@@ -5,7 +5,7 @@
  * The SMs are stepped here, with no thread and no clock, so that an input always does the same.
  */
 #include "children.h"
-#include "engine.h"
+#include "cp/engine.h"
 #include "engine_program.h"
 
 #define NR_SMS 2

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Who runs when. Fairness is tested by counts and by order, never by the clock. */
 #include "rig.h"
-#include "share.h"
+#include "cp/share.h"
 
 #define NR_QUEUES 32
 #define GATE 1000

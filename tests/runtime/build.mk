@@ -18,7 +18,7 @@ TESTS_DEVICE += $(RUNTIME_TESTS)
 
 # races.sh. The instruction handlers stay uninstrumented: a kernel's races are not libvgpu's.
 ifeq ($(SANITIZE),)
-TSAN_CHOSEN := $(RUNTIME_OBJS) $(call objs,$(wildcard userlib/backend/*.c driver/hw/*.c driver/hw/os/user.c))
+TSAN_CHOSEN := $(RUNTIME_OBJS) $(call objs,$(wildcard userlib/backend/*.c) $(HW_SCALAR_SRCS))
 TSAN_OBJS := $(TSAN_CHOSEN:.o=.tsan.o)
 
 $(TSAN_OBJS): VGPU_CFLAGS += -O1 -fsanitize=thread -Wno-tsan

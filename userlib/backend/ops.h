@@ -4,7 +4,7 @@
 #define VGPU_BACKEND_OPS_H
 
 #include "backend.h"
-#include "os.h"
+#include "os/os.h"
 
 /* Each does what its namesake in backend.h does. */
 struct vgpu_be_ops {

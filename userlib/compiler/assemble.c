@@ -108,7 +108,8 @@ static uint16_t read_operand_as(struct assembler *a, char letter)
 	return number;
 }
 
-static uint16_t read_mod(struct assembler *a, const struct vgpu_opcode_info *info, const char *suffix)
+static uint16_t read_mod(struct assembler *a, const struct vgpu_opcode_info *info,
+			 const char *suffix)
 {
 	char *rest = arena_string(&a->arena, suffix, strlen(suffix));
 	uint16_t mod = 0, given = 0;

@@ -79,7 +79,7 @@ static struct ir_insn *index_of_access(const struct ir_insn *insn)
 	madw = ir_def_as(address, VGPU_OP_MADW_S32) ?: ir_def_as(address, VGPU_OP_MADW_U32);
 	scale = madw ? madw->src[1] : NULL;
 	if (!scale || !ir_is_constant(scale) || scale->bits > UINT16_MAX ||
-	    scale->bits & (scale->bits - 1) || scale->bits < access_size(insn))
+	    scale->bits & (scale->bits - 1) || scale->bits < ir_info(insn->opcode)->size)
 		return NULL;
 	return madw;
 }

@@ -3,7 +3,7 @@
 #ifndef VGPU_HW_OS_FPU_MODE_H
 #define VGPU_HW_OS_FPU_MODE_H
 
-#include "../os.h"
+#include "os.h"
 
 #if defined(__x86_64__)
 

@@ -6,7 +6,7 @@
 #ifndef VGPU_HW_SIMD_VECTOR_H
 #define VGPU_HW_SIMD_VECTOR_H
 
-#include "../gang.h"
+#include "../sm/gang.h"
 
 #ifdef VGPU_BUILD_AVX2
 #define VGPU_VECTOR_BYTES 32

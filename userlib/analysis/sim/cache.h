@@ -3,7 +3,7 @@
 #ifndef VGPU_SIM_CACHE_H
 #define VGPU_SIM_CACHE_H
 
-#include "os.h"
+#include "os/os.h"
 
 /* Tags are compared this many at a time, so their arrays are padded to a multiple with zeroes. */
 #define SIM_TAG_GROUP 4

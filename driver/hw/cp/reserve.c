@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * A queue's block slots. They grow when a job is made, so that nothing allocates once it runs.
+ * Memory cannot be replaced under a running grid; the larger one then waits beside it.
+ */
+#include "../children.h"
+#include "engine.h"
+
+static void free_memory(struct vgpu_hw_queue *queue, struct vgpu_slot_memory *memory)
+{
+	const struct vgpu_engine_ops *ops = queue->context->engine->config.ops;
+	size_t bytes = memory->size.control + memory->size.data;
+
+	if (!bytes)
+		return;
+	vgpu_os_free(memory->control);
+	vgpu_os_free(memory->data);
+	*memory = (struct vgpu_slot_memory){};
+
+	WRITE_ONCE(queue->slot_bytes, queue->slot_bytes - bytes);
+	if (ops->uncharge)
+		ops->uncharge(queue->context->config.owner, bytes);
+}
+
+/* On failure too, the caller frees @memory. */
+static int alloc_memory(struct vgpu_hw_queue *queue, struct vgpu_slot_memory *memory,
+			struct vgpu_sm_size size)
+{
+	const struct vgpu_engine_ops *ops = queue->context->engine->config.ops;
+	size_t bytes = size.control + size.data;
+	int err = ops->charge ? ops->charge(queue->context->config.owner, bytes) : 0;
+
+	if (err)
+		return err;
+	WRITE_ONCE(queue->slot_bytes, queue->slot_bytes + bytes);
+
+	memory->size = size;
+	memory->control = vgpu_os_zalloc(size.control);
+	memory->data = vgpu_os_zalloc(size.data);
+	return memory->control && memory->data ? 0 : -ENOMEM;
+}
+
+void vgpu_slot_take(struct vgpu_slot *slot)
+{
+	if (slot->spare_is_newer)
+		swap(slot->memory, slot->spare);
+	slot->spare_is_newer = false;
+	slot->in_use = true;
+}
+
+/* Puts fresh memory in place, and leaves in @fresh what is no longer needed. */
+static void install(struct vgpu_slot *slot)
+{
+	if (!slot->fresh.control) {
+		if (!slot->spare_is_newer)
+			swap(slot->fresh, slot->spare);
+		return;
+	}
+
+	slot->promised = slot->fresh.size;
+	slot->spare_is_newer = slot->in_use;
+	if (slot->in_use)
+		swap(slot->fresh, slot->spare);
+	else
+		swap(slot->fresh, slot->memory);
+}
+
+static void install_all(struct vgpu_hw_queue *queue)
+{
+	struct vgpu_engine *engine = queue->context->engine;
+
+	queue->has_spares = false;
+	mutex_lock(&engine->lock);
+	for (u32 i = 0; i <= engine->config.nr_sms; i++) {
+		install(&queue->slots[i]);
+		if (queue->slots[i].spare.control)
+			queue->has_spares = true;
+	}
+	mutex_unlock(&engine->lock);
+}
+
+static void want(struct vgpu_slot *slot, struct vgpu_sm_size size)
+{
+	slot->wanted.control = max(slot->wanted.control, size.control);
+	slot->wanted.data = max(slot->wanted.data, size.data);
+}
+
+static void want_launch(struct vgpu_hw_queue *queue, const struct vgpu_launch *launch)
+{
+	u32 nr_sms = queue->context->engine->config.nr_sms, pool_size = launch->child_pool_size;
+	u32 nr_needed = pool_size ? nr_sms : min_t(u64, nr_sms, vgpu_launch_blocks(launch));
+	struct vgpu_sm_size size = pool_size ? vgpu_sm_size_of_any(launch) : vgpu_sm_size(launch);
+
+	for (u32 i = 0; i < nr_needed; i++)
+		want(&queue->slots[i], size);
+	if (pool_size)
+		want(vgpu_queue_pool(queue),
+		     (struct vgpu_sm_size){ .control = vgpu_children_size(pool_size) });
+}
+
+/* A slot grows once for the whole job, or rising sizes could keep a submit busy for minutes. */
+int vgpu_slots_reserve(struct vgpu_hw_queue *queue, const struct vgpu_hw_job *job, char *why)
+{
+	struct vgpu_slot *slot, *end = vgpu_queue_pool(queue) + 1;
+	bool grown = false;
+	int err = 0;
+
+	mutex_lock(&queue->grow_lock);
+	for (u32 i = 0; i < job->nr_launches; i++)
+		want_launch(queue, &job->launches[i]);
+	for (slot = queue->slots; slot < end && !err; slot++) {
+		if (!memcmp(&slot->wanted, &slot->promised, sizeof(slot->wanted)))
+			continue;
+		grown = true;
+		err = alloc_memory(queue, &slot->fresh, slot->wanted);
+		if (err)
+			vgpu_refuse(why, err, "no memory for %s of %zu KiB",
+				    slot + 1 < end ? "registers and stacks" : "a pool of children",
+				    (slot->wanted.control + slot->wanted.data) >> 10);
+	}
+
+	if (!err && (grown || queue->has_spares)) {
+		install_all(queue);
+		grown = true;
+	}
+	for (slot = queue->slots; grown && slot < end; slot++) {
+		free_memory(queue, &slot->fresh);
+		slot->wanted = slot->promised;
+	}
+	mutex_unlock(&queue->grow_lock);
+	return err;
+}
+
+void vgpu_slots_fini(struct vgpu_hw_queue *queue)
+{
+	for (u32 i = 0; i <= queue->context->engine->config.nr_sms; i++) {
+		free_memory(queue, &queue->slots[i].memory);
+		free_memory(queue, &queue->slots[i].spare);
+	}
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The life of a program, and its table of code addresses. */
+#include "../tm/tm.h"
+
+void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size)
+{
+	program->footprint += count * size;
+	return vgpu_os_zalloc(max_t(size_t, count *size, 1));
+}
+
+static int compare_addresses(const void *first, const void *second)
+{
+	const struct vgpu_code_address *a = first, *b = second;
+
+	return (a->id > b->id) - (a->id < b->id);
+}
+
+static int index_addresses(struct vgpu_program *program, char why[VGPU_REJECTION_SIZE])
+{
+	const struct vgpu_image *image = &program->image;
+	struct vgpu_code_address *table;
+	u32 count = 0;
+
+	table = vgpu_program_alloc(program, image->header->nr_functions, sizeof(*table));
+	if (!table)
+		return -ENOMEM;
+	for (u32 i = 0; i < image->header->nr_functions; i++)
+		if (image->functions[i].id)
+			table[count++] = (struct vgpu_code_address){ image->functions[i].id, i };
+	program->addresses = table;
+	program->nr_addresses = count;
+	sort(table, count, sizeof(*table), compare_addresses, NULL);
+	for (u32 i = 1; i < count; i++) {
+		if (table[i].id != table[i - 1].id)
+			continue;
+		snprintf(why, VGPU_REJECTION_SIZE, "two functions have the id %u", table[i].id);
+		return -EINVAL;
+	}
+	return 0;
+}
+
+int vgpu_program_find(const struct vgpu_program *program, u64 id)
+{
+	u32 low = 0, high = program->nr_addresses;
+
+	while (low < high) {
+		u32 middle = array_index_nospec((low + high) / 2, program->nr_addresses);
+
+		if (program->addresses[middle].id == id)
+			return program->addresses[middle].function;
+		if (program->addresses[middle].id < id)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return -ENOENT;
+}
+
+static const struct vgpu_simd_build *choose_build(enum vgpu_simd simd)
+{
+#ifdef __x86_64__
+	if (simd == VGPU_SIMD_AVX2)
+		return &vgpu_build_avx2;
+#endif
+	return &vgpu_build_portable;
+}
+
+static int load(struct vgpu_program *program, const void *data, size_t size,
+		char why[VGPU_REJECTION_SIZE])
+{
+	/* Of an image that is too large, the verifier reads only the header. */
+	size_t kept = size > VGPU_MAX_IMAGE_SIZE ? sizeof(struct vgpu_image_header) : size;
+	void *copy = vgpu_program_alloc(program, 1, kept);
+	int err;
+
+	if (!copy)
+		return -ENOMEM;
+	program->image.header = memcpy(copy, data, kept);
+	err = vgpu_verify(copy, size, &program->image, why);
+	if (!err)
+		err = index_addresses(program, why);
+	if (!err)
+		err = vgpu_decode(program);
+	if (!err)
+		vgpu_tm_prepare(program);
+	return err;
+}
+
+int vgpu_program_create(const void *data, size_t size, enum vgpu_simd simd,
+			struct vgpu_program **result, char why[VGPU_REJECTION_SIZE])
+{
+	struct vgpu_program *program = vgpu_os_zalloc(sizeof(*program));
+	int err;
+
+	if (!program)
+		return -ENOMEM;
+	refcount_set(&program->refs, 1);
+	program->footprint = sizeof(*program);
+	program->build = choose_build(simd);
+	err = load(program, data, size, why);
+	if (err) {
+		vgpu_program_put(program);
+		return err;
+	}
+	*result = program;
+	return 0;
+}
+
+struct vgpu_program *vgpu_program_get(struct vgpu_program *program)
+{
+	refcount_inc(&program->refs);
+	return program;
+}
+
+void vgpu_program_put(struct vgpu_program *program)
+{
+	if (!refcount_dec_and_test(&program->refs))
+		return;
+	vgpu_os_free(program->constants64);
+	vgpu_os_free(program->constants32);
+	vgpu_os_free(program->addresses);
+	vgpu_os_free(program->entries);
+	vgpu_os_free(program->runs);
+	vgpu_os_free(program->ops);
+	vgpu_os_free(program->image.header);
+	vgpu_os_free(program);
+}
+
+const struct vgpu_image *vgpu_program_image(const struct vgpu_program *program)
+{
+	return &program->image;
+}
+
+size_t vgpu_program_footprint(const struct vgpu_program *program)
+{
+	return program->footprint;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * Handlers for the commonest instructions in their commonest circumstances, chosen when a program
+ * is decoded. Each makes no call but to hand all else over to the ordinary handler, so it needs no
+ * frame. The portable build has none.
+ */
+#ifndef VGPU_HW_SIMD_QUICK_H
+#define VGPU_HW_SIMD_QUICK_H
+
+#include "../lanes.h"
+
+/* Each returns NULL if it has nothing better for @op. */
+vgpu_handler *VGPU_SIMD(vgpu_quick_arithmetic)(const struct vgpu_op *op);
+vgpu_handler *VGPU_SIMD(vgpu_quick_memory)(const struct vgpu_op *op);
+
+#endif

@@ -1,0 +1,320 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* 32-bit arithmetic that reads compact operands as they are, a row at a time. */
+#include "../ops/floats.h"
+#include "quick.h"
+
+#ifdef VGPU_BUILD_AVX2
+
+typedef vu32 row_fn(vu32 a, vu32 b, vu32 c);
+
+/* A constant wherever these functions are used. */
+struct recipe {
+	row_fn *fn;
+	/* Its sources are so many operands, from this one on. */
+	int count;
+	int first;
+	bool fixes_nans;
+	/* A bit for each source that must be uniform. */
+	u32 only_uniform;
+};
+
+/* The shapes of up to three sources as one number; those that are missing count as uniform. */
+#define SHAPES(a, b, c) ((a) | (b) << 3 | (c) << 6)
+#define SHAPE_OF(shapes, n) ((shapes) >> 3 * (n) & 7)
+
+static noinline void fix_nans(vf32 *lanes, u32 warps)
+{
+	for_each_bit(warp, warps)
+		for (u32 i = warp * VGPU_WARP_ROWS; i < (warp + 1) * VGPU_WARP_ROWS; i++)
+			lanes[i] = vgpu_choose32(vgpu_unordered32(lanes[i], lanes[i]),
+						 (vf32)vgpu_splat32(VGPU_NAN32), lanes[i]);
+}
+
+static __always_inline vs32 either_is_nan(vu32 a, vu32 b)
+{
+	return vgpu_unordered32((vf32)a, (vf32)b);
+}
+
+/* Bytes from one row of a source to the next. */
+static __always_inline size_t row_step(u32 shape)
+{
+	return shape == VGPU_VARYING ? sizeof(vu32) : shape == VGPU_ROWWISE ? sizeof(u32) : 0;
+}
+
+static __always_inline vu32 row_at(const u8 *source, u32 shape)
+{
+	return shape == VGPU_VARYING ? *(const vu32 *)source : vgpu_splat32(*(const u32 *)source);
+}
+
+/*
+ * Computes the lanes from @first up to @end, and returns the lanes in which some result is a NaN.
+ * The compiler must not see that the pointers move together: Intel's processors take an indexed
+ * address as two operations, which halves the speed when they run two threads.
+ */
+static __always_inline vs32 map_span(struct recipe recipe, u32 shapes, const u8 *const *rows,
+				     u32 *lanes, size_t first, size_t end)
+{
+	vu32 *out = (vu32 *)(lanes + first), fixed[3] = {}, in[3], results[VGPU_WARP_ROWS];
+	const u8 *next[3];
+	vs32 nans = {};
+
+	VGPU_UNROLL
+	for (int n = 0; n < recipe.count; n++) {
+		next[n] = SHAPE_OF(shapes, n) == VGPU_VARYING ?
+				  rows[n] + (VGPU_GANG_ROWS + first) * sizeof(u32) :
+				  rows[n] + first / VGPU_ROW_LANES * sizeof(u32);
+		fixed[n] = row_at(rows[n], VGPU_UNIFORM);
+	}
+	do {
+		VGPU_UNROLL
+		for (size_t i = 0; i < VGPU_WARP_ROWS; i++) {
+			VGPU_UNROLL
+			for (int n = 0; n < 3; n++) {
+				const u32 shape = SHAPE_OF(shapes, n);
+
+				in[n] = shape ? row_at(next[n] + i * row_step(shape), shape) :
+						fixed[n];
+			}
+			results[i] = recipe.fn(in[0], in[1], in[2]);
+			out[i] = results[i];
+		}
+		if (recipe.fixes_nans)
+			nans |= either_is_nan(results[0], results[1]) |
+				either_is_nan(results[2], results[3]);
+		VGPU_UNROLL
+		for (int n = 0; n < recipe.count; n++) {
+			next[n] += VGPU_WARP_ROWS * row_step(SHAPE_OF(shapes, n));
+			if (SHAPE_OF(shapes, n))
+				OPTIMIZER_HIDE_VAR(next[n]);
+		}
+		out += VGPU_WARP_ROWS;
+		OPTIMIZER_HIDE_VAR(out);
+	} while (out < (vu32 *)(lanes + end));
+	return nans;
+}
+
+/* It goes from the first active warp to the last: skipping one costs about as much as doing it. */
+static __always_inline void map_shapes(struct vgpu_gang *gang, const struct vgpu_op *op,
+				       struct recipe recipe, u32 shapes, const u8 *const *rows)
+{
+	u32 *lanes = vgpu_set_varying(vgpu_operand(gang, op, 0), 32);
+	vs32 nans = map_span(recipe, shapes, rows, lanes, gang->span_start, gang->span_end);
+
+	if (recipe.fixes_nans && vgpu_any_set((vu32)nans))
+		fix_nans((vf32 *)lanes, gang->warps);
+}
+
+static __always_inline bool allows(struct recipe recipe, u32 shapes)
+{
+	const u32 uniform = recipe.only_uniform | -BIT(recipe.count);
+
+	return !(shapes & SHAPES(uniform & 1 ? 7 : 0, uniform & 2 ? 7 : 0, uniform & 4 ? 7 : 0));
+}
+
+#define TRY(a, b, c)                                                    \
+	do {                                                            \
+		const u32 those = SHAPES(VGPU_##a, VGPU_##b, VGPU_##c); \
+                                                                        \
+		if (allows(recipe, those) && shapes == those) {         \
+			map_shapes(gang, op, recipe, those, rows);      \
+			return true;                                    \
+		}                                                       \
+	} while (0)
+
+/* Returns false, having done nothing, unless it has a loop for the shapes of the sources. */
+static __always_inline bool map(struct vgpu_gang *gang, const struct vgpu_op *op,
+				struct recipe recipe)
+{
+	const u8 *rows[3];
+	u32 shapes = 0;
+
+	VGPU_UNROLL
+	for (int n = 0; n < recipe.count; n++) {
+		const struct vgpu_value *value = vgpu_operand(gang, op, recipe.first + n);
+
+		shapes |= value->form.shape << 3 * n;
+		rows[n] = value->rows;
+	}
+	if (!(shapes & SHAPES(VGPU_VARYING, VGPU_VARYING, VGPU_VARYING)))
+		return false;
+	TRY(VARYING, VARYING, VARYING);
+	TRY(VARYING, UNIFORM, VARYING);
+	TRY(VARYING, VARYING, UNIFORM);
+	TRY(VARYING, UNIFORM, UNIFORM);
+	TRY(UNIFORM, VARYING, UNIFORM);
+	TRY(UNIFORM, VARYING, VARYING);
+	TRY(ROWWISE, VARYING, VARYING);
+	TRY(VARYING, ROWWISE, VARYING);
+	TRY(ROWWISE, VARYING, UNIFORM);
+	TRY(VARYING, ROWWISE, UNIFORM);
+	return false;
+}
+
+#define ROW_FN(name, expression)                                       \
+	static __always_inline vu32 name##_row(vu32 a, vu32 b, vu32 c) \
+	{                                                              \
+		return (vu32)(expression);                             \
+	}
+
+/* The last arguments are those of the recipe. */
+#define QUICK_HANDLER(name, otherwise, ...)                                         \
+	static noinline void name(struct vgpu_gang *gang, const struct vgpu_op *op) \
+	{                                                                           \
+		if (!map(gang, op, (struct recipe){ __VA_ARGS__ }))                 \
+			otherwise(gang, op);                                        \
+	}
+
+static __always_inline vf32 fused(vu32 a, vu32 b, vu32 c)
+{
+	return __builtin_ia32_vfmaddps256((vf32)a, (vf32)b, (vf32)c);
+}
+
+#define FLOAT_OPCODES(X)                              \
+	X(ADD_F32, add_f32, 2, (vf32)a + (vf32)b)     \
+	X(SUB_F32, sub_f32, 2, (vf32)a - (vf32)b)     \
+	X(MUL_F32, mul_f32, 2, ((vf32)a) * ((vf32)b)) \
+	X(FMA_F32, fma_f32, 3, fused(a, b, c))        \
+	X(ABS_F32, abs_f32, 1, vgpu_abs32((vf32)a))   \
+	X(NEG_F32, neg_f32, 1, -(vf32)a)
+
+/* The loose handler is for results whose NaNs stay hidden. */
+#define DEFINE_FLOAT(NAME, name, count, expression)                                           \
+	ROW_FN(name, expression)                                                              \
+	QUICK_HANDLER(quick_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, true, 0) \
+	QUICK_HANDLER(loose_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, 0)
+FLOAT_OPCODES(DEFINE_FLOAT)
+
+/* These two are in every exponential of nvcc's. Of a NaN, maxps gives its second operand. */
+ROW_FN(saturated_sub, __builtin_ia32_minps256(__builtin_ia32_maxps256((vf32)a - (vf32)b, (vf32){}),
+					      vgpu_float32(1)))
+QUICK_HANDLER(quick_saturated_sub, VGPU_SIMD(vgpu_op_sub_f32), saturated_sub_row, 2, 1, false, 0)
+
+static void quick_rounded_fma(struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	vgpu_set_rounding(VGPU_FLOAT_ROUND(op->mod));
+	quick_fma_f32(gang, op);
+	vgpu_set_rounding(VGPU_ROUND_NEAREST);
+}
+
+/* The processor's own is right unless the limit is a NaN, or the zero that would lose a tie. */
+#define QUICK_LIMIT(name, builtin, losing_zero)                                           \
+	ROW_FN(name, builtin((vf32)a, (vf32)b))                                           \
+	static void quick_##name(struct vgpu_gang *gang, const struct vgpu_op *op)        \
+	{                                                                                 \
+		u32 limit = *(const u32 *)vgpu_operand(gang, op, 2)->rows;                \
+                                                                                          \
+		if (limit == (losing_zero) || (limit & ~VGPU_SIGN32) > VGPU_INFINITY32 || \
+		    !map(gang, op, (struct recipe){ name##_row, 2, 1, false, BIT(1) }))   \
+			VGPU_SIMD(vgpu_op_##name)(gang, op);                              \
+	}
+
+QUICK_LIMIT(min_f32, __builtin_ia32_minps256, 0)
+QUICK_LIMIT(max_f32, __builtin_ia32_maxps256, VGPU_SIGN32)
+
+#define INTEGER_OPCODES(X)                                                               \
+	X(MUL_B32, mul_b32, 2, 0, (a * b))                                               \
+	X(AND_B32, and_b32, 2, 0, (a & b))                                               \
+	X(OR_B32, or_b32, 2, 0, a | b)                                                   \
+	X(XOR_B32, xor_b32, 2, 0, a ^ b)                                                 \
+	X(SHR_U32, shr_u32, 2, BIT(1), vgpu_shr32(a, b))                                 \
+	X(SHF_L, shf_l, 3, BIT(2), vgpu_shl32(b, c & 31) | vgpu_shr32(a, 32 - (c & 31))) \
+	X(SHF_R, shf_r, 3, BIT(2), vgpu_shr32(a, c & 31) | vgpu_shl32(b, 32 - (c & 31)))
+
+#define DEFINE_INTEGER(NAME, name, count, uniform, expression) \
+	ROW_FN(name, expression)                               \
+	QUICK_HANDLER(quick_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, uniform)
+INTEGER_OPCODES(DEFINE_INTEGER)
+
+/* Sums are as common among indices as among data. */
+static __always_inline bool add_rows(struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	const struct vgpu_value *a = vgpu_operand(gang, op, 1), *b = vgpu_operand(gang, op, 2);
+	const vu32 *x = (const vu32 *)a->rows, *y = (const vu32 *)b->rows;
+	struct vgpu_value *dst = vgpu_operand(gang, op, 0);
+	u32 shapes = a->form.shape | b->form.shape;
+	vu32 *rows;
+
+	if (shapes & VGPU_VARYING)
+		return false;
+	rows = shapes ? vgpu_set_rows(dst, 32, a->stride + b->stride) : vgpu_set_uniform(dst);
+	VGPU_UNROLL
+	for (u32 i = 0; i < VGPU_WARP_ROWS; i++)
+		rows[i] = x[i] + y[i];
+	return true;
+}
+
+ROW_FN(add_b32, a + b)
+
+static void quick_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	if (!add_rows(gang, op) && !map(gang, op, (struct recipe){ add_b32_row, 2, 1, false, 0 }))
+		VGPU_SIMD(vgpu_op_add_b32)(gang, op);
+}
+
+/* An instruction and the one that it has absorbed, which in single steps has had its own. */
+#define FUSED_HANDLER(name, first, second, fn, fixes_nans, uniform)                          \
+	static noinline void name##_apart(struct vgpu_gang *gang, const struct vgpu_op *op)  \
+	{                                                                                    \
+		if (!gang->cursor)                                                           \
+			VGPU_SIMD(vgpu_op_##first)(gang, vgpu_absorbed(gang, op));           \
+		VGPU_SIMD(vgpu_op_##second)(gang, op);                                       \
+	}                                                                                    \
+	static void name(struct vgpu_gang *gang, const struct vgpu_op *op)                   \
+	{                                                                                    \
+		if (gang->cursor ||                                                          \
+		    !map(gang, op,                                                           \
+			 (struct recipe){ fn, 3, VGPU_OPERAND_FUSED, fixes_nans, uniform })) \
+			name##_apart(gang, op);                                              \
+	}
+
+/* A shift whose result goes only into this instruction, as in hashes and fields. */
+#define SHIFTED_OPCODES(X) \
+	X(AND_B32, and_b32, &) X(OR_B32, or_b32, |) X(XOR_B32, xor_b32, ^) X(ADD_B32, add_b32, +)
+
+#define DEFINE_SHIFTED(NAME, name, operator)                                            \
+	ROW_FN(shl_##name, vgpu_shl32(a, b) operator c)                                 \
+	ROW_FN(shr_##name, vgpu_shr32(a, b) operator c)                                 \
+	FUSED_HANDLER(quick_shl_##name, shl_b32, name, shl_##name##_row, false, BIT(1)) \
+	FUSED_HANDLER(quick_shr_##name, shr_u32, name, shr_##name##_row, false, BIT(1))
+SHIFTED_OPCODES(DEFINE_SHIFTED)
+
+ROW_FN(fnma, fused((vu32) - (vf32)a, b, c))
+ROW_FN(fms, fused(a, b, (vu32) - (vf32)c))
+FUSED_HANDLER(quick_fnma, neg_f32, fma_f32, fnma_row, true, 0)
+FUSED_HANDLER(loose_fnma, neg_f32, fma_f32, fnma_row, false, 0)
+FUSED_HANDLER(quick_fms, neg_f32, fma_f32, fms_row, true, 0)
+FUSED_HANDLER(loose_fms, neg_f32, fma_f32, fms_row, false, 0)
+
+#define BY_NANS(name) (op->hides_nans ? loose_##name : quick_##name)
+#define CHOOSE_FLOAT(NAME, name, ...)     \
+	if (op->opcode == VGPU_OP_##NAME) \
+		return BY_NANS(name);
+#define CHOOSE(NAME, name, ...)           \
+	if (op->opcode == VGPU_OP_##NAME) \
+		return quick_##name;
+#define CHOOSE_SHIFTED(NAME, name, ...)                  \
+	if (op->opcode == VGPU_OP_##NAME && op->absorbs) \
+		return op->absorbs == VGPU_ABSORBS_SHL ? quick_shl_##name : quick_shr_##name;
+
+vgpu_handler *VGPU_SIMD(vgpu_quick_arithmetic)(const struct vgpu_op *op)
+{
+	if (op->opcode == VGPU_OP_SUB_F32 && op->mod == VGPU_FLOAT_SAT)
+		return quick_saturated_sub;
+	if (op->opcode == VGPU_OP_FMA_F32 && op->mod && op->mod == VGPU_FLOAT_ROUND(op->mod))
+		return quick_rounded_fma;
+	if (op->mod)
+		return NULL;
+	if (op->absorbs == VGPU_ABSORBS_NEG_FACTOR)
+		return BY_NANS(fnma);
+	if (op->absorbs == VGPU_ABSORBS_NEG_ADDEND)
+		return BY_NANS(fms);
+	SHIFTED_OPCODES(CHOOSE_SHIFTED)
+	FLOAT_OPCODES(CHOOSE_FLOAT)
+	INTEGER_OPCODES(CHOOSE)
+	CHOOSE(ADD_B32, add_b32)
+	CHOOSE(MIN_F32, min_f32)
+	CHOOSE(MAX_F32, max_f32)
+	return NULL;
+}
+
+#endif

@@ -1,0 +1,488 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Accesses inside transactions: a load notes what it saw, and a store goes only to the log. */
+#include "../../opcodes.h"
+#include "../memory/atomic.h"
+#include "tm.h"
+
+/*
+ * The first entries of a log are behind a filter, and searched in turn. The others form a digital
+ * search tree, which needs no clearing and whose depth no choice of addresses takes past the 47 bits
+ * of a word's number.
+ */
+#define LINEAR_ENTRIES 64
+#define NUMBER_SHIFT (64 - 47 - 3)
+
+/* In halves of the cost of a plain instruction, as is each entry that a search looks at. */
+#define WINDOW_STEPS 8
+
+/* The lanes of a source, of which a uniform one has only a warp's. */
+struct lanes {
+	const void *of;
+	size_t wrap;
+};
+
+/* One instruction, as it goes through the lanes. It stays in the processor's registers. */
+struct walk {
+	struct vgpu_gang *gang;
+	const struct vgpu_request *request;
+	/* These three are those of the gang's struct vgpu_tm. */
+	struct vgpu_tm *tm;
+	struct vgpu_tm_entry *entries;
+	size_t pitch;
+	u32 linear_entries;
+
+	struct lanes addresses;
+	s64 displacement;
+	struct vgpu_window window;
+	/* From an address of the instruction to a generic one. */
+	u64 bias;
+};
+
+/* Some bytes of one word, as one lane sees them. */
+struct piece {
+	size_t lane;
+	u32 offset;
+	u32 size;
+	u64 address;
+};
+
+static __always_inline struct vgpu_tm_entry *nth_entry(const struct vgpu_tm *tm, u32 lane, u32 n)
+{
+	return &tm->entries[array_index_nospec(n, tm->capacity) * (size_t)tm->pitch + lane];
+}
+
+static __always_inline u64 *filter_word(struct vgpu_tm_lane *tx, u64 address, u64 *bits)
+{
+	u64 hash = address * VGPU_TM_HASH;
+
+	*bits = BIT_ULL(hash >> 56 & 63) | BIT_ULL(hash >> 50 & 63);
+	return &tx->filter[hash >> 62];
+}
+
+/* Returns the entry of a word, a new one if @adds and there is room, or else NULL. */
+static noinline struct vgpu_tm_entry *search(struct vgpu_tm *tm, u32 lane, u64 address, bool adds)
+{
+	struct vgpu_tm_lane *tx = &tm->lanes[lane];
+	u64 bits, *filter = filter_word(tx, address, &bits);
+	u64 path = (address << NUMBER_SHIFT) * VGPU_TM_HASH;
+	struct vgpu_tm_entry *entry;
+	u32 count = tx->nr_entries;
+	u16 *link = NULL;
+
+	for (u32 n = count > LINEAR_ENTRIES ? LINEAR_ENTRIES : 0; n; n = *link, path <<= 1) {
+		tm->steps++;
+		entry = nth_entry(tm, lane, n);
+		if (entry->address == address)
+			return entry;
+		link = &entry->child[path >> 63];
+	}
+	for (u32 n = bits & ~*filter ? 0 : min_t(u32, count, LINEAR_ENTRIES); n--;) {
+		tm->steps++;
+		entry = nth_entry(tm, lane, n);
+		if (entry->address == address)
+			return entry;
+	}
+	if (!adds || count >= tm->capacity)
+		return NULL;
+	if (link)
+		*link = count;
+	if (count < LINEAR_ENTRIES)
+		*filter |= bits;
+	tx->nr_entries++;
+	entry = nth_entry(tm, lane, count);
+	*entry = (struct vgpu_tm_entry){ .address = address };
+	return entry;
+}
+
+/* The quickest case: a short log, and a word that is surely new. The caller fills the entry in. */
+static __always_inline bool append(const struct walk *walk, struct piece piece,
+				   struct vgpu_tm_entry **entry)
+{
+	struct vgpu_tm_lane *tx = &walk->tm->lanes[piece.lane];
+	u64 bits, *filter = filter_word(tx, ALIGN_DOWN(piece.address, VGPU_TM_WORD), &bits);
+	size_t count = tx->nr_entries;
+
+	if (!(bits & ~*filter) || unlikely(count >= walk->linear_entries))
+		return false;
+	*filter |= bits;
+	tx->nr_entries = count + 1;
+	*entry = &walk->entries[array_index_nospec(count, walk->linear_entries) * walk->pitch +
+				piece.lane];
+	return true;
+}
+
+/* Most often a word is one of the last two to be added. Returns NULL after a fault. */
+static __always_inline struct vgpu_tm_entry *entry_of(const struct walk *walk, struct piece piece)
+{
+	size_t count = walk->tm->lanes[piece.lane].nr_entries;
+	u64 address = ALIGN_DOWN(piece.address, VGPU_TM_WORD);
+	struct vgpu_tm_entry *entry = &walk->entries[(count - !!count) * walk->pitch + piece.lane];
+
+	if (likely(count && entry->address == address))
+		return entry;
+	if (count > 1 && (entry - walk->pitch)->address == address)
+		return entry - walk->pitch;
+	entry = search(walk->tm, piece.lane, address, true);
+	if (unlikely(!entry))
+		vgpu_gang_fault(walk->gang, walk->request->op, piece.lane, VGPU_FAULT_TX_OVERFLOW,
+				walk->tm->capacity);
+	return entry;
+}
+
+static __always_inline u32 shift_of(struct piece piece)
+{
+	return piece.address % VGPU_TM_WORD * 8;
+}
+
+static __always_inline u8 bytes_of(struct piece piece)
+{
+	return (BIT(piece.size) - 1) << piece.address % VGPU_TM_WORD;
+}
+
+static __always_inline u64 low_bits(u32 size)
+{
+	return U64_MAX >> (64 - 8 * size);
+}
+
+static __always_inline u64 blend(u64 old, u64 new, u64 bits)
+{
+	return old ^ ((old ^ new) & bits);
+}
+
+/* Other threads cannot write local memory or parameters, so reading them takes no entry. */
+static noinline u64 load_private(struct vgpu_gang *gang, struct vgpu_window window,
+				 struct piece piece)
+{
+	const struct vgpu_tm_entry *entry = search(gang->tm, piece.lane,
+						   ALIGN_DOWN(piece.address, VGPU_TM_WORD), false);
+	u64 value = 0;
+
+	for (u32 i = 0; i < piece.size; i++) {
+		u32 offset = piece.offset + array_index_nospec(i, piece.size);
+
+		value |= (u64)*vgpu_tm_host(gang, &window, piece.lane, offset) << 8 * i;
+	}
+	if (entry)
+		value = blend(value, entry->value >> shift_of(piece),
+			      vgpu_tm_bits(entry->written) >> shift_of(piece));
+	return value & low_bits(piece.size);
+}
+
+/* Of global or shared memory, whose windows start and end at whole words. */
+static __always_inline u64 load_word(const struct walk *walk, struct piece piece)
+{
+	u8 *host = walk->window.host + ALIGN_DOWN(piece.offset, VGPU_TM_WORD);
+
+	if (walk->window.space == VGPU_SPACE_SHARED)
+		host += walk->gang->shared_offset[piece.lane / VGPU_ROW_LANES] &
+			vgpu_window_mask(&walk->window, walk->gang->shared);
+	return READ_ONCE(*(u64 *)host);
+}
+
+/* Returns false after a fault. */
+static __always_inline bool load_piece(const struct walk *walk, struct piece piece, u64 *value)
+{
+	struct vgpu_tm_entry *entry;
+	u64 word;
+
+	if (unlikely(walk->window.space >= VGPU_SPACE_LOCAL)) {
+		*value = load_private(walk->gang, walk->window, piece);
+		return true;
+	}
+	word = load_word(walk, piece);
+	if (append(walk, piece, &entry)) {
+		*entry = (struct vgpu_tm_entry){ .address = ALIGN_DOWN(piece.address, VGPU_TM_WORD),
+						 .seen = word,
+						 .read = bytes_of(piece) };
+	} else {
+		entry = entry_of(walk, piece);
+		if (unlikely(!entry))
+			return false;
+		entry->seen = blend(word, entry->seen, vgpu_tm_bits(entry->read));
+		entry->read |= bytes_of(piece) & ~entry->written;
+		word = blend(entry->seen, entry->value, vgpu_tm_bits(entry->written));
+	}
+	*value = word >> shift_of(piece) & low_bits(piece.size);
+	return true;
+}
+
+/* Returns false after a fault. */
+static __always_inline bool store_piece(const struct walk *walk, struct piece piece, u64 value)
+{
+	struct vgpu_tm_entry *entry;
+
+	walk->tm->lanes[piece.lane].writes = true;
+	if (append(walk, piece, &entry)) {
+		*entry = (struct vgpu_tm_entry){ .address = ALIGN_DOWN(piece.address, VGPU_TM_WORD),
+						 .value = value << shift_of(piece),
+						 .written = bytes_of(piece) };
+		return true;
+	}
+	entry = entry_of(walk, piece);
+	if (unlikely(!entry))
+		return false;
+	entry->value = blend(entry->value, value << shift_of(piece),
+			     low_bits(piece.size) << shift_of(piece));
+	entry->written |= bytes_of(piece);
+	return true;
+}
+
+/* Gives an empty one if there is none that allows the access. */
+static noinline struct vgpu_window window_around(struct vgpu_gang *gang,
+						 const struct vgpu_request *request, u64 address)
+{
+	struct vgpu_window window;
+
+	gang->tm->steps += WINDOW_STEPS;
+	if (!vgpu_find_window(gang, request, address, &window))
+		window.size = 0;
+	return window;
+}
+
+static __always_inline struct lanes lanes_of(struct vgpu_gang *gang, struct vgpu_value *value)
+{
+	struct vgpu_source source = vgpu_source(gang, value);
+
+	return (struct lanes){ source.lanes, (source.step ? VGPU_GANG_LANES : VGPU_WARP_SIZE) - 1 };
+}
+
+static __always_inline u64 get_lane(struct lanes lanes, size_t lane, bool wide)
+{
+	return wide ? ((const u64 *)lanes.of)[lane & lanes.wrap] :
+		      ((const u32 *)lanes.of)[lane & lanes.wrap];
+}
+
+static __always_inline struct walk start_walk(struct vgpu_gang *gang,
+					      const struct vgpu_request *request)
+{
+	u32 space = VGPU_MEM_SPACE(request->op->mod);
+	struct vgpu_tm *tm = gang->tm;
+
+	return (struct walk){
+		.gang = gang,
+		.request = request,
+		.tm = tm,
+		.entries = tm->entries,
+		.pitch = tm->pitch,
+		.linear_entries = min_t(u32, tm->capacity, LINEAR_ENTRIES),
+		.addresses = lanes_of(gang, request->address),
+		.displacement = (s32)request->op->imm,
+		.bias = space == VGPU_SPACE_SHARED ? VGPU_WINDOW_SHARED :
+			space == VGPU_SPACE_LOCAL  ? VGPU_WINDOW_LOCAL :
+						     0,
+	};
+}
+
+/*
+ * Finds the first @piece of a lane's access of @size bytes, through an address that is @wide.
+ * Returns false after a fault.
+ */
+static __always_inline bool locate(struct walk *walk, u32 size, bool wide, struct piece *piece)
+{
+	u64 address = get_lane(walk->addresses, piece->lane, wide) + walk->displacement, within;
+	unsigned long fits;
+
+	if (!wide)
+		address = (u32)address;
+	if (unlikely(address - walk->window.base >= walk->window.size)) {
+		walk->window = window_around(walk->gang, walk->request, address);
+		walk->window.size &= -size;
+	}
+	within = address - walk->window.base;
+	fits = array_index_mask_nospec(within, walk->window.size);
+	piece->offset = within & fits & -size;
+	piece->address = wide ? address : address + walk->bias;
+	if (likely(fits && !(within & (size - 1))))
+		return true;
+	vgpu_gang_access_fault(walk->gang, walk->request->op, piece->lane,
+			       VGPU_MEM_SPACE(walk->request->op->mod), walk->request->access, size,
+			       address);
+	return false;
+}
+
+/* The lanes of a destination, in which the idle ones keep their values. Take the sources first. */
+static void *take_destination(struct vgpu_gang *gang, const struct vgpu_op *op, u32 n)
+{
+	struct vgpu_value *value = vgpu_operand(gang, op, n);
+
+	if (gang->diverged && op->keep & BIT(n) && value->form.shape != VGPU_VARYING) {
+		if (value->form.shape == VGPU_UNIFORM)
+			value->form.stale = VGPU_ALL_WARPS;
+		VGPU_SIMD(vgpu_expand)(value, BIT(gang->width) - 1);
+	}
+	return vgpu_set_varying(value, value->size * 8);
+}
+
+static __always_inline void set_lane(void *lanes, size_t lane, bool wide, u64 value)
+{
+	if (wide)
+		((u64 *)lanes)[lane] = value;
+	else
+		((u32 *)lanes)[lane] = value;
+}
+
+#define for_each_listed(piece, gang)                                           \
+	for (const u8 *next = (gang)->listed, *end = next + (gang)->nr_listed; \
+	     next < end && ((piece).lane = *next, true); next++)
+
+/* A lane takes too many instructions for the processor to overlap many misses by itself. */
+static __always_inline void prefetch_lanes(struct walk *walk)
+{
+	const u8 *listed = walk->gang->listed;
+	u64 bias;
+
+	walk->window =
+		window_around(walk->gang, walk->request,
+			      get_lane(walk->addresses, listed[0], true) + walk->displacement);
+	walk->window.size &= -walk->request->size;
+	if (walk->window.space != VGPU_SPACE_GLOBAL || !walk->window.size ||
+	    walk->request->address->form.shape != VGPU_VARYING)
+		return;
+	bias = walk->displacement - walk->window.base;
+	for (u32 i = 0; i < walk->gang->nr_listed; i++) {
+		u64 within = get_lane(walk->addresses, listed[i], true) + bias;
+
+		within &= array_index_mask_nospec(within, walk->window.size);
+		__builtin_prefetch(walk->window.host + within, 0, 2);
+	}
+}
+
+/* What a load or store moves. */
+struct transfer {
+	u32 count;
+	u32 size;
+	bool is_signed;
+	bool wide_address;
+};
+
+static __always_inline void load(struct vgpu_gang *gang, const struct vgpu_request *request,
+				 struct transfer what)
+{
+	struct walk walk = start_walk(gang, request);
+	struct piece piece = { .size = what.size };
+	void *results[4];
+
+	if (what.wide_address)
+		prefetch_lanes(&walk);
+	for (u32 n = 0; n < what.count; n++)
+		results[n] = take_destination(gang, request->op, n);
+	for_each_listed(piece, gang) {
+		if (!locate(&walk, what.count * what.size, what.wide_address, &piece))
+			return;
+		for (u32 n = 0; n < what.count; n++) {
+			u64 value;
+
+			if (!load_piece(&walk, piece, &value))
+				return;
+			if (what.is_signed && value >> (8 * what.size - 1))
+				value |= ~low_bits(what.size);
+			set_lane(results[n], piece.lane, what.size == sizeof(u64), value);
+			piece.offset += what.size;
+			piece.address += what.size;
+		}
+	}
+}
+
+static __always_inline void store(struct vgpu_gang *gang, const struct vgpu_request *request,
+				  struct transfer what)
+{
+	struct walk walk = start_walk(gang, request);
+	struct piece piece = { .size = what.size };
+	struct lanes values[4];
+
+	for (u32 n = 0; n < what.count; n++)
+		values[n] = lanes_of(gang, vgpu_operand(gang, request->op, 1 + n));
+	for_each_listed(piece, gang) {
+		if (!locate(&walk, what.count * what.size, what.wide_address, &piece))
+			return;
+		for (u32 n = 0; n < what.count; n++, piece.address += what.size)
+			if (!store_piece(&walk, piece,
+					 get_lane(values[n], piece.lane, what.size == sizeof(u64))))
+				return;
+	}
+}
+
+static u64 combine(const struct vgpu_request *request, bool global, u64 old, u64 x)
+{
+	u32 op = VGPU_MEM_OP(request->op->mod), bits = request->size * 8;
+
+	if (op != VGPU_ATOMIC_FADD)
+		return vgpu_combine(op, bits, old, x);
+	return bits == 32 ? add_f32(old, x, global) : add_f64(old, x, global);
+}
+
+/* An atomic is a load and a store; the transaction makes them one. */
+static noinline void update(struct vgpu_gang *gang, const struct vgpu_request *request)
+{
+	const struct vgpu_op *op = request->op;
+	const bool compares = op->kind == VGPU_KIND_CAS, wide = request->size == sizeof(u64);
+	struct walk walk = start_walk(gang, request);
+	struct lanes values = lanes_of(gang, vgpu_operand(gang, op, op->address_operand));
+	struct lanes swaps = lanes_of(gang, vgpu_operand(gang, op, op->address_operand + compares));
+	void *results = op->address_operand > 1 ? take_destination(gang, op, 0) : NULL;
+	struct piece piece = { .size = request->size };
+
+	for_each_listed(piece, gang) {
+		u64 old, new, x = get_lane(values, piece.lane, wide) & low_bits(piece.size);
+
+		if (!locate(&walk, piece.size, request->address->size == sizeof(u64), &piece) ||
+		    !load_piece(&walk, piece, &old))
+			return;
+		new = compares ? get_lane(swaps, piece.lane, wide) :
+				 combine(request, walk.window.space != VGPU_SPACE_SHARED, old, x);
+		if ((!compares || old == x) && !store_piece(&walk, piece, new))
+			return;
+		if (results)
+			set_lane(results, piece.lane, wide, old);
+	}
+}
+
+static noinline void transfer_any(struct vgpu_gang *gang, const struct vgpu_request *request)
+{
+	u32 opcode = request->op->opcode, count = strlen(vgpu_opcode_lookup(opcode)->signature) - 1;
+	struct transfer what = { count, request->size / count,
+				 opcode == VGPU_OP_LD_S8 || opcode == VGPU_OP_LD_S16,
+				 request->address->size == sizeof(u64) };
+
+	if (request->access == VGPU_ACCESS_WRITE)
+		store(gang, request, what);
+	else
+		load(gang, request, what);
+}
+
+/* One register at a global or generic address, the common case, gets loops of its own. */
+#define TRANSFER(name, direction, size)                                                       \
+	static noinline void name(struct vgpu_gang *gang, const struct vgpu_request *request) \
+	{                                                                                     \
+		direction(gang, request, (struct transfer){ 1, size, false, true });          \
+	}
+
+TRANSFER(load_b32, load, sizeof(u32))
+TRANSFER(load_b64, load, sizeof(u64))
+TRANSFER(store_b32, store, sizeof(u32))
+TRANSFER(store_b64, store, sizeof(u64))
+
+u32 VGPU_SIMD(vgpu_tm_access)(struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	struct vgpu_access_info info = vgpu_opcode_access(op->opcode);
+	const struct vgpu_request request = { op, vgpu_operand(gang, op, op->address_operand - 1),
+					      info.access, info.size };
+	u32 common = request.address->size == sizeof(u64) ? op->opcode : 0;
+
+	if (!gang->nr_listed)
+		VGPU_SIMD(vgpu_list_lanes)(gang);
+	gang->tm->steps = gang->nr_listed;
+	if (common == VGPU_OP_LD_B32)
+		load_b32(gang, &request);
+	else if (common == VGPU_OP_LD_B64)
+		load_b64(gang, &request);
+	else if (common == VGPU_OP_ST_B32)
+		store_b32(gang, &request);
+	else if (common == VGPU_OP_ST_B64)
+		store_b64(gang, &request);
+	else if (info.access == VGPU_ACCESS_ATOMIC)
+		update(gang, &request);
+	else
+		transfer_any(gang, &request);
+	return gang->tm->steps / 2;
+}

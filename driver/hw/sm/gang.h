@@ -1,0 +1,383 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* A gang: up to eight warps that share a register file and are dispatched together. */
+#ifndef VGPU_HW_GANG_H
+#define VGPU_HW_GANG_H
+
+#include "../program/decoded.h"
+#include "../sm.h"
+
+#define VGPU_GANG_WARPS 8
+#define VGPU_ALL_WARPS ((1u << VGPU_GANG_WARPS) - 1)
+#define VGPU_GANG_LANES (VGPU_GANG_WARPS * VGPU_WARP_SIZE)
+
+/* A row is eight neighbouring lanes, so a gang has as many rows as a warp has lanes. */
+#define VGPU_ROW_LANES 8
+#define VGPU_WARP_ROWS (VGPU_WARP_SIZE / VGPU_ROW_LANES)
+#define VGPU_GANG_ROWS (VGPU_GANG_LANES / VGPU_ROW_LANES)
+
+#define for_each_bit(bit, bits)                                                                   \
+	for (u32 bit##_left = (bits), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); \
+	     bit##_left &= bit##_left - 1)
+
+/* A bit a lane. */
+union vgpu_mask {
+	u64 word[VGPU_GANG_LANES / 64];
+	u32 warp[VGPU_GANG_WARPS];
+	u8 row[VGPU_GANG_ROWS];
+} __aligned(32);
+
+/**
+ * DOC: Shapes
+ *
+ * Most of a kernel is index arithmetic, whose values are the same in neighbouring lanes or rise in
+ * even steps. Such a value is kept compact: only the first lane of each row is stored, with one
+ * stride for all rows. That covers 2-D blocks and gangs of several blocks alike, and the 32 stored
+ * lanes look like one warp, so a handler computes them with its ordinary code in an eighth of the
+ * time. Shapes are found as the program runs, which keeps them out of the ISA.
+ *
+ * The shapes are bits, so that their union is the shape of a lane-by-lane result.
+ */
+enum vgpu_shape {
+	VGPU_UNIFORM = 0, /* all rows are equal and the stride is 0 */
+	VGPU_ROWWISE = 1, /* the stride is 0 */
+	VGPU_STRIDED = 2,
+	VGPU_VARYING = 4,
+};
+
+struct vgpu_form {
+	/* Bytes from one warp's lanes to the next: 0 if uniform, when the rows serve as lanes. */
+	u16 step;
+	u8 shape;
+	/* The warps whose lanes have yet to be spelt out from the rows. */
+	u8 stale;
+};
+
+/* A register or a constant. */
+struct vgpu_value {
+	/* The first lane of each row; a register's lanes follow. */
+	u8 *rows;
+	/* Of a compact value; sign-extended for 32 bits. */
+	s64 stride;
+	struct vgpu_form form;
+	/* Bytes a lane. */
+	u32 size;
+} __aligned(32);
+
+/* Paths with lower keys run first. */
+#define VGPU_PATH_KEY(call_depth, run) ((u64)(VGPU_MAX_CALL_DEPTH - (call_depth)) << 32 | (run))
+#define VGPU_KEY_RUN(key) ((u32)(key))
+#define VGPU_KEY_DEPTH(key) (VGPU_MAX_CALL_DEPTH - (u32)((key) >> 32))
+#define VGPU_KEY_NONE (~0ull)
+
+/* Lanes that are at the start of the same run, while others execute. */
+struct vgpu_path {
+	union vgpu_mask mask;
+	u64 key;
+	enum vgpu_path_state state;
+	/* The wait at the start of its run is over, and its results are in the rendezvous. */
+	bool granted;
+};
+
+/* What lanes that wait for each other brought, and what they take away. */
+struct vgpu_rendezvous {
+	u64 value[VGPU_GANG_LANES];
+	u32 select[VGPU_GANG_LANES];
+	u32 clamp[VGPU_GANG_LANES];
+	u32 members[VGPU_GANG_LANES];
+	/* Opcode and modifier. */
+	u32 kind[VGPU_GANG_LANES];
+	u32 result[VGPU_GANG_LANES];
+	union vgpu_mask result_predicate;
+} __aligned(VGPU_SM_ALIGN);
+
+struct vgpu_barrier {
+	/* Warps of the block that are held here. */
+	u32 waiting;
+	u16 nr_arrived;
+	/* Threads that passed a true predicate. */
+	u16 nr_true;
+	/* The warps that complete it; 0 for all that live. */
+	u16 nr_expected;
+};
+
+struct vgpu_block {
+	u32 index[3];
+	/* Its warps that have not exited. */
+	u32 live;
+	/* The barriers at which some warp has arrived. */
+	u32 busy;
+	/* Its warps are consecutive from this one on, and may go on in the gangs that follow. */
+	struct vgpu_gang *gang;
+	u32 first_warp;
+	struct vgpu_barrier barriers[VGPU_MAX_BARRIERS];
+};
+
+struct vgpu_warp {
+	struct vgpu_block *block;
+	/* Within the block. */
+	u8 index;
+	/* Of its lanes that are at a barrier: which one, how it counts, how many passed true. */
+	u8 barrier;
+	u8 nr_true;
+	u16 nr_expected;
+	bool only_arrives;
+	/* The count of true predicates at the barrier that last let it go. */
+	u16 barrier_result;
+};
+
+enum vgpu_gang_state {
+	VGPU_GANG_DONE,
+	VGPU_GANG_RUNNING,
+	/* It can go on, but is only polling. */
+	VGPU_GANG_YIELDED,
+	/* All its paths wait. If it still has a current path, that is its only one, at a barrier. */
+	VGPU_GANG_BLOCKED,
+	VGPU_GANG_FAULTED,
+};
+
+struct vgpu_gang {
+	/* The lanes of the current path, and those that have not exited. */
+	union vgpu_mask active;
+	union vgpu_mask alive;
+	/* A bit for each row and warp with an active lane. */
+	u32 rows;
+	u8 warps;
+	/* The warps in which all 32 lanes are active. */
+	u8 full_warps;
+	/* The lanes from the first active warp to the end of the last. */
+	u16 span_start;
+	u16 span_end;
+	/* Some living lanes are not active. */
+	bool diverged;
+	/* As in struct vgpu_path. */
+	bool granted;
+	/* If diverged: the set of registers that the other lanes need. */
+	u64 needed;
+	struct vgpu_value *values;
+	union vgpu_mask *predicates;
+	/* Dispatch stops before this instruction; a fault lowers it. */
+	const struct vgpu_op *stop;
+	/* Of the current path, if there is one, and the lowest of the others that are ready. */
+	u64 key;
+	u64 next_key;
+	u32 spin;
+	/* What the current run has cost beyond that which the decoder could foresee. */
+	u32 toll;
+	/* Atomics in a row that changed nothing, and the address that they began with. */
+	u32 futile_atomics;
+	u64 futile_address;
+	enum vgpu_gang_state state;
+
+	/* The active lanes in order, once an instruction has needed them; else 0 are listed. */
+	u32 nr_listed;
+	u8 listed[VGPU_GANG_LANES + VGPU_ROW_LANES];
+
+	struct vgpu_sm *sm;
+	const struct vgpu_program *program;
+	/* Warps that the register file has room for. */
+	u32 width;
+	/* No other gang has a part of its blocks, and nobody observes it. */
+	bool alone;
+	bool tid_known;
+	/* The run at which it starts a block: past the invariant ones, once it has been through. */
+	u32 entry;
+	/* The shared memory of its blocks, and where each row's block starts in it. */
+	u8 *shared;
+	u32 shared_offset[VGPU_GANG_ROWS] __aligned(32);
+	/* Word n of every lane, then word n + 1, so that a stack slot is a run of vectors. */
+	u8 *local;
+	/* By call depth and lane: the run to return to. */
+	u32 (*returns)[VGPU_GANG_LANES];
+	struct vgpu_warp warp[VGPU_GANG_WARPS];
+
+	/* A copy of an instruction whose results go to spares, and the instruction itself. */
+	struct vgpu_op redirected;
+	const struct vgpu_op *original;
+
+	/* The warps that it last started with, and their lanes. */
+	u32 nr_warps;
+	union vgpu_mask threads;
+
+	union vgpu_mask at_barrier;
+	union vgpu_mask at_warp_sync;
+	/* In the data memory: a program can see stale lanes of it. */
+	struct vgpu_rendezvous *rendezvous;
+	/* NULL unless the program has transactions. */
+	struct vgpu_tm *tm;
+	/* In single steps: the next instruction, once the current run has begun. */
+	const struct vgpu_op *cursor;
+	/* Each has a lane of its own, so there are never more than lanes. */
+	u32 nr_paths;
+	struct vgpu_path paths[VGPU_GANG_LANES];
+};
+
+static __always_inline struct vgpu_value *vgpu_operand(const struct vgpu_gang *gang,
+						       const struct vgpu_op *op, int n)
+{
+	return (struct vgpu_value *)((u8 *)gang->values + op->operand[n]);
+}
+
+static __always_inline union vgpu_mask *vgpu_predicate(const struct vgpu_gang *gang,
+						       const struct vgpu_op *op, int n)
+{
+	return (union vgpu_mask *)((u8 *)gang->predicates + op->operand[n]);
+}
+
+/* The instruction that @op has absorbed. */
+static inline const struct vgpu_op *vgpu_absorbed(const struct vgpu_gang *gang,
+						  const struct vgpu_op *op)
+{
+	return (op == &gang->redirected ? gang->original : op) - 1;
+}
+
+static inline struct vgpu_value *vgpu_fixed_value(const struct vgpu_gang *gang, u32 which)
+{
+	const struct vgpu_image_header *header = gang->program->image.header;
+
+	return &gang->values[header->nr_r + header->nr_d + which];
+}
+
+static inline union vgpu_mask *vgpu_fixed_predicate(const struct vgpu_gang *gang, u32 which)
+{
+	return &gang->predicates[gang->program->image.header->nr_p + which];
+}
+
+/* One lane of a value of any shape, zero-extended. */
+static inline u64 vgpu_value_lane(const struct vgpu_value *value, u32 lane)
+{
+	bool varying = value->form.shape == VGPU_VARYING;
+	u32 index = varying ? VGPU_GANG_ROWS + lane : lane / VGPU_ROW_LANES;
+	u64 offset = varying ? 0 : (u64)value->stride * (lane % VGPU_ROW_LANES);
+
+	if (value->size == sizeof(u32))
+		return (u32)(((const u32 *)value->rows)[index] + offset);
+	return ((const u64 *)value->rows)[index] + offset;
+}
+
+/* The address that a memory instruction forms from one lane of its operand. */
+static inline u64 vgpu_lane_address(const struct vgpu_value *base, const struct vgpu_op *op,
+				    u32 lane)
+{
+	u64 address = vgpu_value_lane(base, lane) + (s32)op->imm;
+
+	return base->size == sizeof(u32) ? (u32)address : address;
+}
+
+/* Turns a generic address into one of the space that it points to, and returns that space. */
+static __always_inline enum vgpu_space vgpu_resolve_space(enum vgpu_space space, u64 *address)
+{
+	u64 window = *address & ~(u64)U32_MAX;
+
+	if (space != VGPU_SPACE_GENERIC)
+		return space;
+	if (window == VGPU_WINDOW_SHARED)
+		space = VGPU_SPACE_SHARED;
+	else if (window == VGPU_WINDOW_LOCAL)
+		space = VGPU_SPACE_LOCAL;
+	else if (window == VGPU_WINDOW_PARAM)
+		space = VGPU_SPACE_PARAM;
+	else
+		return VGPU_SPACE_GLOBAL;
+	*address -= window;
+	return space;
+}
+
+/* What an atomic operation on integers of @bits leaves in memory; also a step of redux. */
+static __always_inline u64 vgpu_combine(enum vgpu_atomic_op op, u32 bits, u64 old, u64 x)
+{
+	bool less = bits == 32 ? (s32)x < (s32)old : (s64)x < (s64)old;
+
+	switch (op) {
+	case VGPU_ATOMIC_ADD:
+		return bits == 32 ? (u32)(old + x) : old + x;
+	case VGPU_ATOMIC_MIN_S:
+		return less ? x : old;
+	case VGPU_ATOMIC_MIN_U:
+		return x < old ? x : old;
+	case VGPU_ATOMIC_MAX_S:
+		return less ? old : x;
+	case VGPU_ATOMIC_MAX_U:
+		return x < old ? old : x;
+	case VGPU_ATOMIC_AND:
+		return old & x;
+	case VGPU_ATOMIC_OR:
+		return old | x;
+	case VGPU_ATOMIC_XOR:
+		return old ^ x;
+	case VGPU_ATOMIC_INC:
+		return old >= x ? 0 : old + 1;
+	case VGPU_ATOMIC_DEC:
+		return !old || old > x ? x : old - 1;
+	default:
+		return x;
+	}
+}
+
+static __always_inline bool vgpu_mask_any(const union vgpu_mask *mask)
+{
+	return mask->word[0] | mask->word[1] | mask->word[2] | mask->word[3];
+}
+
+static __always_inline bool vgpu_mask_equal(const union vgpu_mask *a, const union vgpu_mask *b)
+{
+	return !((a->word[0] ^ b->word[0]) | (a->word[1] ^ b->word[1]) | (a->word[2] ^ b->word[2]) |
+		 (a->word[3] ^ b->word[3]));
+}
+
+static __always_inline void vgpu_mask_add(union vgpu_mask *mask, const union vgpu_mask *more)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(mask->word); i++)
+		mask->word[i] |= more->word[i];
+}
+
+static __always_inline void vgpu_mask_remove(union vgpu_mask *mask, const union vgpu_mask *less)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(mask->word); i++)
+		mask->word[i] &= ~less->word[i];
+}
+
+/* The lowest lane of a mask that is not empty. */
+static __always_inline u32 vgpu_mask_first(const union vgpu_mask *mask)
+{
+	u32 i = 0;
+
+	while (i < ARRAY_SIZE(mask->word) - 1 && !mask->word[i])
+		i++;
+	return i * 64 + __builtin_ctzll(mask->word[i]);
+}
+
+/* path.c */
+void vgpu_path_park(struct vgpu_gang *gang, const union vgpu_mask *mask, u64 key,
+		    enum vgpu_path_state state);
+void vgpu_path_grant(struct vgpu_gang *gang, const union vgpu_mask *lanes);
+bool vgpu_path_resume(struct vgpu_gang *gang);
+void vgpu_path_exit(struct vgpu_gang *gang, const union vgpu_mask *lanes);
+
+/* Whether it is a valid barrier for whole blocks, with nothing to count. */
+static __always_inline bool vgpu_is_plain_barrier(const struct vgpu_gang *gang,
+						  const struct vgpu_op *op)
+{
+	const struct vgpu_value *id = vgpu_operand(gang, op, 0), *count = vgpu_operand(gang, op, 1);
+
+	return op->opcode == VGPU_OP_BAR && (id->form.shape | count->form.shape) == VGPU_UNIFORM &&
+	       *(const u32 *)id->rows < VGPU_MAX_BARRIERS && !*(const u32 *)count->rows;
+}
+
+/* barrier.c */
+void vgpu_barrier_wait(struct vgpu_gang *gang, const struct vgpu_op *op);
+void vgpu_barrier_lanes_exited(struct vgpu_gang *gang, const union vgpu_mask *lanes);
+
+/* warp_sync.c */
+void vgpu_warp_sync_wait(struct vgpu_gang *gang, const struct vgpu_op *op);
+void vgpu_warp_sync_lanes_exited(struct vgpu_gang *gang);
+bool vgpu_warp_sync_complete(const struct vgpu_gang *gang, const struct vgpu_op *op);
+void vgpu_warp_sync_compute(struct vgpu_gang *gang, const struct vgpu_op *op);
+
+/* fault.c: each stops the gang, and with it the SM. */
+void vgpu_gang_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,
+		     enum vgpu_fault_reason reason, u64 address);
+void vgpu_gang_access_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,
+			    enum vgpu_space space, enum vgpu_access access, u32 size, u64 address);
+void vgpu_gang_deadlock(struct vgpu_gang *gang);
+
+#endif

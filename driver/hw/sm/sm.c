@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Which gang of an SM runs next.
+ *
+ * A group runs to its end and the next blocks take its place, so that one set of registers stays in
+ * the cache. Only when a gang yields or a turn grows long do the other groups get theirs, and empty
+ * ones are filled then. Blocks that wait for each other thus all become resident, and all go on.
+ */
+#include "../observer.h"
+#include "slots.h"
+
+/* In the costs of runs. */
+#define STEP_BUDGET 4000
+#define QUANTUM 200000
+
+/* Moves the group's turn on to a gang that can run, starting from gang @from. */
+static struct vgpu_gang *find_gang(const struct vgpu_sm *sm, struct vgpu_group *group, u32 from)
+{
+	u32 count = sm->layout.group_gangs;
+
+	for (u32 i = 0; i < count; i++, from++) {
+		group->turn = from < count ? from : from - count;
+		if (group->gangs[group->turn].state == VGPU_GANG_RUNNING)
+			return &group->gangs[group->turn];
+	}
+	return NULL;
+}
+
+/* Moves the SM's turn on to a group that has blocks or can get some. */
+static struct vgpu_group *find_group(struct vgpu_sm *sm)
+{
+	for (u32 i = 0; i < sm->layout.nr_groups; i++) {
+		struct vgpu_group *group = &sm->groups[sm->turn];
+
+		if (group->nr_live_gangs || vgpu_group_admit(sm, group))
+			return group;
+		sm->turn = (sm->turn + 1) % sm->layout.nr_groups;
+	}
+	return NULL;
+}
+
+static void end_turn(struct vgpu_sm *sm, struct vgpu_group *group)
+{
+	group->turn = (group->turn + 1) % sm->layout.group_gangs;
+	sm->turn = (sm->turn + 1) % sm->layout.nr_groups;
+	sm->quantum = 0;
+}
+
+static void retire_gang(struct vgpu_sm *sm, struct vgpu_group *group)
+{
+	sm->idle_turns = 0;
+	if (--group->nr_live_gangs)
+		return;
+	vgpu_notify(group->gangs, block_end);
+	if (!--sm->nr_resident)
+		sm->quantum = 0;
+}
+
+static enum vgpu_sm_status deadlock(struct vgpu_group *group)
+{
+	struct vgpu_gang *gang = group->gangs;
+
+	while (gang->state != VGPU_GANG_BLOCKED)
+		gang++;
+	vgpu_gang_deadlock(gang);
+	return VGPU_SM_FAULT;
+}
+
+static void run_gang(struct vgpu_gang *gang, vgpu_runner *run, int *budget)
+{
+	if (unlikely(gang->tm))
+		gang->program->build->run_transactional(gang, run, budget);
+	else
+		run(gang, budget);
+}
+
+static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm, vgpu_runner *run)
+{
+	for (int budget = STEP_BUDGET; budget > 0;) {
+		struct vgpu_group *group = find_group(sm);
+		struct vgpu_gang *gang;
+		int before = budget;
+
+		if (!group)
+			return VGPU_SM_DONE;
+		gang = find_gang(sm, group, group->turn);
+		if (!gang)
+			return deadlock(group);
+		run_gang(gang, run, &budget);
+		sm->quantum += before - budget--;
+
+		if (gang->state == VGPU_GANG_FAULTED)
+			return VGPU_SM_FAULT;
+		if (gang->state == VGPU_GANG_DONE)
+			retire_gang(sm, group);
+		if (gang->state == VGPU_GANG_YIELDED) {
+			gang->state = VGPU_GANG_RUNNING;
+			end_turn(sm, group);
+			if (++sm->idle_turns < 2 * sm->layout.nr_groups * sm->layout.group_gangs)
+				continue;
+			sm->idle_turns = 0;
+			return VGPU_SM_POLLING;
+		}
+		if (sm->quantum >= QUANTUM) {
+			sm->idle_turns = 0;
+			end_turn(sm, group);
+		}
+	}
+	return VGPU_SM_BUSY;
+}
+
+/* Fills the SM and finds the warp slots that can step. Returns a deadlocked group, or NULL. */
+static struct vgpu_group *find_ready_warps(struct vgpu_sm *sm, u32 *ready)
+{
+	u32 count = sm->layout.group_gangs;
+
+	*ready = 0;
+	for (u32 i = 0; i < sm->layout.nr_groups; i++) {
+		struct vgpu_group *group = &sm->groups[i];
+		u32 warps = 0;
+
+		if (!group->nr_live_gangs && !vgpu_group_admit(sm, group))
+			continue;
+		for (u32 n = 0; n < count; n++)
+			warps |= (u32)(group->gangs[n].state == VGPU_GANG_RUNNING) << n;
+		if (!warps)
+			return group;
+		*ready |= warps << i * count;
+	}
+	return NULL;
+}
+
+static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observer *picker)
+{
+	for (int steps = 0; steps < STEP_BUDGET; steps++) {
+		struct vgpu_group *group;
+		struct vgpu_gang *gang;
+		u32 ready, slot;
+		int budget = 1;
+
+		group = find_ready_warps(sm, &ready);
+		if (group)
+			return deadlock(group);
+		if (!ready)
+			return VGPU_SM_DONE;
+		slot = picker->pick(picker, sm->index, ready);
+		if (slot >= VGPU_SM_WARPS || !(ready & BIT(slot)))
+			return VGPU_SM_BUSY;
+		group = &sm->groups[slot / sm->layout.group_gangs];
+		gang = &group->gangs[slot % sm->layout.group_gangs];
+		run_gang(gang, vgpu_observed_run, &budget);
+
+		if (gang->state == VGPU_GANG_FAULTED)
+			return VGPU_SM_FAULT;
+		if (gang->state == VGPU_GANG_DONE)
+			retire_gang(sm, group);
+		if (gang->state == VGPU_GANG_YIELDED)
+			gang->state = VGPU_GANG_RUNNING;
+	}
+	return VGPU_SM_BUSY;
+}
+
+/* The first SM hosts the whole grid. */
+static enum vgpu_sm_status step_as_driven(struct vgpu_sm *sm, struct vgpu_observer *driver)
+{
+	if (sm->index)
+		return VGPU_SM_DONE;
+	sm->nr_drives++;
+	return driver->drive(driver, sm, sm->grid, &sm->drive_state);
+}
+
+static enum vgpu_sm_status step_counted(struct vgpu_sm *sm)
+{
+	u64 address = sm->launch->counters, nr_insns = sm->launch->program->image.header->nr_insns;
+	const struct vgpu_mapping *mapping = vgpu_mmu_find(sm->table, address);
+	u64 nr_counters = sm->grid->nr_sms * nr_insns;
+	u64 size = nr_counters * sizeof(*sm->counters) + nr_insns * sizeof(*sm->samples);
+	struct vgpu_counters *first;
+	enum vgpu_sm_status status;
+
+	if (!mapping || !mapping->writable || size > mapping->address + mapping->size - address) {
+		sm->fault = (struct vgpu_fault){ .reason = VGPU_FAULT_ADDRESS,
+						 .access = VGPU_ACCESS_WRITE,
+						 .space = VGPU_SPACE_GLOBAL,
+						 .size = min_t(u64, size, U32_MAX),
+						 .address = address };
+		return VGPU_SM_FAULT;
+	}
+	first = (void *)(mapping->host + (address - mapping->address));
+	vgpu_os_stop_speculation();
+
+	sm->counters = first + sm->index * nr_insns;
+	sm->samples = sm->index ? NULL : (void *)(first + nr_counters);
+	status = step_in_turns(sm, sm->launch->program->build->run_counted);
+	sm->counters = NULL;
+	sm->samples = NULL;
+	return status;
+}
+
+enum vgpu_sm_status vgpu_sm_step(struct vgpu_sm *sm, const struct vgpu_mmu_table *table)
+{
+	struct vgpu_observer *watcher = sm->launch->observer;
+	enum vgpu_sm_status status;
+
+	if (sm->fault.reason)
+		return VGPU_SM_FAULT;
+	sm->table = table;
+	if (watcher && watcher->drive)
+		status = step_as_driven(sm, watcher);
+	else if (watcher && watcher->pick)
+		status = step_as_picked(sm, watcher);
+	else if (!watcher && sm->launch->counters)
+		status = step_counted(sm);
+	else
+		status = step_in_turns(sm, watcher ? vgpu_observed_run :
+						     sm->launch->program->build->run);
+	sm->table = NULL;
+	vgpu_sm_flush_tlb(sm);
+	return status;
+}
