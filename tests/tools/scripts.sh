@@ -34,6 +34,25 @@ lint_fails_on() {
 	expect_match out "^tools/examples/$1:1: .* may not include driver/hw/sm.h"
 }
 
+# two_folders STATUS INCLUDE: tools/a includes tools/b, which has this line.
+two_folders() {
+	mkdir -p tools/{a,b}
+	touch tools/a/a.h
+	echo '#include "../b/b.h"' >tools/a/a.c
+	echo "$2" >tools/b/b.h
+	capture "$checkout/tools/scripts/check-layers" tools/a/a.c tools/b/b.h
+	expect_status "$1"
+	(($1 == 0)) || expect_match out '^tools/b/b.h:1: a cycle of folders'
+}
+
+# folder_of STATUS COUNT
+folder_of() {
+	mkdir -p tools/a
+	seq -f tools/a/%g.c "$2" | xargs touch
+	capture "$checkout/tools/scripts/check-layers" tools/a/*
+	expect_status "$1"
+}
+
 check counts '2 0 0' 0 '1..2|ok 1|ok 2'
 check counts '1 1 1' 1 'ok 1|not ok 2|ok 3 SHARP SKIP no disk|1..3'
 check counts '0 1 0 must not be skipped' 0 '1..1|ok 1 SHARP SKIP no nvcc'
@@ -60,6 +79,10 @@ check includes 0 userlib/analysis/check.c '"notes.h"'
 check includes 1 userlib/analysis/check.c '"ir.h"'
 check includes 1 tools/bench/main.c '<ir.h>'
 check includes 0 tools/bench/main.c '<memory.h>'
+check two_folders 0 '#include <stdio.h>'
+check two_folders 1 '#include "../a/a.h"'
+check folder_of 0 25
+check folder_of 1 26
 check lint_fails_on add.c
 check lint_fails_on add.cu
 finish
