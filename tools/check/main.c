@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/log.h"
 #include "command.h"
+#include "json.h"
 #include "launch.h"
 #include "output.h"
 
@@ -27,30 +29,105 @@ struct totals {
 	unsigned int errors, warnings;
 };
 
-/* Each line of the log is a report in JSON, which starts with its severity. */
-static struct totals sum_up(FILE *log, FILE *json)
-{
-	static const char warning[] = "{\"severity\":\"warning\"";
-	struct totals totals = {};
-	char *line = NULL;
-	size_t room = 0;
-	ssize_t length;
+/* A report's strings, which have a NUL at @end. */
+struct strings {
+	const char *at, *end;
+};
 
-	if (json)
-		fputs("{\"reports\":[", json);
-	while ((length = getline(&line, &room, log)) > 0 && line[length - 1] == '\n') {
-		if (json)
-			fprintf(json, "%s\n%.*s", totals.errors + totals.warnings ? "," : "",
-				(int)length - 1, line);
-		if (strncmp(line, warning, sizeof(warning) - 1) != 0)
-			totals.errors++;
-		else
-			totals.warnings++;
+static const char *next_string(struct strings *strings)
+{
+	const char *string = strings->at;
+
+	if (string >= strings->end)
+		die("the log of reports is damaged");
+	strings->at += strlen(string) + 1;
+	return string;
+}
+
+static void put_access(struct json *json, const struct check_log_access *access,
+		       struct strings *strings)
+{
+	const char *action = next_string(strings);
+	const char *kernel = next_string(strings);
+	const char *file = next_string(strings);
+
+	json_begin(json, NULL, '{');
+	json_string(json, "action", action);
+	json_integer(json, "stream", access->stream);
+	if (*kernel) {
+		json_string(json, "kernel", kernel);
+		json_triple(json, "block", access->block);
+		json_triple(json, "thread", access->thread);
+		json_integer(json, "ptx_line", access->ptx_line);
 	}
-	free(line);
-	if (json)
-		fprintf(json, "\n],\"errors\":%u,\"warnings\":%u}\n", totals.errors,
-			totals.warnings);
+	if (*file) {
+		json_string(json, "file", file);
+		json_integer(json, "line", access->line);
+	}
+	json_end(json, '}');
+}
+
+static void put_report(struct json *json, const struct check_log_report *report, const char *text)
+{
+	struct strings strings = { text, text + report->text_size };
+	const char *memory;
+
+	json_begin(json, NULL, '{');
+	json_string(json, "severity", report->is_warning ? "warning" : "error");
+	json_string(json, "kind", next_string(&strings));
+	json_string(json, "message", next_string(&strings));
+	memory = next_string(&strings);
+	json_begin(json, "accesses", '[');
+	for (int i = 0; i < report->nr_accesses; i++)
+		put_access(json, &report->accesses[i], &strings);
+	json_end(json, ']');
+	json_string(json, "memory", memory);
+	json_end(json, '}');
+}
+
+/* Returns the report's strings, to be freed, or NULL if the log has no further whole report. */
+static char *read_report(FILE *log, struct check_log_report *report)
+{
+	char *text;
+
+	if (fread(report, sizeof(*report), 1, log) != 1)
+		return NULL;
+	if (report->nr_accesses > CHECK_LOG_MAX_ACCESSES)
+		die("the log of reports is damaged");
+	text = need(calloc((size_t)report->text_size + 1, 1));
+	if (fread(text, report->text_size, 1, log) == 1)
+		return text;
+	free(text);
+	return NULL;
+}
+
+/* @out is NULL if no JSON is wanted. */
+static struct totals sum_up(FILE *log, FILE *out)
+{
+	struct json json = { .out = out };
+	struct check_log_report report;
+	struct totals totals = {};
+	char *text;
+
+	if (out) {
+		json_begin(&json, NULL, '{');
+		json_begin(&json, "reports", '[');
+	}
+	while ((text = read_report(log, &report))) {
+		if (report.is_warning)
+			totals.warnings++;
+		else
+			totals.errors++;
+		if (out)
+			put_report(&json, &report, text);
+		free(text);
+	}
+	if (out) {
+		json_end(&json, ']');
+		json_integer(&json, "errors", totals.errors);
+		json_integer(&json, "warnings", totals.warnings);
+		json_end(&json, '}');
+	}
 	return totals;
 }
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 #
-# What the commands share. One links it by naming $(B)/obj/tools/lib.a after its objects.
+# What the commands share. One links it by naming $(B)/obj/tools/lib.a after its objects, and
+# adds -ljson-c if it writes JSON.
 
 $(B)/obj/tools/%.o: VGPU_CPPFLAGS += -Itools/lib
 

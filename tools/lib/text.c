@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "text.h"
@@ -33,14 +34,28 @@ void put_text(FILE *out, enum markup markup, const char *text)
 
 		if (!length)
 			fputs(REPLACEMENT, out);
-		else if (markup == MARKUP_JSON && strchr("\"\\\t", *text))
-			fprintf(out, "\\%c", *text == '\t' ? 't' : *text);
 		else if (markup == MARKUP_HTML && strchr("<>&\"'", *text))
 			fprintf(out, "&#%d;", *text);
 		else
 			fwrite(text, 1, length, out);
 		text += length ?: 1;
 	}
+}
+
+char *printable_copy(const char *text)
+{
+	char *copy = malloc(strlen(text) * strlen(REPLACEMENT) + 1), *end = copy;
+
+	if (!copy)
+		return NULL;
+	while (*text) {
+		size_t length = printable_length((const unsigned char *)text);
+
+		end = length ? mempcpy(end, text, length) : stpcpy(end, REPLACEMENT);
+		text += length ?: 1;
+	}
+	*end = '\0';
+	return copy;
 }
 
 /* The arguments of a template can have parentheses of their own. */

@@ -9,11 +9,13 @@
 
 enum markup {
 	MARKUP_TERMINAL,
-	MARKUP_JSON,
 	MARKUP_HTML,
 };
 
 void put_text(FILE *out, enum markup markup, const char *text);
+
+/* With U+FFFD for each byte of a malformed or control character. The caller frees it. */
+char *printable_copy(const char *text);
 
 /* A kernel's name without its result type, its parameters, or what does not fit in NAME_WIDTH. */
 void put_short_name(FILE *out, const char *name, int width);

@@ -9,7 +9,7 @@ $(B)/obj/tools/sim/%.o: VGPU_CPPFLAGS += -Iuserlib/analysis
 # The schedulers are here for their names and parameters.
 $(B)/libexec/vgpu/vgpu-sim: $(call objs,$(wildcard tools/sim/*.c) userlib/analysis/demangle.c) \
 		$(SIM_SCHEDULER_OBJS) $(B)/obj/tools/lib.a
-	$(call link,-ldl)
+	$(call link,-ldl -ljson-c)
 
 SIM_WORKLOADS := $(patsubst tools/sim/workloads/%.cu,$(B)/sim/%,$(wildcard tools/sim/workloads/*.cu))
 

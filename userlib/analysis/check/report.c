@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Writes each problem once: as text to standard error, and as a line of JSON to the log, which the
+ * Writes each problem once: as text to standard error, and as a record to the log, which the
  * processes of a program share with the command that started it.
  */
 #include <dlfcn.h>
@@ -8,9 +8,11 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "check.h"
+#include "log.h"
 
 #define MAX_FRAMES 32
 #define TEXT_SIZE 1024
@@ -135,26 +137,22 @@ static int printable_length(const unsigned char *text)
 		       0;
 }
 
-/* Names come from the program, and must stay text for a terminal and for a parser. */
-static void put_text(FILE *out, const char *text, bool json)
+/* Names come from the program, and must stay text for a terminal. */
+static void put_text(FILE *out, const char *text)
 {
-	fputs(json ? "\"" : "", out);
 	while (*text) {
 		int length = printable_length((const unsigned char *)text);
 
-		if (json && (*text == '"' || *text == '\\'))
-			fputc('\\', out);
 		fwrite(length ? text : "?", 1, length ?: 1, out);
 		text += length ?: 1;
 	}
-	fputs(json ? "\"" : "", out);
 }
 
-static void put_symbol(FILE *out, const char *name, bool json)
+static void put_symbol(FILE *out, const char *name)
 {
 	char *plain = vgpu_demangle(name);
 
-	put_text(out, plain ?: name, json);
+	put_text(out, plain ?: name);
 	free(plain);
 }
 
@@ -176,7 +174,7 @@ static void put_place(FILE *out, const char *label, struct record record)
 		return;
 	place = vgpu_notes_place(agent_of(record)->grid->program->notes, record.pc);
 	fprintf(out, "%s ", label);
-	put_text(out, place.file ?: "PTX", false);
+	put_text(out, place.file ?: "PTX");
 	fprintf(out, ":%u", place.file ? place.line : place.ptx_line);
 }
 
@@ -203,7 +201,7 @@ static void describe_global(FILE *out, u64 address)
 	put_relation(out, address, region->address, region->size);
 	fprintf(out, "%s ", kinds[region->kind]);
 	if (region->name)
-		put_symbol(out, region->name, false);
+		put_symbol(out, region->name);
 	else
 		fprintf(out, "at 0x%llx", (unsigned long long)region->address);
 	put_site(out, ", allocated at", region->allocated_at);
@@ -230,7 +228,7 @@ static void describe_shared(FILE *out, const struct program *program, u64 addres
 		fprintf(out, "at offset %lld of the dynamic ",
 			(long long)(address - all[i].offset));
 	fputs("variable ", out);
-	put_symbol(out, all[i].name, false);
+	put_symbol(out, all[i].name);
 }
 
 static void describe_memory(const struct report *report, char text[TEXT_SIZE])
@@ -253,7 +251,13 @@ static void describe_memory(const struct report *report, char text[TEXT_SIZE])
 	fclose(out);
 }
 
-static void put_thread(FILE *text, FILE *json, struct record record)
+static void log_string(FILE *log, const char *text)
+{
+	put_text(log, text);
+	fputc('\0', log);
+}
+
+static void put_thread(FILE *text, FILE *log, struct check_log_access *access, struct record record)
 {
 	const struct agent *agent = agent_of(record);
 	const struct grid *grid = agent->grid;
@@ -264,77 +268,85 @@ static void put_thread(FILE *text, FILE *json, struct record record)
 
 	put_place(text, " at", record);
 	fputs(" in kernel ", text);
-	put_symbol(text, kernel, false);
+	put_symbol(text, kernel);
 	fprintf(text, ", block (%u,%u,%u), thread (%u,%u,%u)\n", agent->index[0], agent->index[1],
 		agent->index[2], x, y, z);
 
-	fputs(",\"kernel\":", json);
-	put_symbol(json, kernel, true);
-	fprintf(json, ",\"block\":[%u,%u,%u],\"thread\":[%u,%u,%u],\"ptx_line\":%u",
-		agent->index[0], agent->index[1], agent->index[2], x, y, z, place.ptx_line);
-	if (place.file) {
-		fputs(",\"file\":", json);
-		put_text(json, place.file, true);
-		fprintf(json, ",\"line\":%u", place.line);
-	}
+	*access = (struct check_log_access){
+		.stream = access->stream,
+		.block = { agent->index[0], agent->index[1], agent->index[2] },
+		.thread = { x, y, z },
+		.ptx_line = place.ptx_line,
+		.line = place.line,
+	};
+	put_symbol(log, kernel);
+	fputc('\0', log);
+	log_string(log, place.file ?: "");
 }
 
-static void put_side(FILE *text, FILE *json, const struct side *side)
+static void put_side(FILE *text, FILE *log, struct check_log_access *access,
+		     const struct side *side)
 {
 	const struct grid *grid = agent_of(side->record)->grid;
 	unsigned long long stream = grid->operation->point.stream;
 
 	fprintf(text, "    %s", side->action);
-	fprintf(json, "{\"action\":\"%s\",\"stream\":%llu", side->action, stream);
-	if (grid->program)
-		put_thread(text, json, side->record);
-	else if (stream)
+	log_string(log, side->action);
+	access->stream = stream;
+	if (grid->program) {
+		put_thread(text, log, access, side->record);
+		return;
+	}
+	if (stream)
 		fprintf(text, " by a copy or fill in stream %llu\n", stream);
 	else
 		fputs(" by a copy that the host waited for\n", text);
-	fputc('}', json);
+	/* It has no kernel and no file. */
+	log_string(log, "");
+	log_string(log, "");
 }
 
-static void put_report(FILE *text, FILE *json, const struct report *report, const char *message)
+/* Writes the record's strings to @log, and returns what goes before them. */
+static struct check_log_report put_report(FILE *text, FILE *log, const struct report *report,
+					  const char *message)
 {
-	const char *severity = report->problem >= LEAK ? "warning" : "error";
+	struct check_log_report header = { .is_warning = report->problem >= LEAK };
 	char memory[TEXT_SIZE] = "";
 
-	fprintf(text, "==%d== vgpu check: %s: %s: ", getpid(), severity, problems[report->problem]);
-	put_text(text, message, false);
+	fprintf(text, "==%d== vgpu check: %s: %s: ", getpid(),
+		header.is_warning ? "warning" : "error", problems[report->problem]);
+	put_text(text, message);
 	fputc('\n', text);
-	fprintf(json, "{\"severity\":\"%s\",\"kind\":\"%s\",\"message\":", severity,
-		problems[report->problem]);
-	put_text(json, message, true);
-
-	fputs(",\"accesses\":[", json);
-	for (int i = 0; i < 2 && report->sides[i].action; i++) {
-		fputs(i ? "," : "", json);
-		put_side(text, json, &report->sides[i]);
-	}
 	describe_memory(report, memory);
+	log_string(log, problems[report->problem]);
+	log_string(log, message);
+	log_string(log, memory);
+
+	for (int i = 0; i < 2 && report->sides[i].action; i++)
+		put_side(text, log, &header.accesses[header.nr_accesses++], &report->sides[i]);
 	if (memory[0]) {
 		fputs("    ", text);
-		put_text(text, memory, false);
+		put_text(text, memory);
 		fputc('\n', text);
 	}
-	fputs("],\"memory\":", json);
-	put_text(json, memory, true);
-	fputs("}\n", json);
+	return header;
 }
 
 /* In one write, so that reports of different processes do not mix. */
-static void flush(FILE *stream, char **bytes, const size_t *size, int fd)
+static void write_report(int fd, void *header, size_t header_size, char *text, size_t size)
 {
-	if (fclose(stream) || write(fd, *bytes, *size) != (ssize_t)*size)
+	struct iovec parts[] = { { header, header_size }, { text, size } };
+
+	if (writev(fd, parts, 2) != (ssize_t)(header_size + size))
 		perror("vgpu check: cannot write a report");
-	free(*bytes);
+	free(text);
 }
 
 void report(const struct report *report, const char *format, ...)
 {
 	char message[TEXT_SIZE], *bytes[2];
-	FILE *text, *json;
+	struct check_log_report header;
+	FILE *text, *log;
 	size_t sizes[2];
 	va_list args;
 
@@ -347,10 +359,13 @@ void report(const struct report *report, const char *format, ...)
 	va_end(args);
 
 	text = open_memstream(&bytes[0], &sizes[0]);
-	json = open_memstream(&bytes[1], &sizes[1]);
-	if (!text || !json)
+	log = open_memstream(&bytes[1], &sizes[1]);
+	if (!text || !log)
 		abort();
-	put_report(text, json, report, message);
-	flush(json, &bytes[1], &sizes[1], reports.log);
-	flush(text, &bytes[0], &sizes[0], STDERR_FILENO);
+	header = put_report(text, log, report, message);
+	if (fclose(text) || fclose(log))
+		abort();
+	header.text_size = sizes[1];
+	write_report(reports.log, &header, sizeof(header), bytes[1], sizes[1]);
+	write_report(STDERR_FILENO, NULL, 0, bytes[0], sizes[0]);
 }
