@@ -23,7 +23,7 @@ TSAN_OBJS := $(TSAN_CHOSEN:.o=.tsan.o)
 
 $(TSAN_OBJS): VGPU_CFLAGS += -O1 -fsanitize=thread -Wno-tsan
 $(RUNTIME_OBJS:.o=.tsan.o): VGPU_CPPFLAGS += $(RUNTIME_CPPFLAGS)
-$(B)/obj/userlib/runtime/devlib_text.tsan.o: $(DEVLIB_PTX)
+$(B)/obj/userlib/runtime/module/devlib_text.tsan.o: $(DEVLIB_PTX)
 $(TSAN_OBJS): $(B)/obj/%.tsan.o: %.c
 	$(compile)
 

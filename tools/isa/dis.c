@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "command.h"
-#include "devlib_text.h"
+#include "module/devlib_text.h"
 #include "input.h"
 
 /* There is no context, so variables get addresses from here on. */

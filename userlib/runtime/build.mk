@@ -5,8 +5,10 @@
 CLANG ?= clang-19
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
-RUNTIME_OBJS := $(call objs,$(wildcard userlib/runtime/*.c))
-DEVLIB_PTX := $(patsubst %.c,$(B)/obj/%.ptx,$(wildcard userlib/runtime/device/*.c))
+DEVLIB_SRCS := $(wildcard userlib/runtime/devlib/*.c)
+RUNTIME_OBJS := $(call objs,$(filter-out $(DEVLIB_SRCS), \
+	$(wildcard userlib/runtime/*.c userlib/runtime/*/*.c)))
+DEVLIB_PTX := $(patsubst %.c,$(B)/obj/%.ptx,$(DEVLIB_SRCS))
 DEVLIB_CFLAGS := -target nvptx64-nvidia-cuda -march=sm_75 -Xclang -target-feature -Xclang +ptx78 \
 	-O2 -ffreestanding -fno-strict-aliasing -fno-unroll-loops -Iuapi -Iuserlib/include \
 	-idirafter /usr/include -idirafter /usr/include/$(shell uname -m)-linux-gnu
@@ -22,9 +24,9 @@ LIBVGPU_LDFLAGS := -shared -Wl,-soname,libvgpu.so.$(SOVERSION) -Wl,-z,nodelete \
 ALL += $(LIBVGPU) $(B)/lib/libvgpu.a $(LIBVGPU_HEADERS)
 
 RUNTIME_CPPFLAGS := -Iuserlib/analysis -Iuserlib/backend -Iuserlib/compiler \
-	-Wa,-I$(B)/obj/userlib/runtime/device
+	-Wa,-I$(B)/obj/userlib/runtime/devlib
 $(RUNTIME_OBJS): VGPU_CPPFLAGS += $(RUNTIME_CPPFLAGS)
-$(B)/obj/userlib/runtime/devlib_text.o: $(DEVLIB_PTX)
+$(B)/obj/userlib/runtime/module/devlib_text.o: $(DEVLIB_PTX)
 
 $(DEVLIB_PTX): $(B)/obj/%.ptx: %.c
 	$(call say,PTX,$@)

@@ -1,0 +1,478 @@
+// SPDX-License-Identifier: MIT
+/* Stream-ordered allocation. A pool is a heap of a device, and outlives contexts. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "../graph/graph.h"
+#include "../core/ipc.h"
+#include "../memory/memory.h"
+#include "../stream/tool.h"
+
+#define NR_POLICIES (vgpuMemPoolReuseAllowInternalDependencies + 1)
+/* How many of a stream's latest frees an allocation looks at. */
+#define REUSE_SEARCH 64
+
+struct vgpu_mem_pool {
+	LIST_ENTRY(vgpu_mem_pool) link;
+	struct device *device;
+	struct heap *heap;
+	uint64_t threshold;
+	/* Only kept: memory is reused in its own stream, or once its free is known to have run. */
+	int policies[NR_POLICIES];
+	/* Names the pool between processes; 0 if it cannot be exported. */
+	uint64_t identity;
+	bool imported;
+	/* The addresses of what was imported from it, some of which may have been freed. */
+	struct vector imports;
+};
+
+static LIST_HEAD(, vgpu_mem_pool) pools;
+
+static struct vgpu_mem_pool *pool_create(struct device *device)
+{
+	struct vgpu_mem_pool *pool = device ? handle_new(HANDLE_POOL, sizeof(*pool)) : NULL;
+
+	if (!pool)
+		return NULL;
+	pool->heap = heap_create(MEMORY_DEVICE);
+	if (!pool->heap) {
+		handle_remove(pool);
+		free(pool);
+		return NULL;
+	}
+	pool->device = device;
+	pool->heap->pool = pool;
+	pool->heap->access.of[device->index] = vgpuMemAccessFlagsProtReadWrite;
+	for (int i = 0; i < NR_POLICIES; i++)
+		pool->policies[i] = 1;
+	LIST_INSERT_HEAD(&pools, pool, link);
+	return pool;
+}
+
+static struct vgpu_mem_pool *default_pool(struct device *device)
+{
+	if (device && !device->default_pool)
+		device->default_pool = pool_create(device);
+	return device ? device->default_pool : NULL;
+}
+
+static struct vgpu_mem_pool *current_pool(struct device *device)
+{
+	return device && device->current_pool ? device->current_pool : default_pool(device);
+}
+
+void pools_trim(void)
+{
+	struct vgpu_mem_pool *pool;
+
+	LIST_FOREACH(pool, &pools, link)
+		heap_trim(pool->heap, pool->threshold);
+}
+
+/* What the stream has freed is its to use again at once, as its work runs in order. */
+static struct allocation *find_reusable(struct vgpu_stream *stream, const struct heap *heap,
+					size_t size)
+{
+	struct allocation *allocation;
+	int tries = REUSE_SEARCH;
+
+	if (TOOL_HAS(spaces_memory))
+		return NULL;
+	TAILQ_FOREACH_REVERSE(allocation, &stream->retiring, retiring_list, retiring) {
+		if (allocation->block->heap == heap && size <= allocation->capacity &&
+		    allocation->capacity <= max_size(2 * size, ALLOCATION_ALIGN))
+			return allocation;
+		if (!--tries)
+			break;
+	}
+	return NULL;
+}
+
+static struct allocation *pool_alloc(struct vgpu_mem_pool *pool, struct vgpu_stream *stream,
+				     size_t size)
+{
+	struct allocation *allocation = find_reusable(stream, pool->heap, size);
+	struct client *client = stream->client;
+	struct vgpu_stream *other;
+
+	if (allocation) {
+		if (allocation_reissue(allocation, size))
+			return NULL;
+		TAILQ_REMOVE(&stream->retiring, allocation, retiring);
+		return allocation;
+	}
+	LIST_FOREACH(other, &client->streams, link)
+		stream_collect(other);
+	if (client->device != pool->device)
+		client = client_on(pool->device);
+	return client ? heap_alloc(pool->heap, client, size, 0, ROLE_PLAIN) : NULL;
+}
+
+static vgpuError_t capture_alloc(void **pointer, size_t size, const struct vgpu_mem_pool *pool,
+				 struct vgpu_stream *stream)
+{
+	vgpuGraphNodeParams params = { .type = vgpuGraphNodeTypeMemAlloc,
+				       .alloc = { .size = size, .device = pool->device->index } };
+	vgpuError_t err;
+
+	for (int i = 0; i < runtime.nr_devices; i++)
+		if (pool->heap->access.of[i])
+			params.alloc.peers |= 1u << i;
+	err = capture_add(stream, &params);
+	*pointer = params.alloc.pointer;
+	return err;
+}
+
+static vgpuError_t alloc_async(void **pointer, size_t size, struct vgpu_mem_pool *pool,
+			       struct vgpu_stream *stream)
+{
+	const struct allocation *allocation;
+
+	if (!pool)
+		return last_error();
+	if (!pointer)
+		return fail_null("pointer");
+	*pointer = NULL;
+	if (pool->imported)
+		return fail(vgpuErrorInvalidValue, "only its exporter can allocate from a pool");
+	if (!size)
+		return vgpuSuccess;
+	if (stream->capture)
+		return capture_alloc(pointer, size, pool, stream);
+	allocation = pool_alloc(pool, stream, size);
+	if (!allocation)
+		return last_error();
+	*pointer = allocation->address;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMallocAsync(void **pointer, size_t size, vgpuStream_t handle)
+{
+	API_CALL;
+	struct vgpu_stream *stream = stream_lookup(handle);
+
+	if (!stream)
+		return last_error();
+	return alloc_async(pointer, size, current_pool(stream->client->device), stream);
+}
+
+vgpuError_t vgpuMallocFromPoolAsync(void **pointer, size_t size, vgpuMemPool_t pool,
+				    vgpuStream_t handle)
+{
+	API_CALL;
+	struct vgpu_stream *stream = stream_lookup(handle);
+
+	if (!stream || handle_check(pool, HANDLE_POOL))
+		return last_error();
+	return alloc_async(pointer, size, pool, stream);
+}
+
+vgpuError_t vgpuFreeAsync(void *pointer, vgpuStream_t handle)
+{
+	API_CALL;
+	vgpuGraphNodeParams params = { .type = vgpuGraphNodeTypeMemFree, .pointer = pointer };
+	struct vgpu_stream *stream = stream_lookup(handle);
+	struct allocation *allocation;
+
+	if (!stream)
+		return last_error();
+	if (!pointer)
+		return vgpuSuccess;
+	if (stream->capture)
+		return capture_add(stream, &params);
+	if (stream_begin(stream))
+		return last_error();
+	allocation = allocation_to_free(pointer, false);
+	if (!allocation)
+		return last_error();
+	if (allocation->role == ROLE_GRAPH)
+		return graph_memory_free(allocation->graph_memory, stream);
+	tool_retire(stream, allocation);
+	stream_retire(stream, allocation);
+	stream_collect(stream);
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemPoolCreate(vgpuMemPool_t *result, const vgpuMemPoolProps *props)
+{
+	API_CALL;
+	struct vgpu_mem_pool *pool;
+	uint64_t identity = 0;
+
+	if (!result || !props)
+		return fail_null("pool or props");
+	if (props->handleTypes & ~vgpuMemHandleTypePosixFileDescriptor)
+		return fail(vgpuErrorNotSupported, "a pool is shared only as a file descriptor");
+	if (check_reserved(props->reserved, sizeof(props->reserved)) ||
+	    (props->handleTypes && ipc_random(&identity, sizeof(identity))))
+		return last_error();
+	pool = pool_create(device_lookup(props->device));
+	if (!pool)
+		return last_error();
+	pool->identity = props->handleTypes ? identity | 1 : 0;
+	pool->heap->max_size = round_up(props->maxSize, BLOCK_SIZE);
+	*result = pool;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemPoolDestroy(vgpuMemPool_t pool)
+{
+	API_CALL;
+	vgpuError_t err = handle_check(pool, HANDLE_POOL);
+
+	if (err)
+		return err;
+	if (pool == pool->device->default_pool)
+		return fail(vgpuErrorInvalidValue, "a default pool cannot be destroyed");
+	if (pool == pool->device->current_pool)
+		pool->device->current_pool = NULL;
+	heap_destroy(pool->heap);
+	vector_free(&pool->imports);
+	LIST_REMOVE(pool, link);
+	handle_remove(pool);
+	free(pool);
+	return vgpuSuccess;
+}
+
+static vgpuError_t give_pool(vgpuMemPool_t *result, struct vgpu_mem_pool *pool)
+{
+	if (!pool)
+		return last_error();
+	if (!result)
+		return fail_null("pool");
+	*result = pool;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuDeviceGetDefaultMemPool(vgpuMemPool_t *pool, int device)
+{
+	API_CALL;
+
+	return give_pool(pool, default_pool(device_lookup(device)));
+}
+
+vgpuError_t vgpuDeviceGetMemPool(vgpuMemPool_t *pool, int device)
+{
+	API_CALL;
+
+	return give_pool(pool, current_pool(device_lookup(device)));
+}
+
+vgpuError_t vgpuDeviceSetMemPool(int index, vgpuMemPool_t pool)
+{
+	API_CALL;
+	struct device *device = device_lookup(index);
+
+	if (!device || handle_check(pool, HANDLE_POOL))
+		return last_error();
+	if (pool->device != device || pool->imported)
+		return fail(vgpuErrorInvalidValue, "the pool does not allocate on device %d",
+			    index);
+	device->current_pool = pool;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemPoolTrimTo(vgpuMemPool_t pool, size_t keep)
+{
+	API_CALL;
+	vgpuError_t err = handle_check(pool, HANDLE_POOL);
+
+	if (!err)
+		heap_trim(pool->heap, keep);
+	return err;
+}
+
+static vgpuError_t check_attribute(const struct vgpu_mem_pool *pool, int attribute,
+				   const void *value)
+{
+	if (attribute < 1 || attribute > vgpuMemPoolAttrUsedMemHigh)
+		return fail(vgpuErrorInvalidValue, "there is no pool attribute %d", attribute);
+	return value ? handle_check(pool, HANDLE_POOL) : fail_null("value");
+}
+
+vgpuError_t vgpuMemPoolGetAttribute(vgpuMemPool_t pool, int attribute, void *value)
+{
+	API_CALL;
+	vgpuError_t err = check_attribute(pool, attribute, value);
+
+	if (err)
+		return err;
+	if (attribute < NR_POLICIES) {
+		*(int *)value = pool->policies[attribute];
+	} else {
+		const struct heap *heap = pool->heap;
+		uint64_t sizes[] = { pool->threshold, heap->reserved, heap->reserved_high,
+				     heap->used, heap->used_high };
+
+		*(uint64_t *)value = sizes[attribute - vgpuMemPoolAttrReleaseThreshold];
+	}
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemPoolSetAttribute(vgpuMemPool_t pool, int attribute, const void *value)
+{
+	API_CALL;
+	vgpuError_t err = check_attribute(pool, attribute, value);
+
+	if (err)
+		return err;
+	if (attribute < NR_POLICIES)
+		pool->policies[attribute] = *(const int *)value;
+	else if (attribute == vgpuMemPoolAttrReleaseThreshold)
+		pool->threshold = *(const uint64_t *)value;
+	else if (attribute == vgpuMemPoolAttrReservedMemHigh && !*(const uint64_t *)value)
+		pool->heap->reserved_high = pool->heap->reserved;
+	else if (attribute == vgpuMemPoolAttrUsedMemHigh && !*(const uint64_t *)value)
+		pool->heap->used_high = pool->heap->used;
+	else
+		return fail(vgpuErrorInvalidValue, "a size cannot be set, but a high mark to 0");
+	return vgpuSuccess;
+}
+
+static vgpuError_t apply_access(const struct vgpu_mem_pool *pool, struct block *block)
+{
+	block->access = pool->heap->access;
+	return block_update(block);
+}
+
+static struct block *imported_block(const void *address)
+{
+	const struct allocation *allocation = allocation_find(address);
+
+	return allocation && allocation->role == ROLE_POOL_IMPORTED ? allocation->block : NULL;
+}
+
+vgpuError_t vgpuMemPoolSetAccess(vgpuMemPool_t pool, int index, unsigned int access)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+	vgpuError_t err = vgpuSuccess;
+	struct block *block;
+
+	if (!device || handle_check(pool, HANDLE_POOL) || check_access_flags(access))
+		return last_error();
+	if (device == pool->device && access != vgpuMemAccessFlagsProtReadWrite)
+		return fail(vgpuErrorInvalidDevice, "a pool's own device keeps its access");
+	pool->heap->access.of[index] = access;
+	LIST_FOREACH(block, &pool->heap->blocks, heap_link)
+		err = apply_access(pool, block) ?: err;
+	for (size_t i = 0; i < pool->imports.count; i++) {
+		block = imported_block(pool->imports.items[i]);
+		if (block)
+			err = apply_access(pool, block) ?: err;
+	}
+	return err;
+}
+
+vgpuError_t vgpuMemPoolGetAccess(unsigned int *access, vgpuMemPool_t pool, int device)
+{
+	API_CALL;
+
+	if (!device_lookup(device) || handle_check(pool, HANDLE_POOL))
+		return last_error();
+	if (!access)
+		return fail_null("access");
+	*access = pool->heap->access.of[device];
+	return vgpuSuccess;
+}
+
+/* The descriptor is a file that holds only the pool's identity; each pointer brings its memory. */
+vgpuError_t vgpuMemPoolExportToShareableHandle(int *result, vgpuMemPool_t pool)
+{
+	API_CALL;
+	vgpuError_t err = handle_check(pool, HANDLE_POOL);
+	int fd;
+
+	if (err)
+		return err;
+	if (!result)
+		return fail_null("fd");
+	if (!pool->identity || pool->imported)
+		return fail(vgpuErrorInvalidValue, "the pool was not created to be exported");
+	fd = memfd_create("vgpu-pool", MFD_CLOEXEC);
+	if (fd < 0)
+		return fail_errno(-errno, "export the pool");
+	if (write(fd, &pool->identity, sizeof(pool->identity)) != sizeof(pool->identity)) {
+		close(fd);
+		return fail_errno(-ENOMEM, "export the pool");
+	}
+	*result = fd;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemPoolImportFromShareableHandle(vgpuMemPool_t *result, int fd)
+{
+	API_CALL;
+	const struct client *client = client_current();
+	struct vgpu_mem_pool *pool;
+	uint64_t contents[2];
+
+	if (!client)
+		return last_error();
+	if (!result)
+		return fail_null("pool");
+	if (pread(fd, contents, sizeof(contents), 0) != sizeof(pool->identity))
+		return fail(vgpuErrorInvalidValue, "descriptor %d is not that of a pool", fd);
+	pool = pool_create(client->device);
+	if (!pool)
+		return last_error();
+	pool->identity = contents[0];
+	pool->imported = true;
+	*result = pool;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemPoolExportPointer(vgpuIpcHandle *handle, void *pointer)
+{
+	API_CALL;
+	const struct allocation *allocation = allocation_lookup(pointer, ROLE_BIT(ROLE_PLAIN));
+	const struct vgpu_mem_pool *pool;
+
+	if (!allocation)
+		return last_error();
+	pool = allocation->block->heap->pool;
+	if (!pool || !pool->identity)
+		return fail(vgpuErrorInvalidValue, "%p is not of a pool that can be exported",
+			    pointer);
+	return allocation_export(handle, allocation,
+				 (struct ipc_object){ IPC_POOL_MEMORY, .pool = pool->identity });
+}
+
+static vgpuError_t note_import(struct vgpu_mem_pool *pool, const struct ipc_object *object,
+			       void *address)
+{
+	vgpuError_t err = handle_check(pool, HANDLE_POOL);
+
+	if (err)
+		return err;
+	if (!pool->imported || object->pool != pool->identity)
+		return fail(vgpuErrorInvalidValue, "the pointer is not of this imported pool");
+	for (size_t i = pool->imports.count; i--;)
+		if (!imported_block(pool->imports.items[i]) || pool->imports.items[i] == address)
+			pool->imports.items[i] = pool->imports.items[--pool->imports.count];
+	return vector_add(&pool->imports, address);
+}
+
+vgpuError_t vgpuMemPoolImportPointer(void **pointer, vgpuMemPool_t pool,
+				     const vgpuIpcHandle *handle)
+{
+	API_CALL;
+	struct ipc_object object = { .kind = IPC_POOL_MEMORY };
+	struct allocation *allocation;
+	struct access_list access;
+
+	if (handle_check(pool, HANDLE_POOL))
+		return last_error();
+	if (!pointer || !handle)
+		return fail_null("pointer or handle");
+	access = pool->heap->access;
+	allocation = allocation_import(handle, &object, &access);
+	if (!allocation || note_import(pool, &object, allocation->address)) {
+		allocation_release(allocation);
+		return last_error();
+	}
+	*pointer = allocation->address;
+	return vgpuSuccess;
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: MIT
+/* Opening and closing clients, and waiting for them. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../stream/event.h"
+#include "../graph/graph.h"
+#include "../memory/memory.h"
+#include "../module/module.h"
+#include "../texture/texture.h"
+#include "../stream/tool.h"
+
+struct client *client_get(struct client *client)
+{
+	client->refs++;
+	return client;
+}
+
+void client_put(struct client *client)
+{
+	if (!client || --client->refs)
+		return;
+	vgpu_be_context_destroy(client->be);
+	free(client);
+}
+
+vgpuError_t client_check(struct client *client)
+{
+	return client->error ? fail(client->error, "%s", client->message) : vgpuSuccess;
+}
+
+/* The client has no work left. */
+static void dismantle(struct client *client)
+{
+	client->error = vgpuErrorContextIsDestroyed;
+	snprintf(client->message, sizeof(client->message), "the context was reset or destroyed");
+	client->context->client = NULL;
+	client->context = NULL;
+
+	events_close(client);
+	streams_close(client);
+	modules_close(client);
+	textures_close(client);
+	arrays_close(client);
+	allocations_close(client);
+	tool_release_all();
+	for (int i = 0; i < NR_HEAPS; i++)
+		heap_destroy(client->heaps[i]);
+	blocks_close(client);
+
+	runtime.clients[client->slot] = NULL;
+	for (int i = 0; i < MAX_CLIENTS; i++)
+		if (runtime.clients[i])
+			runtime.clients[i]->peers &= ~client_bit(client);
+	client_put(client);
+}
+
+vgpuError_t client_close(struct client *client)
+{
+	vgpuError_t err = vgpuSuccess;
+
+	client_get(client);
+	/* Other threads and callbacks may add work while this one sleeps. */
+	do {
+		err = streams_drain(client);
+	} while (!err && !streams_idle(client));
+	if (!err && client->context)
+		dismantle(client);
+	client_put(client);
+	return err;
+}
+
+static vgpuError_t furnish(struct client *client)
+{
+	static const enum memory_kind kinds[NR_HEAPS] = {
+		[HEAP_DEVICE] = MEMORY_DEVICE,
+		[HEAP_HOST] = MEMORY_HOST,
+		[HEAP_MANAGED] = MEMORY_MANAGED,
+		[HEAP_INTERNAL] = MEMORY_DEVICE,
+	};
+
+	limits_init(client);
+	for (int i = 0; i < NR_HEAPS; i++) {
+		client->heaps[i] = heap_create(kinds[i]);
+		if (!client->heaps[i])
+			return last_error();
+	}
+	client->legacy = stream_create(client, vgpuStreamDefault, 0);
+	if (!client->legacy)
+		return last_error();
+	return blocks_update_client(client);
+}
+
+static vgpuError_t client_open(struct vgpu_context *context)
+{
+	char why[VGPU_BE_WHY_SIZE] = "";
+	struct client *client;
+	unsigned int slot = 0;
+	vgpuError_t err;
+	int ret;
+
+	while (slot < MAX_CLIENTS && runtime.clients[slot])
+		slot++;
+	if (slot == MAX_CLIENTS)
+		return fail(vgpuErrorMemoryAllocation, "a process can have only %d contexts",
+			    MAX_CLIENTS);
+	client = zalloc(sizeof(*client));
+	if (!client)
+		return last_error();
+	ret = vgpu_be_context_create(context->device->be,
+				     runtime.tool ? runtime.tool->observer : NULL, &client->be,
+				     why);
+	if (ret) {
+		free(client);
+		err = fail_errno(ret, "open the device");
+		return why[0] ? fail(err, "%s", why) : err;
+	}
+
+	client->refs = 1;
+	client->id = runtime_new_id();
+	client->slot = slot;
+	client->device = context->device;
+	client->context = context;
+	client->next_function_id = 1;
+	context->client = client;
+	runtime.clients[slot] = client;
+	err = furnish(client);
+	if (err)
+		dismantle(client);
+	return err;
+}
+
+struct client *context_client(struct vgpu_context *context)
+{
+	if (!context || (!context->client && client_open(context)))
+		return NULL;
+	return !context->client || client_check(context->client) ? NULL : context->client;
+}
+
+static struct client *client_lookup(struct vgpu_context *context)
+{
+	struct client *client = context_client(context_lookup(context));
+
+	if (client && !self.pinned_client)
+		self.pinned_client = client_get(client);
+	return client;
+}
+
+struct client *client_current(void)
+{
+	return client_lookup(NULL);
+}
+
+struct client *client_on(struct device *device)
+{
+	if (handle_is(self.context, HANDLE_CONTEXT) && self.context->device == device)
+		return context_client(self.context);
+	return context_client(device->primary);
+}
+
+vgpuError_t vgpuCtxSynchronize(vgpuContext_t context)
+{
+	API_CALL;
+	struct client *client = client_lookup(context);
+
+	if (!client)
+		return last_error();
+	return capture_forbid_sync(client) ?: streams_drain(client) ?: client_check(client);
+}
+
+vgpuError_t vgpuDeviceSynchronize(void)
+{
+	return vgpuCtxSynchronize(NULL);
+}
+
+vgpuError_t vgpuCtxGetId(vgpuContext_t context, unsigned long long *id)
+{
+	API_CALL;
+	const struct client *client = client_lookup(context);
+
+	if (!client)
+		return last_error();
+	if (!id)
+		return fail_null("id");
+	*id = client->id;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxSetFaultHandler(vgpuContext_t context, vgpuFaultHandler_t handler, void *data)
+{
+	API_CALL;
+	struct client *client = client_lookup(context);
+
+	if (!client)
+		return last_error();
+	client->fault_handler = handler;
+	client->fault_data = data;
+	return vgpuSuccess;
+}

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: MIT
+/* Context handles, each thread's stack of them, and the primary contexts. */
+#include <stdlib.h>
+
+#include "../core/runtime.h"
+
+/* Scheduling hints, mapped host memory and the like. */
+#define CONTEXT_FLAGS 0xffu
+
+struct vgpu_context *context_lookup(struct vgpu_context *context)
+{
+	if (runtime_init())
+		return NULL;
+	if (context)
+		return handle_check(context, HANDLE_CONTEXT) ? NULL : context;
+	if (!self.context)
+		self.context = runtime.devices[0].primary;
+	if (handle_is(self.context, HANDLE_CONTEXT))
+		return self.context;
+	vgpuSetLastError(vgpuErrorContextIsDestroyed, "the current context has been destroyed");
+	return NULL;
+}
+
+static vgpuError_t push(struct vgpu_context *context)
+{
+	if (self.context) {
+		vgpuError_t err = vector_add(&self.contexts, self.context);
+
+		if (err)
+			return err;
+		thread_id();
+	}
+	self.context = context;
+	return vgpuSuccess;
+}
+
+static void pop(void)
+{
+	self.context = self.contexts.count ? self.contexts.items[--self.contexts.count] : NULL;
+}
+
+static vgpuError_t set_flags(struct vgpu_context *context, unsigned int flags)
+{
+	if (flags & ~CONTEXT_FLAGS)
+		return fail_flags(flags);
+	context->flags = flags;
+	return vgpuSuccess;
+}
+
+static vgpuError_t reset(struct vgpu_context *context)
+{
+	return context->client ? client_close(context->client) : vgpuSuccess;
+}
+
+vgpuError_t vgpuSetDevice(int index)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+
+	if (!device)
+		return last_error();
+	self.context = device->primary;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGetDevice(int *device)
+{
+	return vgpuCtxGetDevice(NULL, device);
+}
+
+vgpuError_t vgpuDeviceReset(void)
+{
+	API_CALL;
+	struct vgpu_context *context = context_lookup(NULL);
+
+	return context ? reset(context->device->primary) : last_error();
+}
+
+vgpuError_t vgpuCtxCreate(vgpuContext_t *result, unsigned int flags, int index)
+{
+	API_CALL;
+	struct device *device = device_lookup(index);
+	struct vgpu_context *context;
+
+	if (!device)
+		return last_error();
+	if (!result)
+		return fail_null("context");
+	context = handle_new(HANDLE_CONTEXT, sizeof(*context));
+	if (!context)
+		return last_error();
+	context->device = device;
+	if (set_flags(context, flags) || !context_client(context) || push(context)) {
+		handle_remove(context);
+		reset(context);
+		free(context);
+		return last_error();
+	}
+	*result = context;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxDestroy(vgpuContext_t context)
+{
+	API_CALL;
+	vgpuError_t err = handle_check(context, HANDLE_CONTEXT);
+
+	if (err)
+		return err;
+	if (context == context->device->primary)
+		return fail(vgpuErrorInvalidContext,
+			    "a primary context is released, not destroyed");
+	err = reset(context);
+	/* Another thread may have destroyed it meanwhile. */
+	if (err || handle_check(context, HANDLE_CONTEXT))
+		return last_error();
+	if (self.context == context)
+		pop();
+	handle_remove(context);
+	free(context);
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxGetCurrent(vgpuContext_t *context)
+{
+	if (!context)
+		return fail_null("context");
+	*context = self.context;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxSetCurrent(vgpuContext_t context)
+{
+	API_CALL;
+
+	if (!context)
+		pop();
+	else if (context_lookup(context))
+		self.context = context;
+	else
+		return last_error();
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxPushCurrent(vgpuContext_t context)
+{
+	API_CALL;
+
+	return handle_check(context, HANDLE_CONTEXT) ?: push(context);
+}
+
+vgpuError_t vgpuCtxPopCurrent(vgpuContext_t *context)
+{
+	if (!self.context)
+		return fail(vgpuErrorInvalidContext, "this thread has no current context");
+	if (context)
+		*context = self.context;
+	pop();
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxGetDevice(vgpuContext_t handle, int *device)
+{
+	API_CALL;
+	const struct vgpu_context *context = context_lookup(handle);
+
+	if (!context)
+		return last_error();
+	if (!device)
+		return fail_null("device");
+	*device = context->device->index;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxGetFlags(vgpuContext_t handle, unsigned int *flags)
+{
+	API_CALL;
+	const struct vgpu_context *context = context_lookup(handle);
+
+	if (!context)
+		return last_error();
+	if (!flags)
+		return fail_null("flags");
+	*flags = context->flags;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuCtxSetFlags(vgpuContext_t handle, unsigned int flags)
+{
+	API_CALL;
+	struct vgpu_context *context = context_lookup(handle);
+
+	return context ? set_flags(context, flags) : last_error();
+}
+
+vgpuError_t vgpuDevicePrimaryCtxRetain(vgpuContext_t *context, int index)
+{
+	API_CALL;
+	struct device *device = device_lookup(index);
+
+	if (!device)
+		return last_error();
+	if (!context)
+		return fail_null("context");
+	if (!context_client(device->primary))
+		return last_error();
+	device->primary_retains++;
+	*context = device->primary;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuDevicePrimaryCtxRelease(int index)
+{
+	API_CALL;
+	struct device *device = device_lookup(index);
+
+	if (!device)
+		return last_error();
+	if (!device->primary_retains)
+		return fail(vgpuErrorInvalidContext, "device %d's primary context is not retained",
+			    index);
+	if (--device->primary_retains || runtime.exiting)
+		return vgpuSuccess;
+	return reset(device->primary);
+}
+
+vgpuError_t vgpuDevicePrimaryCtxReset(int index)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+
+	return device ? reset(device->primary) : last_error();
+}
+
+vgpuError_t vgpuDevicePrimaryCtxSetFlags(int index, unsigned int flags)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+
+	return device ? set_flags(device->primary, flags) : last_error();
+}
+
+vgpuError_t vgpuDevicePrimaryCtxGetState(int index, unsigned int *flags, int *active)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+
+	if (!device)
+		return last_error();
+	if (!flags || !active)
+		return fail_null("flags or active");
+	*flags = device->primary->flags;
+	*active = device->primary->client != NULL;
+	return vgpuSuccess;
+}

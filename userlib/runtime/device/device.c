@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: MIT
+/* What the devices are. */
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "../devlib/state.h"
+#include "../module/module.h"
+
+/* Clocks, bus, caches and registers are nominal: programs divide by them. */
+static const int attributes[NR_DEVICE_ATTRIBUTES] = {
+	[vgpuDevAttrMaxThreadsPerBlock] = VGPU_MAX_BLOCK_THREADS,
+	[vgpuDevAttrMaxBlockDimX] = VGPU_MAX_BLOCK_X,
+	[vgpuDevAttrMaxBlockDimY] = VGPU_MAX_BLOCK_Y,
+	[vgpuDevAttrMaxBlockDimZ] = VGPU_MAX_BLOCK_Z,
+	[vgpuDevAttrMaxGridDimX] = VGPU_MAX_GRID_X,
+	[vgpuDevAttrMaxGridDimY] = VGPU_MAX_GRID_Y,
+	[vgpuDevAttrMaxGridDimZ] = VGPU_MAX_GRID_Z,
+	[vgpuDevAttrMaxSharedMemoryPerBlock] = DEFAULT_SHARED_SIZE,
+	[vgpuDevAttrTotalConstantMemory] = MAX_CONSTANT_SIZE,
+	[vgpuDevAttrWarpSize] = VGPU_WARP_SIZE,
+	[vgpuDevAttrMaxPitch] = INT_MAX,
+	[vgpuDevAttrMaxRegistersPerBlock] = NOMINAL_REGISTERS,
+	[vgpuDevAttrClockRate] = 1000000,
+	[vgpuDevAttrTextureAlignment] = 256,
+	[vgpuDevAttrGpuOverlap] = 1,
+	[vgpuDevAttrCanMapHostMemory] = 1,
+	[vgpuDevAttrConcurrentKernels] = 1,
+	[vgpuDevAttrMemoryClockRate] = 1000000,
+	[vgpuDevAttrGlobalMemoryBusWidth] = 128,
+	[vgpuDevAttrL2CacheSize] = MIB,
+	[vgpuDevAttrMaxThreadsPerMultiProcessor] = VGPU_SM_WARPS * VGPU_WARP_SIZE,
+	[vgpuDevAttrAsyncEngineCount] = 2,
+	[vgpuDevAttrUnifiedAddressing] = 1,
+	[vgpuDevAttrTexturePitchAlignment] = 32,
+	[vgpuDevAttrComputeCapabilityMajor] = CAPABILITY_MAJOR,
+	[vgpuDevAttrComputeCapabilityMinor] = CAPABILITY_MINOR,
+	[vgpuDevAttrStreamPrioritiesSupported] = 1,
+	[vgpuDevAttrGlobalL1CacheSupported] = 1,
+	[vgpuDevAttrLocalL1CacheSupported] = 1,
+	[vgpuDevAttrMaxSharedMemoryPerMultiprocessor] = VGPU_SM_SHARED_SIZE,
+	[vgpuDevAttrMaxRegistersPerMultiprocessor] = NOMINAL_REGISTERS,
+	[vgpuDevAttrManagedMemory] = 1,
+	[vgpuDevAttrHostNativeAtomicSupported] = 1,
+	[vgpuDevAttrSingleToDoublePrecisionPerfRatio] = 2,
+	[vgpuDevAttrConcurrentManagedAccess] = 1,
+	[vgpuDevAttrComputePreemptionSupported] = 1,
+	[vgpuDevAttrCanUseHostPointerForRegisteredMem] = 1,
+	[vgpuDevAttrCooperativeLaunch] = 1,
+	[vgpuDevAttrMaxSharedMemoryPerBlockOptin] = VGPU_MAX_SHARED_SIZE,
+	[vgpuDevAttrHostRegisterSupported] = 1,
+	[vgpuDevAttrVirtualMemoryManagementSupported] = 1,
+	[vgpuDevAttrHandleTypePosixFileDescriptorSupported] = 1,
+	[vgpuDevAttrMaxBlocksPerMultiprocessor] = VGPU_SM_BLOCKS,
+	[vgpuDevAttrHostRegisterReadOnlySupported] = 1,
+	[vgpuDevAttrMemoryPoolsSupported] = 1,
+	[vgpuDevAttrMemoryPoolSupportedHandleTypes] = 1,
+	[vgpuDevAttrIpcEventSupport] = 1,
+
+	[vgpuDevAttrMaxTexture1DWidth] = VGPU_MAX_TEXTURE_1D,
+	[vgpuDevAttrMaxTexture2DWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture2DHeight] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture3DWidth] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxTexture3DHeight] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxTexture3DDepth] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxTexture2DLayeredWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture2DLayeredHeight] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture2DLayeredLayers] = VGPU_MAX_TEXTURE_LAYERS,
+	[vgpuDevAttrSurfaceAlignment] = 256,
+	[vgpuDevAttrMaxTexture1DLayeredWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture1DLayeredLayers] = VGPU_MAX_TEXTURE_LAYERS,
+	[vgpuDevAttrMaxTexture2DGatherWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture2DGatherHeight] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture3DWidthAlt] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxTexture3DHeightAlt] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxTexture3DDepthAlt] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxTextureCubemapWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTextureCubemapLayeredWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTextureCubemapLayeredLayers] = VGPU_MAX_TEXTURE_LAYERS / 6 * 6,
+	[vgpuDevAttrMaxSurface1DWidth] = VGPU_MAX_TEXTURE_1D,
+	[vgpuDevAttrMaxSurface2DWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurface2DHeight] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurface3DWidth] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxSurface3DHeight] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxSurface3DDepth] = VGPU_MAX_TEXTURE_3D,
+	[vgpuDevAttrMaxSurface1DLayeredWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurface1DLayeredLayers] = VGPU_MAX_TEXTURE_LAYERS,
+	[vgpuDevAttrMaxSurface2DLayeredWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurface2DLayeredHeight] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurface2DLayeredLayers] = VGPU_MAX_TEXTURE_LAYERS,
+	[vgpuDevAttrMaxSurfaceCubemapWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurfaceCubemapLayeredWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxSurfaceCubemapLayeredLayers] = VGPU_MAX_TEXTURE_LAYERS / 6 * 6,
+	[vgpuDevAttrMaxTexture1DLinearWidth] = VGPU_MAX_TEXTURE_LINEAR,
+	[vgpuDevAttrMaxTexture2DLinearWidth] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture2DLinearHeight] = VGPU_MAX_TEXTURE_2D,
+	[vgpuDevAttrMaxTexture2DLinearPitch] = VGPU_MAX_TEXTURE_BYTES,
+};
+
+struct device *device_lookup(int index)
+{
+	if (runtime_init())
+		return NULL;
+	if (index >= 0 && index < runtime.nr_devices)
+		return &runtime.devices[index];
+	vgpuSetLastError(vgpuErrorInvalidDevice, "there is no device %d; the last one is %d", index,
+			 runtime.nr_devices - 1);
+	return NULL;
+}
+
+vgpuError_t vgpuGetDeviceCount(int *count)
+{
+	API_CALL;
+	vgpuError_t err;
+
+	if (!count)
+		return fail_null("count");
+	err = runtime_init();
+	*count = err ? 0 : runtime.nr_devices;
+	return err;
+}
+
+int device_attribute(const struct device *device, int attribute)
+{
+	if (attribute == vgpuDevAttrMultiProcessorCount)
+		return (int)device->be->nr_sms;
+	if (attribute == vgpuDevAttrKernelExecTimeout)
+		return device->be->timeout_ms != 0;
+	if (attribute == vgpuDevAttrPciBusId)
+		return device->index + 1;
+	return attributes[attribute];
+}
+
+vgpuError_t vgpuDeviceGetAttribute(int *value, int attribute, int index)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+
+	if (!device)
+		return last_error();
+	if (!value)
+		return fail_null("value");
+	if (attribute < 1 || attribute >= NR_DEVICE_ATTRIBUTES)
+		return fail(vgpuErrorInvalidValue, "there is no device attribute %d", attribute);
+
+	*value = device_attribute(device, attribute);
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGetDeviceProperties(vgpuDeviceProp *prop, int index)
+{
+	API_CALL;
+	const struct device *device = device_lookup(index);
+
+	if (!device)
+		return last_error();
+	if (!prop)
+		return fail_null("prop");
+
+	*prop = (vgpuDeviceProp){
+		.name = "vgpu",
+		.uuid = { 'v', 'g', 'p', 'u', [15] = index },
+		.totalGlobalMem = device->be->memory_size,
+		.totalConstMem = MAX_CONSTANT_SIZE,
+		.sharedMemPerBlock = DEFAULT_SHARED_SIZE,
+		.sharedMemPerBlockOptin = VGPU_MAX_SHARED_SIZE,
+		.maxParamSize = VGPU_MAX_PARAM_SIZE,
+		.major = CAPABILITY_MAJOR,
+		.minor = CAPABILITY_MINOR,
+		.multiProcessorCount = (int)device->be->nr_sms,
+		.warpSize = VGPU_WARP_SIZE,
+		.maxThreadsPerBlock = VGPU_MAX_BLOCK_THREADS,
+		.maxThreadsDim = { VGPU_MAX_BLOCK_X, VGPU_MAX_BLOCK_Y, VGPU_MAX_BLOCK_Z },
+		.maxGridSize = { VGPU_MAX_GRID_X, VGPU_MAX_GRID_Y, VGPU_MAX_GRID_Z },
+		.maxThreadsPerMultiProcessor = VGPU_SM_WARPS * VGPU_WARP_SIZE,
+		.timeoutMs = device->be->timeout_ms,
+	};
+	snprintf(prop->backend, sizeof(prop->backend), "%s", device->be->backend);
+	snprintf(prop->path, sizeof(prop->path), "%s", device->be->path);
+	snprintf(prop->simd, sizeof(prop->simd), "%s", device->be->simd);
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuDeviceCanAccessPeer(int *can, int device, int peer)
+{
+	API_CALL;
+
+	if (!device_lookup(device) || !device_lookup(peer))
+		return last_error();
+	if (!can)
+		return fail_null("can");
+	*can = device != peer;
+	return vgpuSuccess;
+}

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Graphs. An executable graph is a private clone with its nodes sorted, and launching it puts them
+ * into the stream one after the other, as the calls that they stand for would.
+ */
+#ifndef VGPU_RUNTIME_GRAPH_H
+#define VGPU_RUNTIME_GRAPH_H
+
+#include "../stream/stream.h"
+
+/* A conditional handle. The program knows it as the address of its value. */
+struct condition {
+	unsigned int refs;
+	struct allocation *value;
+	unsigned int initial;
+	bool resets;
+};
+
+struct vgpu_graph {
+	/* Besides its owner's, a capture and a conditional node that is queued hold one. */
+	unsigned int refs;
+	/* The node that owns it, or NULL. */
+	struct vgpu_graph_node *parent;
+	/* In the order in which they were added. */
+	struct vector nodes;
+	/* In an executable graph, the same in an order in which they can run. */
+	struct vector order;
+	struct vector conditions;
+};
+
+struct vgpu_graph_node {
+	struct vgpu_graph *graph;
+	unsigned long long id;
+	/* The id of the node that it is a clone of. */
+	unsigned long long origin;
+	struct vector dependencies, dependents;
+	/* All that it points to is the node's own. */
+	vgpuGraphNodeParams params;
+	/* Of a node that allocates or frees, and of a conditional one. */
+	struct graph_memory *memory;
+	struct condition *condition;
+	bool disabled;
+	/* For whichever walk over the graph is under way. */
+	size_t mark;
+};
+
+struct vgpu_graph *graph_create(void);
+struct vgpu_graph *graph_clone(struct vgpu_graph *graph);
+void graph_put(struct vgpu_graph *graph);
+/* Fills in the results in @params. Sleeps to compile a kernel. */
+struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_t *dependencies,
+				  size_t count, vgpuGraphNodeParams *params);
+vgpuError_t graph_check_nodes(const struct vgpu_graph *graph, const vgpuGraphNode_t *nodes,
+			      size_t count);
+/* Looks in nested graphs too. Returns NULL without an error. */
+struct vgpu_graph_node *graph_find_clone(const struct vgpu_graph *graph, unsigned long long origin);
+
+/* These give a new node its parameters. One that fails leaves it fit for node_clear(). */
+vgpuError_t node_init(struct vgpu_graph_node *node, const vgpuGraphNodeParams *params);
+vgpuError_t node_init_clone(struct vgpu_graph_node *node, const struct vgpu_graph_node *original);
+vgpuError_t node_set(struct vgpu_graph_node *node, const vgpuGraphNodeParams *params);
+void node_clear(struct vgpu_graph_node *node);
+/* The graphs that a node owns. */
+struct vgpu_graph **node_children(struct vgpu_graph_node *node, size_t *count);
+void condition_put(struct condition *condition);
+
+/* An allocation node's memory. It has its address for good, and storage once it is launched. */
+struct graph_memory *graph_memory_create(vgpuMemAllocNodeParams *params);
+struct graph_memory *graph_memory_get(struct graph_memory *memory);
+void graph_memory_put(struct graph_memory *memory);
+vgpuError_t graph_memory_back(struct graph_memory *memory);
+bool graph_memory_is_live(const struct graph_memory *memory);
+vgpuError_t graph_memory_allocate(struct graph_memory *memory, struct vgpu_stream *stream);
+/* After the work that is in @stream now; at once if that is NULL. */
+vgpuError_t graph_memory_free(struct graph_memory *memory, struct vgpu_stream *stream);
+
+/* What the calls on a stream that captures do in place of their work. */
+vgpuError_t capture_add(struct vgpu_stream *stream, vgpuGraphNodeParams *params);
+vgpuError_t capture_record(struct vgpu_stream *stream, struct vgpu_event *event);
+/* Also for a stream that does not capture yet, and an event that was captured. */
+vgpuError_t capture_follow(struct vgpu_stream *stream, struct vgpu_event *event);
+/* Invalidates a capture, and returns @error. */
+vgpuError_t capture_break(struct capture *capture, vgpuError_t error, const char *why);
+/* The stream is being destroyed. */
+void capture_abandon(struct vgpu_stream *stream);
+
+/* These fail, and invalidate the capture, if one stands in the way. */
+vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what);
+vgpuError_t capture_forbid_sync(const struct client *client);
+vgpuError_t capture_forbid_event(const struct vgpu_event *event);
+vgpuError_t capture_forbid_unsafe(const char *what);
+
+#endif

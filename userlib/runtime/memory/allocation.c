@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: MIT
+/* Every allocation of the process, by address. All of them begin and end here. */
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+
+#include "../graph/graph.h"
+#include "memory.h"
+#include "../stream/measure.h"
+#include "../stream/tool.h"
+
+/* Those that are not revoked, for tsearch() and in a list. */
+static void *by_address;
+static LIST_HEAD(, allocation) allocations;
+
+static const char *const origins[] = {
+	[ROLE_PLAIN] = "an ordinary allocation",
+	[ROLE_INTERNAL] = "memory of libvgpu",
+	[ROLE_VARIABLE] = "a variable of a module",
+	[ROLE_REGISTERED] = "registered host memory",
+	[ROLE_IMPORTED] = "another process's memory",
+	[ROLE_POOL_IMPORTED] = "memory of another process's pool",
+	[ROLE_MAPPED] = "a mapping of reserved addresses",
+	[ROLE_GRAPH] = "memory of a graph",
+	[ROLE_ARRAY] = "the memory of an array",
+};
+
+/* Ranges that overlap are equal. */
+static int compare(const void *left, const void *right)
+{
+	const struct allocation *a = left, *b = right;
+
+	if (a->address < b->address)
+		return (uintptr_t)b->address - (uintptr_t)a->address >= a->size ? -1 : 0;
+	return (uintptr_t)a->address - (uintptr_t)b->address >= b->size;
+}
+
+struct allocation *allocation_overlapping(const void *address, size_t size)
+{
+	struct allocation key;
+	struct allocation **found;
+
+	key.address = (char *)address;
+	key.size = size;
+	found = tfind(&key, &by_address, compare);
+	return found ? *found : NULL;
+}
+
+struct allocation *allocation_find(const void *address)
+{
+	return allocation_overlapping(address, 1);
+}
+
+struct allocation *allocation_lookup(const void *address, unsigned int roles)
+{
+	struct allocation *allocation = allocation_find(address);
+
+	if (runtime_init())
+		return NULL;
+	if (!allocation)
+		vgpuSetLastError(vgpuErrorInvalidValue, "%p is not allocated, or already freed",
+				 address);
+	else if (allocation->address != address)
+		vgpuSetLastError(vgpuErrorInvalidValue, "%p is %td bytes into an allocation",
+				 address, (const char *)address - allocation->address);
+	else if (!(roles & ROLE_BIT(allocation->role)))
+		vgpuSetLastError(vgpuErrorInvalidValue, "%p is %s, which this call does not take",
+				 address, origins[allocation->role]);
+	else
+		return allocation;
+	return NULL;
+}
+
+vgpuError_t allocation_reissue(struct allocation *allocation, size_t size)
+{
+	struct heap *heap = allocation->block->heap;
+
+	allocation->size = size;
+	if (!tsearch(allocation, &by_address, compare))
+		return fail_errno(-ENOMEM, "keep track of an allocation");
+	LIST_INSERT_HEAD(&allocations, allocation, link);
+	allocation->revoked = false;
+	allocation->id = runtime_new_id();
+	tool_allocate(allocation);
+	if (heap) {
+		heap->used += size;
+		heap->used_high = max_size(heap->used_high, heap->used);
+	}
+	return vgpuSuccess;
+}
+
+struct allocation *allocation_create(struct block *block, char *address, size_t size,
+				     enum allocation_role role)
+{
+	struct allocation *allocation = zalloc(sizeof(*allocation));
+
+	if (!allocation)
+		return NULL;
+	allocation->address = address;
+	allocation->block = block;
+	allocation->role = role;
+	if (allocation_reissue(allocation, size)) {
+		free(allocation);
+		return NULL;
+	}
+	block_get(block);
+	return allocation;
+}
+
+void allocation_revoke(struct allocation *allocation)
+{
+	if (allocation->revoked)
+		return;
+	tdelete(allocation, &by_address, compare);
+	LIST_REMOVE(allocation, link);
+	allocation->revoked = true;
+	if (allocation->block->heap)
+		allocation->block->heap->used -= allocation->size;
+}
+
+void allocation_release(struct allocation *allocation)
+{
+	if (!allocation)
+		return;
+	if (allocation->measurement)
+		profile_release(allocation);
+	allocation_revoke(allocation);
+	if (!tool_release(allocation))
+		allocation_dispose(allocation);
+}
+
+void allocation_dispose(struct allocation *allocation)
+{
+	struct block *block = allocation->block;
+
+	if (block->heap)
+		heap_free(block, allocation->address - block->address, allocation->capacity);
+	block_put(block);
+	block_put(allocation->edges[0]);
+	block_put(allocation->edges[1]);
+	free(allocation);
+}
+
+void allocations_close(const struct client *client)
+{
+	struct allocation *allocation, *next;
+
+	for (allocation = LIST_FIRST(&allocations); allocation; allocation = next) {
+		next = LIST_NEXT(allocation, link);
+		if (allocation->owner == client)
+			allocation_release(allocation);
+	}
+}
+
+vgpuError_t allocation_free(struct allocation *allocation)
+{
+	uint64_t users = allocation->block->bound;
+	unsigned long long id = allocation->id;
+	const char *address = allocation->address;
+	vgpuError_t err = capture_forbid_unsafe("freeing memory");
+
+	/* The current client may be copying it without having it bound. */
+	if (handle_is(self.context, HANDLE_CONTEXT) && self.context->client)
+		users |= client_bit(self.context->client);
+	for (int i = 0; i < MAX_CLIENTS && !err; i++)
+		if (runtime.clients[i] && (users & client_bit(runtime.clients[i])))
+			err = streams_drain(runtime.clients[i]);
+	if (err)
+		return err;
+
+	allocation = allocation_find(address);
+	if (!allocation || allocation->id != id)
+		return fail(vgpuErrorInvalidValue, "another thread has freed %p", address);
+	if (allocation->role == ROLE_GRAPH)
+		return graph_memory_free(allocation->graph_memory, NULL);
+	allocation_release(allocation);
+	return vgpuSuccess;
+}

@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Memory, in three layers. Storage is a buffer of the backend. A block is a range of addresses,
+ * reserved in the process and bound to storage in each client that may use it. An allocation is the
+ * part of a block that somebody asked for; a heap cuts blocks into them.
+ */
+#ifndef VGPU_RUNTIME_MEMORY_H
+#define VGPU_RUNTIME_MEMORY_H
+
+#include "../core/runtime.h"
+
+#define ALLOCATION_ALIGN 256
+#define BLOCK_SIZE VGPU_MEM_GRANULARITY
+
+enum memory_kind {
+	MEMORY_DEVICE,
+	MEMORY_HOST,
+	MEMORY_MANAGED,
+};
+
+/* Storage; the program holds it directly in virtual memory management. */
+struct vgpu_mem_handle {
+	unsigned int refs;
+	/* How many of those are the program's. */
+	unsigned int retains;
+	LIST_ENTRY(vgpu_mem_handle) link;
+	struct client *client;
+	struct vgpu_be_buffer *buffer;
+	/* The same memory in other clients, by slot. */
+	struct vgpu_be_buffer *shares[MAX_CLIENTS];
+	/* It is the program's own memory, pinned. */
+	bool wrapped;
+	bool read_only;
+	struct ipc_export *export;
+};
+
+struct vgpu_mem_handle *storage_create(struct client *client, size_t size);
+struct vgpu_mem_handle *storage_wrap(struct client *client, void *memory, size_t size,
+				     bool read_only);
+struct vgpu_mem_handle *storage_import(struct client *client, int fd);
+struct vgpu_mem_handle *storage_get(struct vgpu_mem_handle *storage);
+void storage_put(struct vgpu_mem_handle *storage);
+/* Returns the storage's buffer in @client. */
+struct vgpu_be_buffer *storage_buffer(struct vgpu_mem_handle *storage, struct client *client);
+void storages_close(const struct client *client);
+
+/* Which devices may use device memory that is not one client's, as enum vgpuMemAccessFlags. */
+struct access_list {
+	unsigned char of[VGPU_BE_MAX_DEVICES];
+};
+
+struct extent {
+	size_t offset;
+	size_t size;
+};
+
+struct block {
+	unsigned int refs;
+	LIST_ENTRY(block) link;
+	enum memory_kind kind;
+	struct device *device;
+	char *address;
+	size_t size;
+	/* Somebody else has reserved the addresses. */
+	bool borrowed;
+
+	/* NULL while a graph's allocation has no memory. */
+	struct vgpu_mem_handle *storage;
+	/* Where the host reaches the contents. */
+	char *alias;
+
+	/* Device memory is for the client of its storage and for that client's peers, or for these. */
+	bool shared;
+	struct access_list access;
+	/* Masks of clients. */
+	uint64_t bound, writable;
+
+	struct heap *heap;
+	LIST_ENTRY(block) heap_link;
+	size_t nr_allocations;
+	/* Free ranges in order, with room for one more than there are allocations. */
+	struct extent *extents;
+	size_t nr_extents, extents_room;
+};
+
+/* Reserves addresses that the host cannot touch. @hint may be NULL. */
+char *addresses_reserve(size_t size, size_t alignment, void *hint);
+/* Makes mapped addresses merely reserved again. */
+vgpuError_t addresses_clear(char *address, size_t size);
+
+/* Without an @address, reserves one. The block has no storage yet. */
+struct block *block_create(enum memory_kind kind, struct device *device, size_t size,
+			   char *address);
+struct block *block_get(struct block *block);
+void block_put(struct block *block);
+/* Takes over a reference to @storage, also if it fails, and fails if that is NULL. */
+vgpuError_t block_attach(struct block *block, struct vgpu_mem_handle *storage);
+void block_detach(struct block *block);
+/* Returns a block of the program's own memory that is exactly this range, or NULL. */
+struct block *block_find_wrapped(const char *address, size_t size);
+
+/* These bring bindings into line with who may use what. */
+vgpuError_t block_update(struct block *block);
+vgpuError_t blocks_update_client(struct client *client);
+void blocks_close(struct client *client);
+
+/* What made an allocation, and so which call gives it back. */
+enum allocation_role {
+	ROLE_PLAIN,
+	ROLE_INTERNAL,
+	ROLE_VARIABLE,
+	ROLE_REGISTERED,
+	ROLE_IMPORTED,
+	ROLE_POOL_IMPORTED,
+	ROLE_MAPPED,
+	ROLE_GRAPH,
+	ROLE_ARRAY,
+};
+
+struct allocation {
+	char *address;
+	size_t size;
+	/* Bytes of its block that it takes up. */
+	size_t capacity;
+	struct block *block;
+	/* Registered memory shares its first and last page with its neighbours. */
+	struct block *edges[2];
+	enum allocation_role role;
+	unsigned long long id;
+	/* Those of vgpuHostAlloc() or vgpuHostRegister(). */
+	unsigned int flags;
+	/* The client that takes it along when it closes, or NULL. */
+	struct client *owner;
+	/* Of ROLE_MAPPED, and of ROLE_GRAPH. */
+	struct reservation *reservation;
+	struct graph_memory *graph_memory;
+	/* What `vgpu prof` measures with it. */
+	struct measurement *measurement;
+
+	/* From here on it is only waiting for a stream, and no address leads to it. */
+	bool revoked;
+	LIST_ENTRY(allocation) link;
+	TAILQ_ENTRY(allocation) retiring;
+	uint64_t retire_at;
+};
+
+/* Takes a reference to @block. */
+struct allocation *allocation_create(struct block *block, char *address, size_t size,
+				     enum allocation_role role);
+/* Hands out a revoked allocation again. */
+vgpuError_t allocation_reissue(struct allocation *allocation, size_t size);
+void allocation_revoke(struct allocation *allocation);
+/* Frees it now. Accepts NULL. */
+void allocation_release(struct allocation *allocation);
+/* The part of that which a tool may put off. */
+void allocation_dispose(struct allocation *allocation);
+void allocations_close(const struct client *client);
+
+/* These return NULL without an error. */
+struct allocation *allocation_find(const void *address);
+struct allocation *allocation_overlapping(const void *address, size_t size);
+/* The allocation of a role that starts at @address, or an error that says what else is there. */
+struct allocation *allocation_lookup(const void *address, unsigned int roles);
+#define ROLE_BIT(role) (1u << (role))
+/* Likewise for a free of device memory, or of pinned memory of the @host. A tool hears of errors. */
+struct allocation *allocation_to_free(void *pointer, bool host);
+
+/* Waits for the clients that can reach an allocation, and then releases it. Sleeps. */
+vgpuError_t allocation_free(struct allocation *allocation);
+
+static inline void *allocation_alias(const struct allocation *allocation)
+{
+	return allocation->block->alias + (allocation->address - allocation->block->address);
+}
+
+struct heap {
+	LIST_ENTRY(heap) link;
+	enum memory_kind kind;
+	LIST_HEAD(, block) blocks;
+	/* It is freed with its last block. */
+	bool destroyed;
+	/* A pool's heap keeps empty blocks until it is trimmed, and has an access list. */
+	struct vgpu_mem_pool *pool;
+	struct access_list access;
+	/* 0 for no limit. */
+	uint64_t max_size;
+	uint64_t reserved, reserved_high, used, used_high;
+};
+
+struct heap *heap_create(enum memory_kind kind);
+void heap_destroy(struct heap *heap);
+/* A new block's storage is @client's. The contents are whatever was there. */
+struct allocation *heap_alloc(struct heap *heap, struct client *client, size_t size,
+			      size_t alignment, enum allocation_role role);
+/* For allocation_release(). */
+void heap_free(struct block *block, size_t offset, size_t size);
+/* Frees empty blocks while more than @keep bytes are reserved. */
+void heap_trim(struct heap *heap, size_t keep);
+void heaps_trim(void);
+
+/* Zeroed device memory for libvgpu's own use, which goes with the client at the latest. */
+struct allocation *internal_alloc(struct client *client, size_t size);
+
+/* Makes a handle for another process, or opens one as a new allocation. */
+struct ipc_object;
+vgpuError_t allocation_export(vgpuIpcHandle *handle, const struct allocation *allocation,
+			      struct ipc_object object);
+/* Sleeps. */
+struct allocation *allocation_import(const vgpuIpcHandle *handle, struct ipc_object *object,
+				     const struct access_list *access);
+
+/* Frees what each pool holds beyond its release threshold. */
+void pools_trim(void);
+vgpuError_t check_access_flags(unsigned int access);
+
+#endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: MIT
+/* Buffers of the backend, shared with whichever clients need them. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "../core/ipc.h"
+#include "memory.h"
+#include "../stream/tool.h"
+
+static LIST_HEAD(, vgpu_mem_handle) storages;
+
+static struct vgpu_mem_handle *adopt(struct client *client, struct vgpu_be_buffer *buffer)
+{
+	struct vgpu_mem_handle *storage = handle_new(HANDLE_MEMORY, sizeof(*storage));
+
+	if (!storage) {
+		vgpu_be_buffer_destroy(buffer);
+		return NULL;
+	}
+	storage->refs = 1;
+	storage->client = client_get(client);
+	storage->buffer = buffer;
+	LIST_INSERT_HEAD(&storages, storage, link);
+	return storage;
+}
+
+struct vgpu_mem_handle *storage_create(struct client *client, size_t size)
+{
+	struct vgpu_be_buffer *buffer;
+	int ret = vgpu_be_buffer_create(client->be, size, &buffer);
+
+	if (ret == -ENOMEM || ret == -ENOSPC) {
+		tool_release_all();
+		heaps_trim();
+		ret = vgpu_be_buffer_create(client->be, size, &buffer);
+	}
+	if (!ret)
+		return adopt(client, buffer);
+	if (ret == -ENOMEM || ret == -ENOSPC)
+		vgpuSetLastError(vgpuErrorMemoryAllocation,
+				 "out of memory: %zu bytes are needed, and device %d has %llu free",
+				 size, client->device->index,
+				 (unsigned long long)vgpu_be_memory_free(client->be));
+	else
+		fail_errno(ret, "create a buffer");
+	return NULL;
+}
+
+static void fail_pin(int ret, size_t size)
+{
+	if (ret == -ENOMEM)
+		vgpuSetLastError(
+			vgpuErrorMemoryAllocation,
+			"cannot pin %zu bytes: raise the limit of locked memory (ulimit -l)", size);
+	else
+		fail_errno(ret, "pin the memory");
+}
+
+struct vgpu_mem_handle *storage_wrap(struct client *client, void *memory, size_t size,
+				     bool read_only)
+{
+	struct vgpu_mem_handle *storage;
+	struct vgpu_be_buffer *buffer;
+	int ret = vgpu_be_buffer_wrap(client->be, memory, size, !read_only, &buffer);
+
+	if (ret) {
+		fail_pin(ret, size);
+		return NULL;
+	}
+	storage = adopt(client, buffer);
+	if (storage) {
+		storage->wrapped = true;
+		storage->read_only = read_only;
+	}
+	return storage;
+}
+
+struct vgpu_mem_handle *storage_import(struct client *client, int fd)
+{
+	struct vgpu_be_buffer *buffer;
+	int ret = vgpu_be_buffer_import(client->be, fd, &buffer);
+
+	if (!ret)
+		return adopt(client, buffer);
+	fail_errno(ret, "import the memory");
+	return NULL;
+}
+
+struct vgpu_mem_handle *storage_get(struct vgpu_mem_handle *storage)
+{
+	storage->refs++;
+	return storage;
+}
+
+static void drop_share(struct vgpu_mem_handle *storage, unsigned int slot)
+{
+	if (storage->shares[slot])
+		vgpu_be_buffer_destroy(storage->shares[slot]);
+	storage->shares[slot] = NULL;
+}
+
+void storage_put(struct vgpu_mem_handle *storage)
+{
+	if (!storage || --storage->refs)
+		return;
+	ipc_withdraw(storage->export);
+	for (unsigned int slot = 0; slot < MAX_CLIENTS; slot++)
+		drop_share(storage, slot);
+	vgpu_be_buffer_destroy(storage->buffer);
+	client_put(storage->client);
+	LIST_REMOVE(storage, link);
+	handle_remove(storage);
+	free(storage);
+}
+
+struct vgpu_be_buffer *storage_buffer(struct vgpu_mem_handle *storage, struct client *client)
+{
+	struct vgpu_be_buffer *buffer = storage->buffer, *share = storage->shares[client->slot];
+	int ret;
+
+	if (client == storage->client)
+		return buffer;
+	if (share)
+		return share;
+	if (storage->wrapped)
+		ret = vgpu_be_buffer_wrap(client->be, buffer->alias, buffer->size,
+					  !storage->read_only, &share);
+	else
+		ret = vgpu_be_buffer_share(buffer, client->be, &share);
+	if (ret && storage->wrapped)
+		fail_pin(ret, buffer->size);
+	else if (ret)
+		fail_errno(ret, "share memory with another context");
+	else
+		storage->shares[client->slot] = share;
+	return storage->shares[client->slot];
+}
+
+void storages_close(const struct client *client)
+{
+	struct vgpu_mem_handle *storage;
+
+	LIST_FOREACH(storage, &storages, link)
+		drop_share(storage, client->slot);
+}

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: MIT
+/* Kernels: compiling them when they are needed, and their attributes. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "module.h"
+#include "../stream/tool.h"
+
+void function_destroy(struct vgpu_function *function)
+{
+	if (!function)
+		return;
+	if (function->program) {
+		vgpu_be_program_destroy(function->module->client->be, function->program_handle);
+		vgpu_ptx_program_free(function->program);
+	}
+	handle_remove(function);
+	free(function);
+}
+
+/* Works on references and copies, since the module may be unloaded while it sleeps. */
+static struct vgpu_ptx_program *compile(const struct vgpu_function *function)
+{
+	struct vgpu_library *library = function->module->library;
+	struct vgpu_ptx_placement placement = function->module->placement;
+	size_t size = library->ptx->nr_variables * sizeof(*placement.addresses);
+	uint32_t index = function->kernel - library->ptx->kernels;
+	unsigned int flags = TOOL_HAS(spaces_memory) ? VGPU_PTX_SPACE_SHARED | VGPU_PTX_NOTICES : 0;
+	struct vgpu_ptx_program *program;
+	uint64_t *addresses = zalloc(size);
+	struct vgpu_ptx_error error;
+
+	if (!addresses)
+		return NULL;
+	placement.addresses = memcpy(addresses, placement.addresses, size);
+	library->refs++;
+	runtime_unlock();
+	program = vgpu_ptx_compile(library->ptx, index, &placement, flags, &error);
+	runtime_lock();
+	library_put(library);
+	free(addresses);
+	if (!program)
+		fail_ptx(&error);
+	return program;
+}
+
+static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_program *program)
+{
+	const char *name = function->kernel->name;
+	char why[VGPU_BE_WHY_SIZE] = "";
+	int ret;
+
+	if (program->shared_size > DEFAULT_SHARED_SIZE)
+		return fail(vgpuErrorInvalidPtx,
+			    "kernel %s has %u bytes of static shared memory, and the limit is %zu",
+			    name, program->shared_size, DEFAULT_SHARED_SIZE);
+	ret = vgpu_be_program_create(function->module->client->be, program->image,
+				     program->image_size, &function->program_handle, why);
+	if (ret == -EINVAL)
+		return fail(vgpuErrorInvalidKernelImage, "the device refused kernel %s: %s", name,
+			    why);
+	if (ret)
+		return fail_errno(ret, "load a kernel");
+	function->program = program;
+	function->needs = devlib_needs(program);
+	function->max_dynamic_shared = DEFAULT_SHARED_SIZE - program->shared_size;
+	return vgpuSuccess;
+}
+
+vgpuError_t function_load(struct vgpu_function *function)
+{
+	vgpuError_t err = handle_check(function, HANDLE_FUNCTION);
+	struct vgpu_ptx_program *program;
+
+	if (err || function->program)
+		return err;
+	program = compile(function);
+	if (!program)
+		return last_error();
+	err = handle_check(function, HANDLE_FUNCTION);
+	/* Another thread may have been quicker. */
+	if (!err && !function->program) {
+		err = install(function, program);
+		if (!err)
+			return vgpuSuccess;
+	}
+	vgpu_ptx_program_free(program);
+	return err;
+}
+
+struct vgpu_function *function_of_program(const struct client *client, uint32_t handle)
+{
+	const struct vgpu_module *module;
+
+	LIST_FOREACH(module, &client->modules, link) {
+		for (uint32_t i = 0; i < module->library->ptx->nr_kernels; i++) {
+			struct vgpu_function *function = module->functions[i];
+
+			if (function && function->program && function->program_handle == handle)
+				return function;
+		}
+	}
+	return NULL;
+}
+
+unsigned int function_max_threads(const struct vgpu_function *function)
+{
+	const struct vgpu_ptx_kernel *kernel = function->kernel;
+	const uint32_t *bound = kernel->required_threads[0] ? kernel->required_threads :
+							      kernel->max_threads;
+	size_t threads = bound[0] ? 1 : VGPU_MAX_BLOCK_THREADS;
+
+	for (int i = 0; i < 3; i++)
+		threads = min_size(threads * max_size(bound[i], 1), VGPU_MAX_BLOCK_THREADS);
+	return threads;
+}
+
+vgpuError_t vgpuFuncLoad(vgpuFunction_t function)
+{
+	API_CALL;
+
+	return function_load(function);
+}
+
+vgpuError_t vgpuFuncGetAttribute(int *value, int attribute, vgpuFunction_t function)
+{
+	API_CALL;
+	const struct vgpu_ptx_program *program;
+
+	if (function_load(function))
+		return last_error();
+	if (!value)
+		return fail_null("value");
+	program = function->program;
+
+	const long long values[] = {
+		[vgpuFuncAttributeMaxThreadsPerBlock] = function_max_threads(function),
+		[vgpuFuncAttributeSharedSizeBytes] = program->shared_size,
+		[vgpuFuncAttributeConstSizeBytes] = (int)function->module->constant_size,
+		[vgpuFuncAttributeLocalSizeBytes] = program->local_size,
+		[vgpuFuncAttributeNumRegs] =
+			(int)min_size(program->nr_r + 2 * program->nr_d + 1,
+				      NOMINAL_REGISTERS / VGPU_MAX_BLOCK_THREADS),
+		[vgpuFuncAttributePtxVersion] = function->kernel->target,
+		[vgpuFuncAttributeBinaryVersion] = 10 * CAPABILITY_MAJOR + CAPABILITY_MINOR,
+		[vgpuFuncAttributeMaxDynamicSharedMemorySize] = function->max_dynamic_shared,
+		[vgpuFuncAttributePreferredSharedMemoryCarveout] = function->carveout,
+	};
+
+	if (attribute < 0 || attribute >= (int)ARRAY_SIZE(values))
+		return fail(vgpuErrorInvalidValue, "there is no function attribute %d", attribute);
+	*value = (int)values[attribute];
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuFuncSetAttribute(vgpuFunction_t function, int attribute, int value)
+{
+	API_CALL;
+	int most;
+
+	if (function_load(function))
+		return last_error();
+	switch (attribute) {
+	case vgpuFuncAttributeMaxDynamicSharedMemorySize:
+		most = (int)(VGPU_MAX_SHARED_SIZE - function->program->shared_size);
+		if (value < 0 || value > most)
+			return fail(vgpuErrorInvalidValue,
+				    "kernel %s can have %d bytes of dynamic shared memory, not %d",
+				    function->kernel->name, most, value);
+		function->max_dynamic_shared = value;
+		return vgpuSuccess;
+	case vgpuFuncAttributePreferredSharedMemoryCarveout:
+		if (value < -1 || value > 100)
+			return fail(vgpuErrorInvalidValue, "a carveout is a percentage or -1");
+		function->carveout = value;
+		return vgpuSuccess;
+	default:
+		return fail(vgpuErrorInvalidValue, "function attribute %d cannot be set",
+			    attribute);
+	}
+}
+
+static vgpuError_t check_query(const struct vgpu_function *function, const void *result)
+{
+	return result ? handle_check(function, HANDLE_FUNCTION) : fail_null("the result");
+}
+
+vgpuError_t vgpuFuncGetName(const char **name, vgpuFunction_t function)
+{
+	API_CALL;
+	vgpuError_t err = check_query(function, name);
+
+	if (!err)
+		*name = function->kernel->name;
+	return err;
+}
+
+vgpuError_t vgpuFuncGetModule(vgpuModule_t *module, vgpuFunction_t function)
+{
+	API_CALL;
+	vgpuError_t err = check_query(function, module);
+
+	if (!err)
+		*module = function->module;
+	return err;
+}
+
+vgpuError_t vgpuFuncGetParamCount(vgpuFunction_t function, size_t *count)
+{
+	API_CALL;
+	vgpuError_t err = check_query(function, count);
+
+	if (!err)
+		*count = function->kernel->nr_params;
+	return err;
+}
+
+vgpuError_t vgpuFuncGetParamInfo(vgpuFunction_t function, size_t index, size_t *offset,
+				 size_t *size)
+{
+	API_CALL;
+	const struct vgpu_ptx_kernel *kernel;
+
+	if (handle_check(function, HANDLE_FUNCTION))
+		return last_error();
+	kernel = function->kernel;
+	if (index >= kernel->nr_params)
+		return fail(vgpuErrorInvalidValue, "kernel %s has only %u parameters", kernel->name,
+			    kernel->nr_params);
+	if (offset)
+		*offset = kernel->params[index].offset;
+	if (size)
+		*size = kernel->params[index].size;
+	return vgpuSuccess;
+}

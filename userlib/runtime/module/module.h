@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+/* Libraries, modules, kernels, and the device library that kernels call. */
+#ifndef VGPU_RUNTIME_MODULE_H
+#define VGPU_RUNTIME_MODULE_H
+
+#include "compiler.h"
+#include "../stream/stream.h"
+
+#define CAPABILITY_MAJOR 7
+#define CAPABILITY_MINOR 5
+#define DEFAULT_SHARED_SIZE (48 * KIB)
+#define MAX_CONSTANT_SIZE (64 * KIB)
+/* Registers limit nothing, so each thread of a full block is said to need at most its share. */
+#define NOMINAL_REGISTERS 65536
+
+/* Every module has one; that of vgpuModuleLoadSources() is its alone. */
+struct vgpu_library {
+	/* The program's, and one for each module. */
+	unsigned int refs;
+	/* Copies of the sources, until they have been linked. */
+	vgpuSource *sources;
+	size_t nr_sources;
+	struct vgpu_ptx_module *ptx;
+	/* By index of variable, once a module has made them; NULL for those that are not managed. */
+	struct allocation **managed;
+	bool managed_have_values;
+	/* The modules of vgpuLibraryGetModule(), by the slot of their client. */
+	struct vgpu_module *modules[MAX_CLIENTS];
+};
+
+struct vgpu_function {
+	struct vgpu_module *module;
+	const struct vgpu_ptx_kernel *kernel;
+	/* These are set when it is compiled. */
+	struct vgpu_ptx_program *program;
+	uint32_t program_handle;
+	uint32_t max_dynamic_shared;
+	/* What the device library needs for it, as DEVLIB_* bits. */
+	unsigned int needs;
+	int carveout;
+	struct prof_program *profile;
+};
+
+struct vgpu_module {
+	struct client *client;
+	LIST_ENTRY(vgpu_module) link;
+	struct vgpu_library *library;
+	/* By index of kernel; each is made when it is first asked for. */
+	struct vgpu_function **functions;
+	struct vgpu_ptx_placement placement;
+	struct vector allocations;
+	size_t constant_size;
+};
+
+/* Takes the sources, but links nothing yet. The library has one reference. */
+struct vgpu_library *library_create(const vgpuSource *sources, size_t count);
+/* Needs no lock while no other thread knows the library. */
+vgpuError_t library_link(struct vgpu_library *library);
+void library_put(struct vgpu_library *library);
+vgpuError_t fail_ptx(const struct vgpu_ptx_error *error);
+
+struct vgpu_module *module_create(struct client *client, struct vgpu_library *library);
+/* Waits for the work that may use it, and destroys it if it still exists. Sleeps. */
+vgpuError_t module_unload(struct vgpu_module *module);
+void modules_close(struct client *client);
+/* Gives a module's variables their memory and their values. */
+vgpuError_t variables_place(struct vgpu_module *module);
+
+/* Checks the handle, and compiles the kernel if need be. Sleeps. */
+vgpuError_t function_load(struct vgpu_function *function);
+void function_destroy(struct vgpu_function *function);
+unsigned int function_max_threads(const struct vgpu_function *function);
+struct vgpu_function *function_of_program(const struct client *client, uint32_t handle);
+
+/* Both sleep. */
+vgpuError_t launch_check(const vgpuKernelParams *params);
+vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *params);
+/* Lays out the arguments of a checked launch in the kernel's param_size bytes. */
+void launch_pack(const vgpuKernelParams *params, void *buffer);
+/* How many blocks an SM keeps resident. */
+unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared);
+
+/* What a kernel needs of the device library. */
+unsigned int devlib_needs(const struct vgpu_ptx_program *program);
+/* Makes what a kernel needs, and tells the launch where that is. */
+vgpuError_t devlib_prepare(struct client *client, unsigned int needs,
+			   struct vgpu_packet_launch *packet);
+bool devlib_limit_is_fixed(const struct client *client, int limit);
+
+/* Writes out what kernels have printed. */
+void print_flush(struct client *client);
+
+#endif

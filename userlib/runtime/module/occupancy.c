@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: MIT
+/* The occupancy calculator. What it reports really is resident together. */
+#include "module.h"
+#include "../stream/tool.h"
+
+/* An SM hands out shared memory in these. */
+#define SHARED_UNIT 256
+
+unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared)
+{
+	size_t shared = round_up(function->program->shared_size + dynamic_shared, SHARED_UNIT);
+	size_t warps = round_up(threads, VGPU_WARP_SIZE) / VGPU_WARP_SIZE;
+	size_t blocks = min_size(VGPU_SM_BLOCKS, VGPU_SM_WARPS / warps);
+
+	if (threads > function_max_threads(function) ||
+	    dynamic_shared > function->max_dynamic_shared)
+		return 0;
+	if (TOOL_HAS(residency))
+		blocks = min_size(blocks,
+				  runtime.tool->residency(runtime.tool, function->program->image,
+							  function->program->image_size, warps,
+							  shared));
+	return shared ? min_size(blocks, VGPU_SM_SHARED_SIZE / shared) : blocks;
+}
+
+static vgpuError_t prepare(struct vgpu_function *function, int block_size, const void *result)
+{
+	if (!result)
+		return fail_null("the result");
+	if (block_size < 1)
+		return fail(vgpuErrorInvalidValue, "a block cannot have %d threads", block_size);
+	return function_load(function);
+}
+
+vgpuError_t vgpuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, vgpuFunction_t function,
+							  int blockSize, size_t sharedBytes)
+{
+	API_CALL;
+	vgpuError_t err = prepare(function, blockSize, blocks);
+
+	if (!err)
+		*blocks = (int)occupancy(function, blockSize, sharedBytes);
+	return err;
+}
+
+/* Returns the largest block to try, or 0. */
+static int search_bounds(struct vgpu_function *function, int limit, int *nr_sms)
+{
+	API_CALL;
+
+	if (prepare(function, limit ? limit : 1, nr_sms))
+		return 0;
+	*nr_sms = (int)function->module->client->device->be->nr_sms;
+	return (int)min_size(function_max_threads(function),
+			     limit ? limit : VGPU_MAX_BLOCK_THREADS);
+}
+
+/* Without the lock, since it calls the program. */
+vgpuError_t vgpuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize,
+					       vgpuFunction_t function,
+					       size_t (*sharedBytesFor)(int blockSize),
+					       size_t sharedBytes, int blockSizeLimit)
+{
+	int nr_sms, size = search_bounds(function, blockSizeLimit, &nr_sms), best = 0;
+
+	if (!size)
+		return last_error();
+	if (!minGridSize || !blockSize)
+		return fail_null("minGridSize or blockSize");
+	*minGridSize = 0;
+	*blockSize = 0;
+	for (; size; size = (size - 1) / VGPU_WARP_SIZE * VGPU_WARP_SIZE) {
+		size_t shared = sharedBytesFor ? sharedBytesFor(size) : sharedBytes;
+		int blocks;
+
+		if (vgpuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, size, shared))
+			return last_error();
+		if (blocks * size > best) {
+			best = blocks * size;
+			*minGridSize = blocks * nr_sms;
+			*blockSize = size;
+		}
+	}
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, vgpuFunction_t function,
+						      int blocks, int blockSize)
+{
+	API_CALL;
+	vgpuError_t err = prepare(function, blockSize, sharedBytes);
+	size_t share;
+
+	if (err)
+		return err;
+	if (blocks < 1 || blocks > (int)occupancy(function, blockSize, 0))
+		return fail(vgpuErrorInvalidValue, "an SM cannot hold %d such blocks", blocks);
+	share = (size_t)VGPU_SM_SHARED_SIZE / blocks / SHARED_UNIT * SHARED_UNIT;
+	*sharedBytes = min_size(share - function->program->shared_size,
+				function->max_dynamic_shared);
+	return vgpuSuccess;
+}

@@ -1,0 +1,380 @@
+// SPDX-License-Identifier: MIT
+/* Takes a stream's operations to the device, holding back those that cannot go yet. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "../memory/memory.h"
+#include "measure.h"
+#include "stream.h"
+#include "tool.h"
+
+/* How long a stream's thread stays for more held work. */
+#define LINGER_SECONDS 1
+#define QUEUE_RETRY_US 1000
+/* Callers wait when this many jobs are unfinished, so a full queue is rare. */
+#define THROTTLE_DEPTH (VGPU_BE_QUEUE_DEPTH - 16)
+
+struct operation {
+	STAILQ_ENTRY(operation) link;
+	struct point after;
+	stream_call_t call;
+	/* The packet, or the call's argument. */
+	size_t size;
+	uint64_t data[];
+};
+
+static void advance(struct vgpu_stream *stream, uint64_t value, int status)
+{
+	struct allocation *allocation;
+
+	if (status)
+		client_diagnose(stream->client);
+	if (value > stream->completed)
+		stream->completed = value;
+	while ((allocation = TAILQ_FIRST(&stream->retiring)) &&
+	       allocation->retire_at <= stream->completed) {
+		TAILQ_REMOVE(&stream->retiring, allocation, retiring);
+		allocation_release(allocation);
+	}
+}
+
+void stream_skip(struct vgpu_stream *stream)
+{
+	stream->skew++;
+	advance(stream, ++stream->submitted, 0);
+	pthread_cond_broadcast(&runtime.progress);
+}
+
+void stream_retire(struct vgpu_stream *stream, struct allocation *allocation)
+{
+	allocation_revoke(allocation);
+	allocation->retire_at = stream->queued;
+	TAILQ_INSERT_TAIL(&stream->retiring, allocation, retiring);
+	advance(stream, 0, 0);
+}
+
+static bool known_reached(struct point point)
+{
+	return !point.stream || point.value <= point.stream->completed;
+}
+
+struct vgpu_be_point point_on_device(struct point point)
+{
+	if (!point.stream || known_reached(point))
+		return (struct vgpu_be_point){};
+	return (struct vgpu_be_point){ point.stream->queue->timeline,
+				       point.value - point.stream->skew };
+}
+
+bool point_reached(struct point point)
+{
+	int ret;
+
+	if (known_reached(point))
+		return true;
+	if (point.value > point.stream->submitted)
+		return false;
+	ret = vgpu_be_wait(point_on_device(point), 0);
+	if (ret == -ETIME)
+		return false;
+	advance(point.stream, point.value, ret);
+	return true;
+}
+
+void stream_collect(struct vgpu_stream *stream)
+{
+	while (!TAILQ_EMPTY(&stream->retiring))
+		if (!point_reached(
+			    (struct point){ stream, TAILQ_FIRST(&stream->retiring)->retire_at }))
+			break;
+}
+
+void point_store(struct point *stored, struct point point)
+{
+	if (point.stream)
+		stream_get(point.stream);
+	stream_put(stored->stream);
+	*stored = point;
+}
+
+/* The caller holds a reference to the point's stream. */
+static vgpuError_t await_submission(struct point point)
+{
+	if (point.value > point.stream->submitted && point.stream == self.serving)
+		return fail(vgpuErrorNotPermitted, "a callback cannot wait for its own stream");
+	while (point.value > point.stream->submitted)
+		pthread_cond_wait(&runtime.progress, &runtime.lock);
+	return vgpuSuccess;
+}
+
+vgpuError_t point_wait_submitted(struct point point)
+{
+	vgpuError_t err;
+
+	if (known_reached(point))
+		return vgpuSuccess;
+	stream_get(point.stream);
+	err = await_submission(point);
+	stream_put(point.stream);
+	return err;
+}
+
+vgpuError_t point_wait(struct point point)
+{
+	vgpuError_t err;
+
+	if (known_reached(point))
+		return vgpuSuccess;
+	stream_get(point.stream);
+	err = await_submission(point);
+	if (!err && !known_reached(point)) {
+		struct vgpu_be_point job = point_on_device(point);
+		int ret;
+
+		vgpu_be_timeline_get(job.timeline);
+		runtime_unlock();
+		ret = vgpu_be_wait(job, VGPU_BE_FOREVER);
+		runtime_lock();
+		vgpu_be_timeline_put(job.timeline);
+		advance(point.stream, point.value, ret);
+	}
+	stream_put(point.stream);
+	return err;
+}
+
+void stream_throttle(struct vgpu_stream *stream)
+{
+	if (stream->submitted - stream->completed >= THROTTLE_DEPTH)
+		point_wait((struct point){ stream, stream->submitted - THROTTLE_DEPTH / 2 });
+}
+
+static bool take_idle_queue(struct client *client)
+{
+	struct vgpu_stream *stream;
+
+	LIST_FOREACH(stream, &client->streams, link) {
+		if (stream->queue && point_reached((struct point){ stream, stream->submitted })) {
+			vgpu_be_queue_destroy(stream->queue);
+			stream->queue = NULL;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Returns -ENOSPC while all the queues that the device allows are busy. */
+static int get_queue(struct vgpu_stream *stream)
+{
+	enum vgpu_be_priority priority = VGPU_BE_PRIORITY_LOW - stream->priority;
+	int ret;
+
+	if (stream->queue)
+		return 0;
+	do {
+		ret = vgpu_be_queue_create(stream->client->be, priority, &stream->queue);
+	} while (ret == -ENOSPC && take_idle_queue(stream->client));
+	stream->skew = stream->submitted;
+	return ret;
+}
+
+/* Another context's work is waited for on the host, so that its failure does not cancel ours. */
+static bool device_can_wait(const struct vgpu_stream *stream, struct point after)
+{
+	return known_reached(after) ||
+	       (after.stream->client == stream->client && after.value <= after.stream->submitted);
+}
+
+static vgpuError_t fail_submit(struct client *client, int ret, const char *why)
+{
+	vgpuError_t err;
+
+	if (ret == -EIO || ret == -ENODEV) {
+		client_diagnose(client);
+		return client_check(client);
+	}
+	if (ret == -E2BIG)
+		err = vgpuErrorCooperativeLaunchTooLarge;
+	else if (ret == -ENOMEM)
+		err = vgpuErrorLaunchOutOfResources;
+	else
+		err = fail_errno(ret, "submit work");
+	return fail(err, "the device refused the work: %s", why[0] ? why : strerror(-ret));
+}
+
+/* Returns vgpuErrorNotReady if there is no queue or no room in it. */
+static vgpuError_t submit(struct vgpu_stream *stream, struct point after, const void *packet,
+			  size_t size)
+{
+	struct vgpu_be_job job = { .packets = size ? packet : NULL, .size = size };
+	struct vgpu_be_point dependency;
+	char why[VGPU_BE_WHY_SIZE];
+	uint64_t value;
+	int ret;
+
+	if (stream->client->error)
+		return client_check(stream->client);
+	ret = get_queue(stream);
+	if (ret == -ENOSPC || stream->submitted - stream->completed >= VGPU_BE_QUEUE_DEPTH)
+		return vgpuErrorNotReady;
+
+	dependency = point_on_device(after);
+	job.after = &dependency;
+	job.nr_after = dependency.timeline ? 1 : 0;
+	why[0] = '\0';
+	ret = ret ?: vgpu_be_submit(stream->queue, &job, &value, why);
+	if (ret)
+		return fail_submit(stream->client, ret, why);
+	stream->submitted++;
+	return vgpuSuccess;
+}
+
+static vgpuError_t submit_held(struct vgpu_stream *stream, const struct operation *operation)
+{
+	if (operation->after.stream && operation->after.stream->client == stream->client)
+		point_wait_submitted(operation->after);
+	else
+		point_wait(operation->after);
+
+	for (;;) {
+		vgpuError_t err;
+
+		stream_throttle(stream);
+		err = submit(stream, operation->after, operation->data, operation->size);
+		if (err != vgpuErrorNotReady)
+			return err;
+		runtime_unlock();
+		usleep(QUEUE_RETRY_US);
+		runtime_lock();
+	}
+}
+
+static void run_held(struct vgpu_stream *stream, struct operation *operation)
+{
+	if (!operation->call) {
+		vgpuError_t err = submit_held(stream, operation);
+
+		if (!err) {
+			pthread_cond_broadcast(&runtime.progress);
+			return;
+		}
+		/* The call that queued it has long returned, and later work must not run without it. */
+		client_kill(stream->client, err, self.message);
+	}
+	point_wait((struct point){ stream, stream->submitted });
+	if (operation->call)
+		operation->call(stream, operation->data);
+	stream_skip(stream);
+}
+
+static struct operation *next_held(struct vgpu_stream *stream)
+{
+	struct timespec deadline;
+	int ret = 0;
+
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_sec += LINGER_SECONDS;
+	while (STAILQ_EMPTY(&stream->held) && !stream->destroyed && !ret)
+		ret = pthread_cond_timedwait(&stream->wake, &runtime.lock, &deadline);
+	return STAILQ_FIRST(&stream->held);
+}
+
+static void *serve(void *arg)
+{
+	struct vgpu_stream *stream = arg;
+	struct operation *operation;
+
+	pthread_setname_np(pthread_self(), "vgpu-stream");
+	runtime_lock();
+	self.serving = stream;
+	self.context = stream->client->context;
+	while ((operation = next_held(stream))) {
+		/* It stays in the list meanwhile, so that nothing overtakes it. */
+		run_held(stream, operation);
+		STAILQ_REMOVE_HEAD(&stream->held, link);
+		stream_put(operation->after.stream);
+		free(operation);
+	}
+	stream->has_thread = false;
+	stream_put(stream);
+	runtime_unlock();
+	return NULL;
+}
+
+static vgpuError_t hold(struct vgpu_stream *stream, struct point after, stream_call_t call,
+			const void *data, size_t size)
+{
+	struct operation *operation;
+
+	if (!stream->has_thread) {
+		vgpuError_t err = thread_start(serve, stream);
+
+		if (err)
+			return err;
+		stream->has_thread = true;
+		stream_get(stream);
+	}
+	operation = zalloc(sizeof(*operation) + size);
+	if (!operation)
+		return last_error();
+	point_store(&operation->after, after);
+	operation->call = call;
+	operation->size = size;
+	if (size)
+		memcpy(operation->data, data, size);
+	STAILQ_INSERT_TAIL(&stream->held, operation, link);
+	pthread_cond_signal(&stream->wake);
+	return vgpuSuccess;
+}
+
+static vgpuError_t enqueue(struct vgpu_stream *stream, struct point after, stream_call_t call,
+			   const void *data, size_t size)
+{
+	vgpuError_t err = client_check(stream->client);
+
+	if (err)
+		return err;
+	err = vgpuErrorNotReady;
+	if (!call && STAILQ_EMPTY(&stream->held) && device_can_wait(stream, after))
+		err = submit(stream, after, data, size);
+	if (err == vgpuErrorNotReady)
+		err = hold(stream, after, call, data, size);
+	if (!err)
+		stream->queued++;
+	return err;
+}
+
+vgpuError_t stream_submit_job(struct vgpu_stream *stream, const void *packets, size_t size)
+{
+	return enqueue(stream, (struct point){}, NULL, packets, size);
+}
+
+vgpuError_t stream_submit(struct vgpu_stream *stream, struct vgpu_packet *packet)
+{
+	if (runtime.tool)
+		tool_enqueue(stream, (struct point){}, packet);
+	if (runtime.recorder)
+		return profile_submit(stream, packet);
+	return stream_submit_job(stream, packet, packet->size);
+}
+
+vgpuError_t stream_follow(struct vgpu_stream *stream, struct point point)
+{
+	if (!point.stream || point.stream == stream)
+		return vgpuSuccess;
+	/* A tool needs the order that the program asked for, not the one that timing gave. */
+	if (TOOL_HAS(enqueue))
+		tool_enqueue(stream, point, NULL);
+	else if (point_reached(point))
+		return vgpuSuccess;
+	return enqueue(stream, point, NULL, NULL, 0);
+}
+
+vgpuError_t stream_call(struct vgpu_stream *stream, stream_call_t call, const void *argument,
+			size_t size)
+{
+	tool_enqueue(stream, (struct point){}, NULL);
+	return enqueue(stream, (struct point){}, call, argument, size);
+}

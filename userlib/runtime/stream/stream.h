@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Streams. All work is an operation of one: a packet, a wait, or a call on the host.
+ *
+ * An operation goes straight to the stream's queue on the device if it can. The device never waits
+ * for the host, so a host call, a wait for something that has not been submitted, and all that
+ * follows them is held back, and a thread of the stream hands it over in order.
+ */
+#ifndef VGPU_RUNTIME_STREAM_H
+#define VGPU_RUNTIME_STREAM_H
+
+#include "../core/runtime.h"
+
+/* The end of a stream's first @value operations. Without a stream it is past. */
+struct point {
+	struct vgpu_stream *stream;
+	uint64_t value;
+};
+
+/* Runs with the lock held and may sleep. It runs in a dead context too, to free what it owns. */
+typedef void (*stream_call_t)(struct vgpu_stream *stream, void *argument);
+
+struct vgpu_stream {
+	/* One is the client's list's, until the stream is both destroyed and idle. */
+	unsigned int refs;
+	unsigned long long id;
+	struct client *client;
+	LIST_ENTRY(vgpu_stream) link;
+	unsigned int flags;
+	int priority;
+	bool destroyed;
+	/* The thread whose per-thread stream it is, or 0. */
+	unsigned long long thread;
+
+	/* Numbers of operations; completed is only what is known so far. */
+	uint64_t queued, submitted, completed;
+	/* Made when needed, and taken away from an idle stream if the device has no more. */
+	struct vgpu_be_queue *queue;
+	/* An operation's number less this is its job's, if it is submitted and not completed. */
+	uint64_t skew;
+
+	STAILQ_HEAD(, operation) held;
+	bool has_thread;
+	pthread_cond_t wake;
+
+	/* How far a blocking stream has waited for the legacy stream, and that for it. */
+	uint64_t follows_legacy, precedes_legacy;
+	/* Allocations to release as work completes, oldest first. */
+	TAILQ_HEAD(retiring_list, allocation) retiring;
+	/* Where the blocks of a cooperative launch meet. */
+	struct allocation *grid_workspace;
+
+	struct capture *capture;
+	/* The nodes that the next captured one depends on. */
+	struct vector capture_tail;
+};
+
+struct vgpu_stream *stream_create(struct client *client, unsigned int flags, int priority);
+/* Its work still runs. */
+void stream_destroy(struct vgpu_stream *stream);
+/* Resolves the default streams, and fails if the context is dead. */
+struct vgpu_stream *stream_lookup(vgpuStream_t handle);
+struct vgpu_stream *stream_get(struct vgpu_stream *stream);
+void stream_put(struct vgpu_stream *stream);
+
+/*
+ * Comes before the operations of each API call: waits until the stream has room, and orders it with
+ * the legacy stream. Sleeps.
+ */
+vgpuError_t stream_begin(struct vgpu_stream *stream);
+
+/* The operations. None sleeps, and each copies its argument. */
+vgpuError_t stream_submit(struct vgpu_stream *stream, struct vgpu_packet *packet);
+/* Several packets as one operation, which `vgpu prof` does not measure. */
+vgpuError_t stream_submit_job(struct vgpu_stream *stream, const void *packets, size_t size);
+vgpuError_t stream_follow(struct vgpu_stream *stream, struct point point);
+vgpuError_t stream_call(struct vgpu_stream *stream, stream_call_t call, const void *argument,
+			size_t size);
+
+/* Counts an operation that the device has no part in as done. All earlier ones are. */
+void stream_skip(struct vgpu_stream *stream);
+/* Releases an allocation once the work that is in the stream now has ended. */
+void stream_retire(struct vgpu_stream *stream, struct allocation *allocation);
+/* Asks the device how far it has come, to release those that are due. */
+void stream_collect(struct vgpu_stream *stream);
+/* Waits if the stream's queue is full. Sleeps. */
+void stream_throttle(struct vgpu_stream *stream);
+/* Waits for all its work and returns the context's error. Sleeps. */
+vgpuError_t stream_sync(struct vgpu_stream *stream);
+
+static inline struct point stream_tail(struct vgpu_stream *stream)
+{
+	return (struct point){ stream, stream->queued };
+}
+
+/* Work that failed has ended too; its client then has a sticky error. */
+bool point_reached(struct point point);
+/* These sleep. They fail only in a callback that would wait for itself. */
+vgpuError_t point_wait(struct point point);
+vgpuError_t point_wait_submitted(struct point point);
+/* Of a point that is submitted. It holds no reference. */
+struct vgpu_be_point point_on_device(struct point point);
+/* Replaces a stored point, which holds a reference to its stream. */
+void point_store(struct point *stored, struct point point);
+
+/* Waits for the work that the client has now, whether or not it fails. Sleeps. */
+vgpuError_t streams_drain(struct client *client);
+bool streams_idle(struct client *client);
+/* Does what is due whenever the host has waited for the client. */
+void streams_synced(struct client *client);
+void streams_close(struct client *client);
+void streams_leave_thread(unsigned long long thread);
+
+/* Queues any kind of work but memory nodes and conditions, or captures it. Sleeps. */
+vgpuError_t work_submit(vgpuStream_t handle, const vgpuGraphNodeParams *work);
+/* Likewise after stream_begin(), on a stream that does not capture. */
+vgpuError_t work_enqueue(struct vgpu_stream *stream, const vgpuGraphNodeParams *work);
+
+#endif
