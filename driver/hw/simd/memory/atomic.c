@@ -4,7 +4,7 @@
  * global memory they are the processor's, and so hold against other SMs and against the host.
  */
 #include "atomic.h"
-#include "locate.h"
+#include "translate.h"
 
 /* Not an operation of the ISA's: it has opcodes of its own. */
 #define ATOMIC_CAS (VGPU_ATOMIC_FADD + 1)
@@ -112,7 +112,7 @@ static __always_inline bool update_alone(struct atomic what, void *memory,
 	return true;
 }
 
-static __always_inline bool have_one_address(const struct vgpu_located_lanes *at)
+static __always_inline bool have_one_address(const struct vgpu_translated_lanes *at)
 {
 	u32 first = at->offset[__builtin_ctz(at->lanes)], same = 0;
 
@@ -123,7 +123,7 @@ static __always_inline bool have_one_address(const struct vgpu_located_lanes *at
 }
 
 /* Returns false if it has had to give up. */
-static __always_inline bool update_lanes(struct atomic what, const struct vgpu_located_lanes *at,
+static __always_inline bool update_lanes(struct atomic what, const struct vgpu_translated_lanes *at,
 					 const struct operands *operands, bool releases,
 					 struct outcome *outcome)
 {
@@ -175,16 +175,16 @@ static __always_inline void run_atomic(struct vgpu_gang *gang, const struct vgpu
 	u64 address = vgpu_lane_address(request.address, op, vgpu_mask_first(&gang->active));
 	struct vgpu_source values = vgpu_source(gang, vgpu_operand(gang, op, first + 1));
 	struct vgpu_source swaps = values;
-	struct vgpu_located_lanes at;
+	struct vgpu_translated_lanes at;
 	struct outcome outcome = {};
 	u8 *results = NULL;
 
 	if (what.op == ATOMIC_CAS)
 		swaps = vgpu_source(gang, vgpu_operand(gang, op, first + 2));
-	vgpu_locate_begin(gang, &request, &at);
+	vgpu_translate_begin(gang, &request, &at);
 	if (what.has_result)
 		results = vgpu_set_varying(vgpu_operand(gang, op, 0), register_bits);
-	while (VGPU_SIMD(vgpu_locate_next)(gang, &request, &at)) {
+	while (VGPU_SIMD(vgpu_translate_next)(gang, &request, &at)) {
 		const struct operands operands = {
 			what.has_result ? results + at.warp * VGPU_WARP_BYTES(register_bits) : NULL,
 			vgpu_source_warp(values, at.warp),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Kernels that launch kernels. */
 #include "../../children.h"
-#include "locate.h"
+#include "translate.h"
 
 /* Reads on from a generic address, as one lane sees memory. */
 struct reader {

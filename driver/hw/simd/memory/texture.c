@@ -6,7 +6,7 @@
  * masked against the window just before it is used.
  */
 #include "../../observer.h"
-#include "locate.h"
+#include "translate.h"
 #include "texture.h"
 
 #define NR_AXES 3
@@ -157,8 +157,8 @@ static u32 pitch_of(const struct unit *unit, u32 n)
 			unit->texture.slice_pitch;
 }
 
-static void locate_coordinate(const struct unit *unit, u32 n, vu32 coordinate, bool filtered,
-			      struct axis *axis)
+static void axis_from_coordinate(const struct unit *unit, u32 n, vu32 coordinate, bool filtered,
+				 struct axis *axis)
 {
 	enum vgpu_address_mode mode = unit->handle >> VGPU_SAMPLER_MODE_SHIFT(n) & 3;
 	s32 size = unit->texture.size[n];
@@ -190,7 +190,8 @@ static void locate_coordinate(const struct unit *unit, u32 n, vu32 coordinate, b
 	}
 }
 
-static void locate_index(const struct unit *unit, u32 n, vu32 index, bool clamps, struct axis *axis)
+static void axis_from_index(const struct unit *unit, u32 n, vu32 index, bool clamps,
+			    struct axis *axis)
 {
 	u32 last = unit->texture.size[n] - 1;
 	vs32 outside = index > last;
@@ -332,9 +333,9 @@ static noinline bool sample(struct unit *unit, const vu32 *coordinates, vu32 *re
 		bool is_layer = n == 2 && !(mod & VGPU_TEX_3D);
 
 		if (is_layer || mod & VGPU_TEX_INDEX)
-			locate_index(unit, n, coordinates[n], is_layer, &axes[n]);
+			axis_from_index(unit, n, coordinates[n], is_layer, &axes[n]);
 		else
-			locate_coordinate(unit, n, coordinates[n], filtered, &axes[n]);
+			axis_from_coordinate(unit, n, coordinates[n], filtered, &axes[n]);
 	}
 	if (filtered)
 		return filter(unit, axes, result);

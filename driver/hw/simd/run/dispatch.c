@@ -2,7 +2,7 @@
 /* The interpreter's loop. */
 #include "count.h"
 #include "../ops/flow.h"
-#include "../fused/quick.h"
+#include "../fused/specialised.h"
 #include "../tm/tm.h"
 
 /*
@@ -220,7 +220,7 @@ static void step(struct vgpu_gang *gang)
 #ifdef VGPU_BUILD_AVX2
 static vgpu_handler *specialise(const struct vgpu_op *op)
 {
-	return VGPU_SIMD(vgpu_quick_arithmetic)(op) ?: VGPU_SIMD(vgpu_quick_memory)(op);
+	return VGPU_SIMD(vgpu_specialise_arithmetic)(op) ?: VGPU_SIMD(vgpu_specialise_memory)(op);
 }
 #endif
 

@@ -4,7 +4,7 @@
 #define VGPU_HW_SIMD_TM_H
 
 #include "../../tm/tm.h"
-#include "../memory/locate.h"
+#include "../memory/translate.h"
 
 #define VGPU_TM_WORD 8
 #define VGPU_TM_HASH 0x9e3779b97f4a7c15ull

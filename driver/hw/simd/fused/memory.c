@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Words at compact addresses, for a whole gang whose window the TLB knows. */
-#include "../memory/place.h"
-#include "quick.h"
+#include "../memory/tlb.h"
+#include "specialised.h"
 
 #ifdef VGPU_BUILD_AVX2
 
@@ -9,11 +9,11 @@
 #define MAX_MOVE (1u << 29)
 
 /* @hit is from vgpu_tlb_hit(). Returns no host if an address is outside the range. */
-static __always_inline struct vgpu_placed confine_rows(const struct vgpu_gang *gang,
-						       const struct vgpu_tlb_entry *entry,
-						       const struct vgpu_value *address,
-						       enum vgpu_addressing by, unsigned long hit,
-						       s64 more_bias)
+static __always_inline struct vgpu_translation confine_rows(const struct vgpu_gang *gang,
+							    const struct vgpu_tlb_entry *entry,
+							    const struct vgpu_value *address,
+							    enum vgpu_addressing by,
+							    unsigned long hit, s64 more_bias)
 {
 	struct vgpu_range range = entry->range;
 	vu32 *offsets = (vu32 *)gang->sm->scratch, stray = {};
@@ -24,14 +24,14 @@ static __always_inline struct vgpu_placed confine_rows(const struct vgpu_gang *g
 	vgpu_confine_warp(address->rows, by == VGPU_BY_ADDRESS ? 64 : 32, range, U32_MAX, offsets,
 			  &stray);
 	if (vgpu_any_set(stray))
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	if (by == VGPU_BY_OFFSET && gang->sm->layout.group_blocks > 1) {
 		VGPU_UNROLL
 		for (u32 i = 0; i < VGPU_WARP_ROWS; i++)
 			offsets[i] += ((const vu32 *)gang->shared_offset)[i];
 	}
-	return (struct vgpu_placed){ (u8 *)((unsigned long)entry->host & hit),
-				     (u64)address->stride << range.shift & hit };
+	return (struct vgpu_translation){ (u8 *)((unsigned long)entry->host & hit),
+					  (u64)address->stride << range.shift & hit };
 }
 
 static __always_inline bool has_rows(const struct vgpu_value *value)
@@ -40,35 +40,35 @@ static __always_inline bool has_rows(const struct vgpu_value *value)
 }
 
 /* Returns no host, having done nothing that matters, if the ordinary handler is needed. */
-static __always_inline struct vgpu_placed place_rows(const struct vgpu_gang *gang,
-						     const struct vgpu_op *op, int operand,
-						     enum vgpu_addressing by)
+static __always_inline struct vgpu_translation translate_rows(const struct vgpu_gang *gang,
+							      const struct vgpu_op *op, int operand,
+							      enum vgpu_addressing by)
 {
 	const struct vgpu_value *address =
 		vgpu_operand(gang, op, by == VGPU_BY_INDEX ? VGPU_OPERAND_INDEX : operand);
 	unsigned long hit;
 
 	if (gang->rows != U32_MAX || !has_rows(address))
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	if (by == VGPU_BY_INDEX &&
 	    (gang->cursor || vgpu_operand(gang, op, VGPU_OPERAND_BASE)->form.shape))
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	hit = vgpu_tlb_hit(gang, op, by, vgpu_base_of(gang, op, by), address->stride);
 	if (!hit)
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	return confine_rows(gang, vgpu_tlb_entry(gang->sm, op), address, by, hit, 0);
 }
 
 /* A uniform index only displaces the addresses that its base holds. */
-static __always_inline struct vgpu_placed place_displaced(const struct vgpu_gang *gang,
-							  const struct vgpu_op *op)
+static __always_inline struct vgpu_translation translate_displaced(const struct vgpu_gang *gang,
+								   const struct vgpu_op *op)
 {
 	const struct vgpu_value *base = vgpu_operand(gang, op, VGPU_OPERAND_BASE);
 	u32 index = *(const u32 *)vgpu_operand(gang, op, VGPU_OPERAND_INDEX)->rows;
 	unsigned long hit = vgpu_tlb_hit(gang, op, VGPU_BY_ADDRESS, 0, base->stride);
 
 	if (!hit)
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	return confine_rows(gang, vgpu_tlb_entry(gang->sm, op), base, VGPU_BY_ADDRESS, hit,
 			    (op->index_is_signed ? (u64)(s32)index : index) << op->index_shift);
 }
@@ -77,8 +77,8 @@ static __always_inline struct vgpu_placed place_displaced(const struct vgpu_gang
  * A base that has moved by whole elements moves the range of indices. The range must stay clear of
  * the numbers at which an index wraps, or one outside it would pass.
  */
-static __always_inline struct vgpu_placed place_moved(const struct vgpu_gang *gang,
-						      const struct vgpu_op *op)
+static __always_inline struct vgpu_translation translate_moved(const struct vgpu_gang *gang,
+							       const struct vgpu_op *op)
 {
 	const struct vgpu_value *index = vgpu_operand(gang, op, VGPU_OPERAND_INDEX);
 	const struct vgpu_tlb_entry *entry = vgpu_tlb_entry(gang->sm, op);
@@ -89,27 +89,27 @@ static __always_inline struct vgpu_placed place_moved(const struct vgpu_gang *ga
 
 	if (!hit || bytes & (BIT(op->index_shift) - 1) || entry->range.last >= MAX_MOVE ||
 	    (u64)entry->range.bias + elements + MAX_MOVE >= 2 * MAX_MOVE)
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	if (!op->index_is_signed &&
 	    (index->stride < 0 || vgpu_bits32((vs32)(rows[0] | rows[1] | rows[2] | rows[3]))))
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	return confine_rows(gang, entry, index, VGPU_BY_INDEX, hit, elements);
 }
 
 /* nvcc steps pointers through a loop, and leaves the index alone. */
-static __always_inline struct vgpu_placed place_stepped(const struct vgpu_gang *gang,
-							const struct vgpu_op *op)
+static __always_inline struct vgpu_translation translate_stepped(const struct vgpu_gang *gang,
+								 const struct vgpu_op *op)
 {
 	const struct vgpu_value *index = vgpu_operand(gang, op, VGPU_OPERAND_INDEX);
 	const struct vgpu_value *base = vgpu_operand(gang, op, VGPU_OPERAND_BASE);
 
 	if (gang->rows != U32_MAX || gang->cursor)
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	if (index->form.shape == VGPU_UNIFORM && has_rows(base))
-		return place_displaced(gang, op);
+		return translate_displaced(gang, op);
 	if (base->form.shape == VGPU_UNIFORM && has_rows(index))
-		return place_moved(gang, op);
-	return (struct vgpu_placed){};
+		return translate_moved(gang, op);
+	return (struct vgpu_translation){};
 }
 
 /* These are shared by the ways of addressing, to spare the processor's cache of instructions. */
@@ -146,19 +146,18 @@ static noinline void load_strided(u32 *lanes, const u8 *host, const u32 *offsets
 }
 
 static __always_inline void load(struct vgpu_gang *gang, const struct vgpu_op *op,
-				 struct vgpu_placed placed, vgpu_handler *otherwise)
+				 struct vgpu_translation at, vgpu_handler *otherwise)
 {
 	struct vgpu_value *dst = vgpu_operand(gang, op, 0);
 
-	if (!placed.host)
+	if (!at.host)
 		otherwise(gang, op);
-	else if (placed.stride == sizeof(u32))
-		load_dense(vgpu_set_varying(dst, 32), placed.host, gang->sm->scratch);
-	else if (placed.stride)
-		load_strided(vgpu_set_varying(dst, 32), placed.host, gang->sm->scratch,
-			     placed.stride);
+	else if (at.stride == sizeof(u32))
+		load_dense(vgpu_set_varying(dst, 32), at.host, gang->sm->scratch);
+	else if (at.stride)
+		load_strided(vgpu_set_varying(dst, 32), at.host, gang->sm->scratch, at.stride);
 	else
-		load_rows(vgpu_set_rows(dst, 32, 0), placed.host, gang->sm->scratch);
+		load_rows(vgpu_set_rows(dst, 32, 0), at.host, gang->sm->scratch);
 }
 
 static __always_inline bool stores_whole_register(const struct vgpu_gang *gang,
@@ -169,40 +168,40 @@ static __always_inline bool stores_whole_register(const struct vgpu_gang *gang,
 }
 
 static __always_inline void store(struct vgpu_gang *gang, const struct vgpu_op *op,
-				  struct vgpu_placed placed, vgpu_handler *otherwise)
+				  struct vgpu_translation at, vgpu_handler *otherwise)
 {
-	if (placed.stride == sizeof(u32))
+	if (at.stride == sizeof(u32))
 		store_dense((const vu32 *)(vgpu_operand(gang, op, 1)->rows + VGPU_WARP_BYTES(32)),
-			    placed.host, gang->sm->scratch);
+			    at.host, gang->sm->scratch);
 	else
 		otherwise(gang, op);
 }
 
-#define QUICK(name, place_load, place_store, other_load, other_store)                       \
+#define FAST(name, translate_load, translate_store, other_load, other_store)                \
 	static noinline void load_##name(struct vgpu_gang *gang, const struct vgpu_op *op)  \
 	{                                                                                   \
-		load(gang, op, place_load, other_load);                                     \
+		load(gang, op, translate_load, other_load);                                 \
 	}                                                                                   \
 	static noinline void store_##name(struct vgpu_gang *gang, const struct vgpu_op *op) \
 	{                                                                                   \
 		if (stores_whole_register(gang, op))                                        \
-			store(gang, op, place_store, other_store);                          \
+			store(gang, op, translate_store, other_store);                      \
 		else                                                                        \
 			VGPU_SIMD(vgpu_op_st_b32)(gang, op);                                \
 	}
 
-#define QUICK_BY(name, by, ...) \
-	QUICK(name, place_rows(gang, op, 1, by), place_rows(gang, op, 0, by), __VA_ARGS__)
+#define FAST_BY(name, by, ...) \
+	FAST(name, translate_rows(gang, op, 1, by), translate_rows(gang, op, 0, by), __VA_ARGS__)
 #define ORDINARY VGPU_SIMD(vgpu_op_ld_b32), VGPU_SIMD(vgpu_op_st_b32)
 
-QUICK(stepped, place_stepped(gang, op), place_stepped(gang, op), VGPU_SIMD(vgpu_op_ld_b32),
-      VGPU_SIMD(vgpu_op_st_b32))
-QUICK_BY(by_index, VGPU_BY_INDEX, load_stepped, store_stepped)
-QUICK_BY(by_offset, VGPU_BY_OFFSET, ORDINARY)
-QUICK_BY(by_address, VGPU_BY_ADDRESS, ORDINARY)
+FAST(stepped, translate_stepped(gang, op), translate_stepped(gang, op), VGPU_SIMD(vgpu_op_ld_b32),
+     VGPU_SIMD(vgpu_op_st_b32))
+FAST_BY(by_index, VGPU_BY_INDEX, load_stepped, store_stepped)
+FAST_BY(by_offset, VGPU_BY_OFFSET, ORDINARY)
+FAST_BY(by_address, VGPU_BY_ADDRESS, ORDINARY)
 
 /* x86 gives loads and stores their order with no fence, so the modifier does not matter. */
-vgpu_handler *VGPU_SIMD(vgpu_quick_memory)(const struct vgpu_op *op)
+vgpu_handler *VGPU_SIMD(vgpu_specialise_memory)(const struct vgpu_op *op)
 {
 	bool stores = op->opcode == VGPU_OP_ST_B32;
 

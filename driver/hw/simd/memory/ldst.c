@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Loads and stores, each by the quickest way that the shape of its address allows. */
-#include "place.h"
-#include "transfer.h"
+/* Loads and stores, each by the fastest way that the shape of its address allows. */
+#include "tlb.h"
+#include "ldst.h"
 
-/* The registers that a transfer reads or writes. */
+/* The registers that a load writes or a store reads. */
 struct registers {
 	struct vgpu_source of[4];
 };
 
 static __always_inline struct registers take_registers(struct vgpu_gang *gang,
 						       const struct vgpu_op *op,
-						       struct vgpu_transfer what)
+						       struct vgpu_ldst what)
 {
-	const u32 bits = vgpu_transfer_bits(what);
+	const u32 bits = vgpu_ldst_bits(what);
 	struct registers regs = {};
 
 	VGPU_UNROLL
@@ -29,7 +29,7 @@ static __always_inline struct registers take_registers(struct vgpu_gang *gang,
 }
 
 static __always_inline struct vgpu_warp_lanes lanes_of(const struct registers *regs, u32 warp,
-						       struct vgpu_transfer what)
+						       struct vgpu_ldst what)
 {
 	struct vgpu_warp_lanes lanes = {};
 
@@ -40,8 +40,8 @@ static __always_inline struct vgpu_warp_lanes lanes_of(const struct registers *r
 }
 
 /* A stack slot: the same place in every thread's local memory. */
-static __always_inline void transfer_slot(struct vgpu_gang *gang, const struct vgpu_op *op,
-					  struct vgpu_transfer what, u32 offset)
+static __always_inline void ldst_slot(struct vgpu_gang *gang, const struct vgpu_op *op,
+				      struct vgpu_ldst what, u32 offset)
 {
 	const size_t pitch = vgpu_local_pitch(gang);
 	struct registers regs = take_registers(gang, op, what);
@@ -52,71 +52,69 @@ static __always_inline void transfer_slot(struct vgpu_gang *gang, const struct v
 		u8 *memory = slot + warp * VGPU_WARP_BYTES(32);
 
 		if (what.size >= sizeof(u32)) {
-			vgpu_transfer_slot(what, memory, pitch, lanes, gang->active.warp[warp]);
+			vgpu_ldst_slot(what, memory, pitch, lanes, gang->active.warp[warp]);
 			continue;
 		}
 		for_each_bit(lane, gang->active.warp[warp])
-			vgpu_transfer_local_lane(what, memory + lane * 4, pitch, lanes, lane);
+			vgpu_ldst_local_lane(what, memory + lane * 4, pitch, lanes, lane);
 	}
 }
 
-static __always_inline bool transfer_uniform(struct vgpu_gang *gang,
-					     const struct vgpu_request *request,
-					     struct vgpu_transfer what)
+static __always_inline bool ldst_uniform(struct vgpu_gang *gang, const struct vgpu_request *request,
+					 struct vgpu_ldst what)
 {
 	struct vgpu_window window;
 	u32 offset;
 
-	if (!vgpu_locate_uniform(gang, request, &window, &offset))
+	if (!vgpu_translate_uniform(gang, request, &window, &offset))
 		return false;
 	if (window.space == VGPU_SPACE_LOCAL) {
-		transfer_slot(gang, request->op, what,
-			      offset & vgpu_window_mask(&window, gang->local));
+		ldst_slot(gang, request->op, what, offset & vgpu_window_mask(&window, gang->local));
 		return true;
 	}
 	if (what.store || (window.space == VGPU_SPACE_SHARED && gang->sm->layout.group_blocks > 1))
 		return false;
 	VGPU_UNROLL
 	for (u32 n = 0; n < what.count; n++)
-		vgpu_broadcast(vgpu_operand(gang, request->op, n), vgpu_transfer_bits(what),
+		vgpu_broadcast(vgpu_operand(gang, request->op, n), vgpu_ldst_bits(what),
 			       vgpu_load_element(what, window.host + offset + n * what.size));
 	return true;
 }
 
 /* The common case, for which the loops over a whole gang are written out. */
-static __always_inline bool is_plain_word(struct vgpu_transfer what)
+static __always_inline bool is_plain_word(struct vgpu_ldst what)
 {
 	return what.count == 1 && what.size >= sizeof(u32);
 }
 
 /* All lanes of a row load from one address, so the result is compact too. */
 static __always_inline void load_rows(struct vgpu_gang *gang, const struct vgpu_op *op,
-				      struct vgpu_transfer what, u8 *host)
+				      struct vgpu_ldst what, u8 *host)
 {
 	const u32 *offsets = gang->sm->scratch;
 	struct vgpu_warp_lanes regs = {};
 
 	VGPU_UNROLL
 	for (u32 n = 0; n < what.count; n++)
-		regs.of[n] = vgpu_set_rows(vgpu_operand(gang, op, n), vgpu_transfer_bits(what), 0);
+		regs.of[n] = vgpu_set_rows(vgpu_operand(gang, op, n), vgpu_ldst_bits(what), 0);
 	if (is_plain_word(what) && gang->warps == VGPU_ALL_WARPS) {
 		VGPU_UNROLL
 		for (size_t row = 0; row < VGPU_GANG_ROWS; row++)
-			vgpu_transfer_lane(what, host + offsets[row], regs, row);
+			vgpu_ldst_lane(what, host + offsets[row], regs, row);
 		return;
 	}
 	for_each_bit(warp, gang->warps) {
 		VGPU_UNROLL
 		for (size_t i = 0; i < VGPU_WARP_ROWS; i++)
-			vgpu_transfer_lane(what, host + offsets[warp * VGPU_WARP_ROWS + i], regs,
-					   warp * VGPU_WARP_ROWS + i);
+			vgpu_ldst_lane(what, host + offsets[warp * VGPU_WARP_ROWS + i], regs,
+				       warp * VGPU_WARP_ROWS + i);
 	}
 }
 
 /* For a gang with idle lanes. The offsets are those of rows if @by_rows, and else of lanes. */
-static __always_inline void transfer_listed(struct vgpu_gang *gang, struct vgpu_transfer what,
-					    const struct registers *regs, struct vgpu_placed placed,
-					    bool by_rows)
+static __always_inline void ldst_listed(struct vgpu_gang *gang, struct vgpu_ldst what,
+					const struct registers *regs, struct vgpu_translation at,
+					bool by_rows)
 {
 	const struct vgpu_warp_lanes lanes = lanes_of(regs, 0, what);
 	const u32 *offsets = gang->sm->scratch;
@@ -128,10 +126,10 @@ static __always_inline void transfer_listed(struct vgpu_gang *gang, struct vgpu_
 	for (const u8 *next = gang->listed, *end = next + gang->nr_listed; next < end; next++) {
 		size_t lane = *next;
 		long offset = by_rows ? offsets[lane / VGPU_ROW_LANES] +
-						(long)(lane % VGPU_ROW_LANES) * placed.stride :
+						(long)(lane % VGPU_ROW_LANES) * at.stride :
 					offsets[lane];
 
-		vgpu_transfer_lane(what, placed.host + offset, lanes, lane & wrap);
+		vgpu_ldst_lane(what, at.host + offset, lanes, lane & wrap);
 	}
 }
 
@@ -147,22 +145,21 @@ static __always_inline u32 ragged_rows(const struct vgpu_gang *gang)
 	return gang->rows & vgpu_mask_rows(&idle);
 }
 
-static __always_inline void transfer_strided(struct vgpu_transfer what, u8 *host,
-					     const u32 *offsets, long stride,
-					     struct vgpu_warp_lanes lanes)
+static __always_inline void ldst_strided(struct vgpu_ldst what, u8 *host, const u32 *offsets,
+					 long stride, struct vgpu_warp_lanes lanes)
 {
 	for (size_t row = 0; row < VGPU_WARP_ROWS; row++) {
-		vgpu_transfer_row(what, host + offsets[row], stride, lanes, 0);
+		vgpu_ldst_row(what, host + offsets[row], stride, lanes, 0);
 		VGPU_UNROLL
 		for (u32 n = 0; n < what.count; n++) {
-			lanes.of[n] += VGPU_ROW_LANES * vgpu_transfer_bits(what) / 8;
+			lanes.of[n] += VGPU_ROW_LANES * vgpu_ldst_bits(what) / 8;
 			OPTIMIZER_HIDE_VAR(lanes.of[n]);
 		}
 	}
 }
 
-static __always_inline void transfer_rows(struct vgpu_gang *gang, const struct vgpu_op *op,
-					  struct vgpu_transfer what, u8 *host, long stride)
+static __always_inline void ldst_rows(struct vgpu_gang *gang, const struct vgpu_op *op,
+				      struct vgpu_ldst what, u8 *host, long stride)
 {
 	const bool dense = stride == what.count * what.size;
 	/* A dense load may as well fill idle lanes too. */
@@ -173,13 +170,13 @@ static __always_inline void transfer_rows(struct vgpu_gang *gang, const struct v
 	if (what.count == 1 && dense && whole == VGPU_ALL_WARPS && regs.of[0].step) {
 		VGPU_UNROLL
 		for (size_t row = 0; row < VGPU_GANG_ROWS; row++)
-			vgpu_transfer_run(what, host + offsets[row], lanes_of(&regs, 0, what),
-					  row * VGPU_ROW_LANES, VGPU_ROW_LANES);
+			vgpu_ldst_contiguous(what, host + offsets[row], lanes_of(&regs, 0, what),
+					     row * VGPU_ROW_LANES, VGPU_ROW_LANES);
 		return;
 	}
 	if (what.count == 1 && whole != gang->warps &&
 	    vgpu_count_lanes(ragged_rows(gang)) > MAX_RAGGED_ROWS) {
-		transfer_listed(gang, what, &regs, (struct vgpu_placed){ host, stride }, true);
+		ldst_listed(gang, what, &regs, (struct vgpu_translation){ host, stride }, true);
 		return;
 	}
 	for_each_bit(warp, gang->warps) {
@@ -193,17 +190,17 @@ static __always_inline void transfer_rows(struct vgpu_gang *gang, const struct v
 						  i);
 		} else if (unlikely(!(whole & BIT(warp)))) {
 			for_each_bit(lane, gang->active.warp[warp])
-				vgpu_transfer_lane(what,
-						   host + offset[lane / VGPU_ROW_LANES] +
-							   lane % VGPU_ROW_LANES * stride,
-						   lanes, lane);
+				vgpu_ldst_lane(what,
+					       host + offset[lane / VGPU_ROW_LANES] +
+						       lane % VGPU_ROW_LANES * stride,
+					       lanes, lane);
 		} else if (likely(dense)) {
 			VGPU_UNROLL
 			for (size_t i = 0; i < VGPU_WARP_ROWS; i++)
-				vgpu_transfer_run(what, host + offset[i], lanes, i * VGPU_ROW_LANES,
-						  VGPU_ROW_LANES);
+				vgpu_ldst_contiguous(what, host + offset[i], lanes,
+						     i * VGPU_ROW_LANES, VGPU_ROW_LANES);
 		} else {
-			transfer_strided(what, host, offset, stride, lanes);
+			ldst_strided(what, host, offset, stride, lanes);
 		}
 	}
 }
@@ -221,8 +218,8 @@ static __always_inline bool is_dense(const u32 *offsets, u32 size)
 
 #define MIN_LANES_TO_LOAD_ALL 16
 
-static __always_inline void transfer_scattered(struct vgpu_gang *gang, const struct vgpu_op *op,
-					       struct vgpu_transfer what, u8 *host)
+static __always_inline void gather_or_scatter(struct vgpu_gang *gang, const struct vgpu_op *op,
+					      struct vgpu_ldst what, u8 *host)
 {
 	struct registers regs = take_registers(gang, op, what);
 	/* Idle lanes have a safe offset, and loading them costs less than a list of the others. */
@@ -231,7 +228,7 @@ static __always_inline void transfer_scattered(struct vgpu_gang *gang, const str
 				 vgpu_count_lanes(gang->warps) * MIN_LANES_TO_LOAD_ALL;
 
 	if (gang->full_warps != gang->warps && !loads_all && (what.count == 1 || !what.store)) {
-		transfer_listed(gang, what, &regs, (struct vgpu_placed){ host, 0 }, false);
+		ldst_listed(gang, what, &regs, (struct vgpu_translation){ host, 0 }, false);
 		return;
 	}
 	for_each_bit(warp, gang->warps) {
@@ -240,35 +237,34 @@ static __always_inline void transfer_scattered(struct vgpu_gang *gang, const str
 
 		if (what.count > 1) {
 			for_each_bit(lane, gang->active.warp[warp])
-				vgpu_transfer_lane(what, host + offsets[lane], lanes, lane);
+				vgpu_ldst_lane(what, host + offsets[lane], lanes, lane);
 		} else if (is_dense(offsets, what.size)) {
-			vgpu_transfer_run(what, host + offsets[0], lanes, 0, VGPU_WARP_SIZE);
+			vgpu_ldst_contiguous(what, host + offsets[0], lanes, 0, VGPU_WARP_SIZE);
 		} else {
 			VGPU_UNROLL
 			for (size_t lane = 0; lane < VGPU_WARP_SIZE; lane++)
-				vgpu_transfer_lane(what, host + offsets[lane], lanes, lane);
+				vgpu_ldst_lane(what, host + offsets[lane], lanes, lane);
 		}
 	}
 }
 
-static __always_inline void transfer_lanes(struct vgpu_gang *gang,
-					   const struct vgpu_request *request,
-					   struct vgpu_transfer what)
+static __always_inline void ldst_lanes(struct vgpu_gang *gang, const struct vgpu_request *request,
+				       struct vgpu_ldst what)
 {
-	struct vgpu_located_lanes at;
+	struct vgpu_translated_lanes at;
 	struct registers regs;
 
-	vgpu_locate_begin(gang, request, &at);
+	vgpu_translate_begin(gang, request, &at);
 	regs = take_registers(gang, request->op, what);
-	while (VGPU_SIMD(vgpu_locate_next)(gang, request, &at)) {
+	while (VGPU_SIMD(vgpu_translate_next)(gang, request, &at)) {
 		struct vgpu_warp_lanes lanes = lanes_of(&regs, at.warp, what);
 
 		for_each_bit(lane, at.lanes) {
 			if (at.pitch == sizeof(u32))
-				vgpu_transfer_lane(what, at.host + at.offset[lane], lanes, lane);
+				vgpu_ldst_lane(what, at.host + at.offset[lane], lanes, lane);
 			else
-				vgpu_transfer_local_lane(what, at.host + at.offset[lane], at.pitch,
-							 lanes, lane);
+				vgpu_ldst_local_lane(what, at.host + at.offset[lane], at.pitch,
+						     lanes, lane);
 		}
 	}
 }
@@ -287,21 +283,21 @@ static noinline void form_address(struct vgpu_gang *gang, const struct vgpu_op *
 /* The ways that need many registers of the processor, kept out of the common one. */
 typedef void irregular_fn(struct vgpu_gang *gang, const struct vgpu_request *request, u8 *host);
 
-static __always_inline void transfer_irregular(struct vgpu_gang *gang,
-					       const struct vgpu_request *request, u8 *host,
-					       struct vgpu_transfer what)
+static __always_inline void ldst_irregular(struct vgpu_gang *gang,
+					   const struct vgpu_request *request, u8 *host,
+					   struct vgpu_ldst what)
 {
 	if (host)
-		transfer_scattered(gang, request->op, what, host);
+		gather_or_scatter(gang, request->op, what, host);
 	else
-		transfer_lanes(gang, request, what);
+		ldst_lanes(gang, request, what);
 }
 
 /*
  * On arm64 a vector that is not aligned to 8 bytes may be moved in pieces of any size. Where
  * another processor is entitled to see whole elements, the lanes go one by one.
  */
-static __always_inline bool would_tear(const struct vgpu_op *op, struct vgpu_transfer what)
+static __always_inline bool would_tear(const struct vgpu_op *op, struct vgpu_ldst what)
 {
 #ifdef __aarch64__
 	return (what.size == sizeof(u16) || what.size == sizeof(u32)) &&
@@ -312,62 +308,61 @@ static __always_inline bool would_tear(const struct vgpu_op *op, struct vgpu_tra
 #endif
 }
 
-static __always_inline void transfer(struct vgpu_gang *gang, const struct vgpu_op *op,
-				     struct vgpu_transfer what, irregular_fn *irregular)
+static __always_inline void load_or_store(struct vgpu_gang *gang, const struct vgpu_op *op,
+					  struct vgpu_ldst what, irregular_fn *irregular)
 {
 	struct vgpu_request request = {
 		.op = op,
 		.access = what.store ? VGPU_ACCESS_WRITE : VGPU_ACCESS_READ,
 		.size = what.count * what.size,
 	};
-	struct vgpu_placed placed = {};
+	struct vgpu_translation at = {};
 
 	/* In single steps the madw has had its own. */
 	if (op->indexed && !gang->cursor) {
 		request.address = vgpu_operand(gang, op, VGPU_OPERAND_INDEX);
 		if (request.address->form.shape != VGPU_UNIFORM && !would_tear(op, what) &&
 		    vgpu_operand(gang, op, VGPU_OPERAND_BASE)->form.shape == VGPU_UNIFORM)
-			placed = vgpu_place(gang, &request, VGPU_BY_INDEX);
-		if (!placed.host)
+			at = vgpu_translate_gang(gang, &request, VGPU_BY_INDEX);
+		if (!at.host)
 			form_address(gang, op);
 	}
-	if (!placed.host) {
+	if (!at.host) {
 		request.address = vgpu_operand(gang, op, what.store ? 0 : what.count);
 		if (request.address->form.shape == VGPU_UNIFORM &&
-		    transfer_uniform(gang, &request, what))
+		    ldst_uniform(gang, &request, what))
 			return;
 		if (VGPU_MEM_SPACE(op->mod) == VGPU_SPACE_SHARED)
-			placed = vgpu_place(gang, &request, VGPU_BY_OFFSET);
+			at = vgpu_translate_gang(gang, &request, VGPU_BY_OFFSET);
 		else if (request.address->size == sizeof(u64) && !would_tear(op, what))
-			placed = vgpu_place(gang, &request, VGPU_BY_ADDRESS);
+			at = vgpu_translate_gang(gang, &request, VGPU_BY_ADDRESS);
 	}
 
-	if (!placed.host || request.address->form.shape == VGPU_VARYING)
-		irregular(gang, &request, placed.host);
-	else if (!what.store && !placed.stride)
-		load_rows(gang, op, what, placed.host);
+	if (!at.host || request.address->form.shape == VGPU_VARYING)
+		irregular(gang, &request, at.host);
+	else if (!what.store && !at.stride)
+		load_rows(gang, op, what, at.host);
 	else
-		transfer_rows(gang, op, what, placed.host, placed.stride);
+		ldst_rows(gang, op, what, at.host, at.stride);
 }
 
-#define TRANSFER(name, stores, ...)                                                           \
-	static noinline void name(struct vgpu_gang *gang, const struct vgpu_request *request, \
-				  u8 *host)                                                   \
-	{                                                                                     \
-		transfer_irregular(gang, request, host,                                       \
-				   (struct vgpu_transfer){ stores, __VA_ARGS__ });            \
-	}                                                                                     \
-	VGPU_HANDLER(name)                                                                    \
-	{                                                                                     \
-		if (stores && VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)                     \
-			__atomic_thread_fence(__ATOMIC_RELEASE);                              \
-		transfer(gang, op, (struct vgpu_transfer){ stores, __VA_ARGS__ }, name);      \
-		if (!stores && VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)                    \
-			__atomic_thread_fence(__ATOMIC_ACQUIRE);                              \
+#define LDST(name, stores, ...)                                                                 \
+	static noinline void name(struct vgpu_gang *gang, const struct vgpu_request *request,   \
+				  u8 *host)                                                     \
+	{                                                                                       \
+		ldst_irregular(gang, request, host, (struct vgpu_ldst){ stores, __VA_ARGS__ }); \
+	}                                                                                       \
+	VGPU_HANDLER(name)                                                                      \
+	{                                                                                       \
+		if (stores && VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)                       \
+			__atomic_thread_fence(__ATOMIC_RELEASE);                                \
+		load_or_store(gang, op, (struct vgpu_ldst){ stores, __VA_ARGS__ }, name);       \
+		if (!stores && VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)                      \
+			__atomic_thread_fence(__ATOMIC_ACQUIRE);                                \
 	}
 
-#define LOAD(name, count, size, is_signed) TRANSFER(name, false, count, size, is_signed)
-#define STORE(name, count, size) TRANSFER(name, true, count, size, false)
+#define LOAD(name, count, size, is_signed) LDST(name, false, count, size, is_signed)
+#define STORE(name, count, size) LDST(name, true, count, size, false)
 
 LOAD(ld_u8, 1, 1, false)
 LOAD(ld_s8, 1, 1, true)

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Moves located lanes between memory and registers, in either direction. */
-#ifndef VGPU_HW_SIMD_TRANSFER_H
-#define VGPU_HW_SIMD_TRANSFER_H
+/* Moves translated lanes between memory and registers, in either direction. */
+#ifndef VGPU_HW_SIMD_LDST_H
+#define VGPU_HW_SIMD_LDST_H
 
-#include "locate.h"
+#include "translate.h"
 #include "packed.h"
 
 /* What a load or store moves. It is a constant wherever these functions are used. */
-struct vgpu_transfer {
+struct vgpu_ldst {
 	bool store;
 	/* Registers, and the bytes of memory that each takes. */
 	u32 count;
@@ -20,12 +20,12 @@ struct vgpu_warp_lanes {
 	u8 *of[4];
 };
 
-static __always_inline u32 vgpu_transfer_bits(struct vgpu_transfer what)
+static __always_inline u32 vgpu_ldst_bits(struct vgpu_ldst what)
 {
 	return what.size == sizeof(u64) ? 64 : 32;
 }
 
-static __always_inline u64 vgpu_load_element(struct vgpu_transfer what, const u8 *memory)
+static __always_inline u64 vgpu_load_element(struct vgpu_ldst what, const u8 *memory)
 {
 	if (what.size == sizeof(u8))
 		return what.is_signed ? (u32)(s8)*memory : *memory;
@@ -34,7 +34,7 @@ static __always_inline u64 vgpu_load_element(struct vgpu_transfer what, const u8
 	return what.size == sizeof(u32) ? *(const u32 *)memory : *(const u64 *)memory;
 }
 
-static __always_inline void vgpu_transfer_element(struct vgpu_transfer what, u8 *memory, u8 *lane)
+static __always_inline void vgpu_ldst_element(struct vgpu_ldst what, u8 *memory, u8 *lane)
 {
 	if (!what.store && what.size == sizeof(u64))
 		*(u64 *)lane = vgpu_load_element(what, memory);
@@ -50,40 +50,39 @@ static __always_inline void vgpu_transfer_element(struct vgpu_transfer what, u8 
 		*(u64 *)memory = *(u64 *)lane;
 }
 
-static __always_inline void vgpu_transfer_lane(struct vgpu_transfer what, u8 *memory,
-					       struct vgpu_warp_lanes regs, size_t lane)
+static __always_inline void vgpu_ldst_lane(struct vgpu_ldst what, u8 *memory,
+					   struct vgpu_warp_lanes regs, size_t lane)
 {
 	VGPU_UNROLL
 	for (size_t n = 0; n < what.count; n++)
-		vgpu_transfer_element(what, memory + n * what.size,
-				      regs.of[n] + lane * vgpu_transfer_bits(what) / 8);
+		vgpu_ldst_element(what, memory + n * what.size,
+				  regs.of[n] + lane * vgpu_ldst_bits(what) / 8);
 }
 
-static __always_inline void vgpu_transfer_row(struct vgpu_transfer what, u8 *memory, long stride,
-					      struct vgpu_warp_lanes regs, size_t first)
+static __always_inline void vgpu_ldst_row(struct vgpu_ldst what, u8 *memory, long stride,
+					  struct vgpu_warp_lanes regs, size_t first)
 {
 	VGPU_UNROLL
 	for (long i = 0; i < VGPU_ROW_LANES; i++, memory += stride) {
 		/* Or the compiler keeps every multiple of the stride, on the stack. */
 		if (!__builtin_constant_p(stride))
 			OPTIMIZER_HIDE_VAR(memory);
-		vgpu_transfer_lane(what, memory, regs, first + i);
+		vgpu_ldst_lane(what, memory, regs, first + i);
 	}
 }
 
 /* One lane in local memory, where a lane's words are @pitch apart. */
-static __always_inline void vgpu_transfer_local_lane(struct vgpu_transfer what, u8 *memory,
-						     size_t pitch, struct vgpu_warp_lanes regs,
-						     size_t lane)
+static __always_inline void vgpu_ldst_local_lane(struct vgpu_ldst what, u8 *memory, size_t pitch,
+						 struct vgpu_warp_lanes regs, size_t lane)
 {
-	const size_t words = vgpu_transfer_bits(what) / 32;
-	struct vgpu_transfer word = what;
+	const size_t words = vgpu_ldst_bits(what) / 32;
+	struct vgpu_ldst word = what;
 
 	word.size = what.size / words;
 	VGPU_UNROLL
 	for (size_t i = 0; i < what.count * words; i++)
-		vgpu_transfer_element(word, memory + i * pitch,
-				      regs.of[i / words] + (lane * words + i % words) * 4);
+		vgpu_ldst_element(word, memory + i * pitch,
+				  regs.of[i / words] + (lane * words + i % words) * 4);
 }
 
 static __always_inline void vgpu_store_active(vu32 *memory, vu32 words, u32 active, u32 i)
@@ -93,8 +92,8 @@ static __always_inline void vgpu_store_active(vu32 *memory, vu32 words, u32 acti
 }
 
 /* Whole words at the same place in the local memory of each lane of a warp. */
-static __always_inline void vgpu_transfer_slot(struct vgpu_transfer what, u8 *memory, size_t pitch,
-					       struct vgpu_warp_lanes regs, u32 active)
+static __always_inline void vgpu_ldst_slot(struct vgpu_ldst what, u8 *memory, size_t pitch,
+					   struct vgpu_warp_lanes regs, u32 active)
 {
 	for (u32 n = 0; n < what.count; n++, memory += pitch * what.size / 4) {
 		vu32 *low = (vu32 *)memory, *high = (vu32 *)(memory + pitch),
@@ -121,7 +120,7 @@ static __always_inline void vgpu_transfer_slot(struct vgpu_transfer what, u8 *me
 	}
 }
 
-static __always_inline bool vgpu_can_store_masked(struct vgpu_transfer what)
+static __always_inline bool vgpu_can_store_masked(struct vgpu_ldst what)
 {
 	return sizeof(vu32) == VGPU_ROW_LANES * sizeof(u32) && what.store && what.count == 1 &&
 	       what.size == sizeof(u32);
@@ -143,8 +142,8 @@ static __always_inline void vgpu_store_masked(u8 *memory, struct vgpu_warp_lanes
 }
 
 /* One vector of lanes that lie side by side in memory, with elements of up to a word. */
-static __always_inline void vgpu_transfer_packed(struct vgpu_transfer what, u8 *memory,
-						 struct vgpu_warp_lanes regs, size_t i)
+static __always_inline void vgpu_ldst_packed(struct vgpu_ldst what, u8 *memory,
+					     struct vgpu_warp_lanes regs, size_t i)
 {
 	vu32 words[4];
 
@@ -167,8 +166,9 @@ static __always_inline void vgpu_transfer_packed(struct vgpu_transfer what, u8 *
 }
 
 /* @count lanes from @first on, which lie side by side in memory. */
-static __always_inline void vgpu_transfer_run(struct vgpu_transfer what, u8 *memory,
-					      struct vgpu_warp_lanes regs, size_t first, u32 count)
+static __always_inline void vgpu_ldst_contiguous(struct vgpu_ldst what, u8 *memory,
+						 struct vgpu_warp_lanes regs, size_t first,
+						 u32 count)
 {
 	u8 *lanes = regs.of[0] + first * what.size;
 
@@ -182,9 +182,9 @@ static __always_inline void vgpu_transfer_run(struct vgpu_transfer what, u8 *mem
 		u8 *at = memory + lane * what.count * what.size;
 
 		if (what.size <= sizeof(u32))
-			vgpu_transfer_packed(what, at, regs, (first + lane) / VGPU_LANES32);
+			vgpu_ldst_packed(what, at, regs, (first + lane) / VGPU_LANES32);
 		else if (lane % VGPU_ROW_LANES == 0)
-			vgpu_transfer_row(what, at, what.count * what.size, regs, first + lane);
+			vgpu_ldst_row(what, at, what.count * what.size, regs, first + lane);
 	}
 }
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include "place.h"
+#include "tlb.h"
 
 #define NR_VECTORS (VGPU_WARP_SIZE / VGPU_LANES32)
 
-/* Steeper rows are located lane by lane. */
+/* Steeper rows are translated lane by lane. */
 #define MAX_STRIDE (1 << 26)
 
 static __always_inline bool confine_gang(const struct vgpu_gang *gang,
@@ -115,9 +115,9 @@ static bool span_indices(const struct vgpu_gang *gang, const struct vgpu_request
 }
 
 /* What is checked of a row is its lowest address, against a range that is shorter by its length. */
-struct vgpu_placed VGPU_SIMD(vgpu_place_slowly)(const struct vgpu_gang *gang,
-						const struct vgpu_request *request,
-						enum vgpu_addressing by)
+struct vgpu_translation VGPU_SIMD(vgpu_tlb_miss)(const struct vgpu_gang *gang,
+						 const struct vgpu_request *request,
+						 enum vgpu_addressing by)
 {
 	const struct vgpu_value *address = request->address;
 	const s64 stride = vgpu_stride_of(address);
@@ -131,7 +131,7 @@ struct vgpu_placed VGPU_SIMD(vgpu_place_slowly)(const struct vgpu_gang *gang,
 	if (!(by == VGPU_BY_INDEX ? span_indices(gang, request, &span) :
 				    span_addresses(gang, request, &span)) ||
 	    span.window.space == VGPU_SPACE_LOCAL || stride & span.range.low_bits)
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	fits = array_index_mask_nospec((u64)stride + MAX_STRIDE, 2 * MAX_STRIDE) &
 	       array_index_mask_nospec(length, span.count);
 	span.range.bias -= below;
@@ -142,7 +142,7 @@ struct vgpu_placed VGPU_SIMD(vgpu_place_slowly)(const struct vgpu_gang *gang,
 	if (!fits ||
 	    !(by == VGPU_BY_ADDRESS ? VGPU_SIMD(vgpu_confine_gang64) :
 				      VGPU_SIMD(vgpu_confine_gang32))(gang, address, &span.range))
-		return (struct vgpu_placed){};
+		return (struct vgpu_translation){};
 	if (span.window.space == VGPU_SPACE_SHARED && gang->sm->layout.group_blocks > 1) {
 		VGPU_SIMD(vgpu_add_block_offsets)(gang, address);
 		host = (u8 *)((unsigned long)host & vgpu_window_mask(&span.window, gang->shared));
@@ -158,5 +158,5 @@ struct vgpu_placed VGPU_SIMD(vgpu_place_slowly)(const struct vgpu_gang *gang,
 						  host };
 		vgpu_tlb_use(gang->sm, request->op);
 	}
-	return (struct vgpu_placed){ host, (u64)stride << span.range.shift & fits };
+	return (struct vgpu_translation){ host, (u64)stride << span.range.shift & fits };
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include "locate.h"
+#include "translate.h"
 
 #define NR_VECTORS (VGPU_WARP_SIZE / VGPU_LANES32)
 
@@ -8,7 +8,7 @@
 
 /* Finds the offsets of a warp's lanes in their window, and returns the lanes that are in it. */
 static __always_inline u32 sift(const struct vgpu_request *request, const void *addresses, u32 bits,
-				struct vgpu_located_lanes *lanes)
+				struct vgpu_translated_lanes *lanes)
 {
 	u32 count = vgpu_nr_starts(lanes->window.size, request->size), good = 0;
 	u32 fits = array_index_mask_nospec(0, count);
@@ -35,7 +35,8 @@ static __always_inline u64 address_of(const struct vgpu_request *request, const 
 }
 
 /* Moves offsets within a block's or a thread's memory to where the gang keeps that. */
-static __always_inline void rebase(const struct vgpu_gang *gang, struct vgpu_located_lanes *lanes)
+static __always_inline void rebase(const struct vgpu_gang *gang,
+				   struct vgpu_translated_lanes *lanes)
 {
 	vu32 *offsets = (vu32 *)lanes->offset;
 
@@ -54,8 +55,8 @@ static __always_inline void rebase(const struct vgpu_gang *gang, struct vgpu_loc
 			     (VGPU_IOTA32 + i * VGPU_LANES32) * 4;
 }
 
-bool VGPU_SIMD(vgpu_locate_next)(struct vgpu_gang *gang, const struct vgpu_request *request,
-				 struct vgpu_located_lanes *lanes)
+bool VGPU_SIMD(vgpu_translate_next)(struct vgpu_gang *gang, const struct vgpu_request *request,
+				    struct vgpu_translated_lanes *lanes)
 {
 	struct vgpu_window *window = &lanes->window;
 	const void *addresses;

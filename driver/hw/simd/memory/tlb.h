@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The quick way to memory, for a gang whose active lanes are all in one window. It leaves offsets in
+ * The fast path of translation, for a gang whose active lanes are all in one window. It leaves offsets in
  * the SM's scratch. For a compact address, lane n of row r is then at host + offset[r] + n * stride;
  * for a varying one, lane n is at host + offset[n]. The idle rows or lanes of active warps are safe
  * to read.
  */
-#ifndef VGPU_HW_SIMD_PLACE_H
-#define VGPU_HW_SIMD_PLACE_H
+#ifndef VGPU_HW_SIMD_TLB_H
+#define VGPU_HW_SIMD_TLB_H
 
-#include "locate.h"
+#include "translate.h"
 
 /* What the address of a request is. */
 enum vgpu_addressing {
@@ -17,16 +17,16 @@ enum vgpu_addressing {
 	VGPU_BY_INDEX, /* of an indexed instruction whose base is uniform */
 };
 
-struct vgpu_placed {
+struct vgpu_translation {
 	/* NULL if the gang must go the general way. */
 	u8 *host;
 	long stride;
 };
 
 /* Finds the window afresh, and tells the TLB. */
-struct vgpu_placed VGPU_SIMD(vgpu_place_slowly)(const struct vgpu_gang *gang,
-						const struct vgpu_request *request,
-						enum vgpu_addressing by);
+struct vgpu_translation VGPU_SIMD(vgpu_tlb_miss)(const struct vgpu_gang *gang,
+						 const struct vgpu_request *request,
+						 enum vgpu_addressing by);
 
 /* These confine a gang's addresses, and return false if an active lane had to be forced. */
 bool VGPU_SIMD(vgpu_confine_gang32)(const struct vgpu_gang *gang, const struct vgpu_value *address,
@@ -84,9 +84,8 @@ static __always_inline unsigned long vgpu_tlb_hit(const struct vgpu_gang *gang,
 void VGPU_SIMD(vgpu_add_block_offsets)(const struct vgpu_gang *gang,
 				       const struct vgpu_value *address);
 
-static __always_inline struct vgpu_placed vgpu_place(const struct vgpu_gang *gang,
-						     const struct vgpu_request *request,
-						     enum vgpu_addressing by)
+static __always_inline struct vgpu_translation vgpu_translate_gang(
+	const struct vgpu_gang *gang, const struct vgpu_request *request, enum vgpu_addressing by)
 {
 	const struct vgpu_tlb_entry *entry = vgpu_tlb_entry(gang->sm, request->op);
 	const struct vgpu_value *address = request->address;
@@ -112,11 +111,11 @@ static __always_inline struct vgpu_placed vgpu_place(const struct vgpu_gang *gan
 	}
 	if (by == VGPU_BY_OFFSET && gang->sm->layout.group_blocks > 1)
 		VGPU_SIMD(vgpu_add_block_offsets)(gang, address);
-	return (struct vgpu_placed){ (u8 *)((unsigned long)entry->host & hit),
-				     (u64)stride << range.shift & hit };
+	return (struct vgpu_translation){ (u8 *)((unsigned long)entry->host & hit),
+					  (u64)stride << range.shift & hit };
 
 miss:
-	return VGPU_SIMD(vgpu_place_slowly)(gang, request, by);
+	return VGPU_SIMD(vgpu_tlb_miss)(gang, request, by);
 }
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* 32-bit arithmetic that reads compact operands as they are, a row at a time. */
 #include "../ops/floats.h"
-#include "quick.h"
+#include "specialised.h"
 
 #ifdef VGPU_BUILD_AVX2
 
@@ -157,7 +157,7 @@ static __always_inline bool map(struct vgpu_gang *gang, const struct vgpu_op *op
 	}
 
 /* The last arguments are those of the recipe. */
-#define QUICK_HANDLER(name, otherwise, ...)                                         \
+#define FAST_HANDLER(name, otherwise, ...)                                          \
 	static noinline void name(struct vgpu_gang *gang, const struct vgpu_op *op) \
 	{                                                                           \
 		if (!map(gang, op, (struct recipe){ __VA_ARGS__ }))                 \
@@ -178,28 +178,28 @@ static __always_inline vf32 fused(vu32 a, vu32 b, vu32 c)
 	X(NEG_F32, neg_f32, 1, -(vf32)a)
 
 /* The loose handler is for results whose NaNs stay hidden. */
-#define DEFINE_FLOAT(NAME, name, count, expression)                                           \
-	ROW_FN(name, expression)                                                              \
-	QUICK_HANDLER(quick_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, true, 0) \
-	QUICK_HANDLER(loose_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, 0)
+#define DEFINE_FLOAT(NAME, name, count, expression)                                         \
+	ROW_FN(name, expression)                                                            \
+	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, true, 0) \
+	FAST_HANDLER(loose_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, 0)
 FLOAT_OPCODES(DEFINE_FLOAT)
 
 /* These two are in every exponential of nvcc's. Of a NaN, maxps gives its second operand. */
 ROW_FN(saturated_sub, __builtin_ia32_minps256(__builtin_ia32_maxps256((vf32)a - (vf32)b, (vf32){}),
 					      vgpu_float32(1)))
-QUICK_HANDLER(quick_saturated_sub, VGPU_SIMD(vgpu_op_sub_f32), saturated_sub_row, 2, 1, false, 0)
+FAST_HANDLER(fast_saturated_sub, VGPU_SIMD(vgpu_op_sub_f32), saturated_sub_row, 2, 1, false, 0)
 
-static void quick_rounded_fma(struct vgpu_gang *gang, const struct vgpu_op *op)
+static void fast_rounded_fma(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	vgpu_set_rounding(VGPU_FLOAT_ROUND(op->mod));
-	quick_fma_f32(gang, op);
+	fast_fma_f32(gang, op);
 	vgpu_set_rounding(VGPU_ROUND_NEAREST);
 }
 
 /* The processor's own is right unless the limit is a NaN, or the zero that would lose a tie. */
-#define QUICK_LIMIT(name, builtin, losing_zero)                                           \
+#define FAST_LIMIT(name, builtin, losing_zero)                                            \
 	ROW_FN(name, builtin((vf32)a, (vf32)b))                                           \
-	static void quick_##name(struct vgpu_gang *gang, const struct vgpu_op *op)        \
+	static void fast_##name(struct vgpu_gang *gang, const struct vgpu_op *op)         \
 	{                                                                                 \
 		u32 limit = *(const u32 *)vgpu_operand(gang, op, 2)->rows;                \
                                                                                           \
@@ -208,8 +208,8 @@ static void quick_rounded_fma(struct vgpu_gang *gang, const struct vgpu_op *op)
 			VGPU_SIMD(vgpu_op_##name)(gang, op);                              \
 	}
 
-QUICK_LIMIT(min_f32, __builtin_ia32_minps256, 0)
-QUICK_LIMIT(max_f32, __builtin_ia32_maxps256, VGPU_SIGN32)
+FAST_LIMIT(min_f32, __builtin_ia32_minps256, 0)
+FAST_LIMIT(max_f32, __builtin_ia32_maxps256, VGPU_SIGN32)
 
 #define INTEGER_OPCODES(X)                                                               \
 	X(MUL_B32, mul_b32, 2, 0, (a * b))                                               \
@@ -222,7 +222,7 @@ QUICK_LIMIT(max_f32, __builtin_ia32_maxps256, VGPU_SIGN32)
 
 #define DEFINE_INTEGER(NAME, name, count, uniform, expression) \
 	ROW_FN(name, expression)                               \
-	QUICK_HANDLER(quick_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, uniform)
+	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, uniform)
 INTEGER_OPCODES(DEFINE_INTEGER)
 
 /* Sums are as common among indices as among data. */
@@ -245,7 +245,7 @@ static __always_inline bool add_rows(struct vgpu_gang *gang, const struct vgpu_o
 
 ROW_FN(add_b32, a + b)
 
-static void quick_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
+static void fast_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	if (!add_rows(gang, op) && !map(gang, op, (struct recipe){ add_b32_row, 2, 1, false, 0 }))
 		VGPU_SIMD(vgpu_op_add_b32)(gang, op);
@@ -271,37 +271,37 @@ static void quick_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
 #define SHIFTED_OPCODES(X) \
 	X(AND_B32, and_b32, &) X(OR_B32, or_b32, |) X(XOR_B32, xor_b32, ^) X(ADD_B32, add_b32, +)
 
-#define DEFINE_SHIFTED(NAME, name, operator)                                            \
-	ROW_FN(shl_##name, vgpu_shl32(a, b) operator c)                                 \
-	ROW_FN(shr_##name, vgpu_shr32(a, b) operator c)                                 \
-	FUSED_HANDLER(quick_shl_##name, shl_b32, name, shl_##name##_row, false, BIT(1)) \
-	FUSED_HANDLER(quick_shr_##name, shr_u32, name, shr_##name##_row, false, BIT(1))
+#define DEFINE_SHIFTED(NAME, name, operator)                                           \
+	ROW_FN(shl_##name, vgpu_shl32(a, b) operator c)                                \
+	ROW_FN(shr_##name, vgpu_shr32(a, b) operator c)                                \
+	FUSED_HANDLER(fast_shl_##name, shl_b32, name, shl_##name##_row, false, BIT(1)) \
+	FUSED_HANDLER(fast_shr_##name, shr_u32, name, shr_##name##_row, false, BIT(1))
 SHIFTED_OPCODES(DEFINE_SHIFTED)
 
 ROW_FN(fnma, fused((vu32) - (vf32)a, b, c))
 ROW_FN(fms, fused(a, b, (vu32) - (vf32)c))
-FUSED_HANDLER(quick_fnma, neg_f32, fma_f32, fnma_row, true, 0)
+FUSED_HANDLER(fast_fnma, neg_f32, fma_f32, fnma_row, true, 0)
 FUSED_HANDLER(loose_fnma, neg_f32, fma_f32, fnma_row, false, 0)
-FUSED_HANDLER(quick_fms, neg_f32, fma_f32, fms_row, true, 0)
+FUSED_HANDLER(fast_fms, neg_f32, fma_f32, fms_row, true, 0)
 FUSED_HANDLER(loose_fms, neg_f32, fma_f32, fms_row, false, 0)
 
-#define BY_NANS(name) (op->hides_nans ? loose_##name : quick_##name)
+#define BY_NANS(name) (op->hides_nans ? loose_##name : fast_##name)
 #define CHOOSE_FLOAT(NAME, name, ...)     \
 	if (op->opcode == VGPU_OP_##NAME) \
 		return BY_NANS(name);
 #define CHOOSE(NAME, name, ...)           \
 	if (op->opcode == VGPU_OP_##NAME) \
-		return quick_##name;
+		return fast_##name;
 #define CHOOSE_SHIFTED(NAME, name, ...)                  \
 	if (op->opcode == VGPU_OP_##NAME && op->absorbs) \
-		return op->absorbs == VGPU_ABSORBS_SHL ? quick_shl_##name : quick_shr_##name;
+		return op->absorbs == VGPU_ABSORBS_SHL ? fast_shl_##name : fast_shr_##name;
 
-vgpu_handler *VGPU_SIMD(vgpu_quick_arithmetic)(const struct vgpu_op *op)
+vgpu_handler *VGPU_SIMD(vgpu_specialise_arithmetic)(const struct vgpu_op *op)
 {
 	if (op->opcode == VGPU_OP_SUB_F32 && op->mod == VGPU_FLOAT_SAT)
-		return quick_saturated_sub;
+		return fast_saturated_sub;
 	if (op->opcode == VGPU_OP_FMA_F32 && op->mod && op->mod == VGPU_FLOAT_ROUND(op->mod))
-		return quick_rounded_fma;
+		return fast_rounded_fma;
 	if (op->mod)
 		return NULL;
 	if (op->absorbs == VGPU_ABSORBS_NEG_FACTOR)

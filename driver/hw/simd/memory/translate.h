@@ -6,8 +6,8 @@
  * memory. Offsets are checked and masked by vector arithmetic, never by a branch, so not even a
  * speculated access leaves the window.
  */
-#ifndef VGPU_HW_SIMD_LOCATE_H
-#define VGPU_HW_SIMD_LOCATE_H
+#ifndef VGPU_HW_SIMD_TRANSLATE_H
+#define VGPU_HW_SIMD_TRANSLATE_H
 
 #include "../../sm/slots.h"
 #include "../lanes.h"
@@ -108,9 +108,9 @@ static __always_inline unsigned long vgpu_window_mask(const struct vgpu_window *
  * For a uniform address: finds its offset, or returns false. In shared memory the offset is within
  * any one block's part, and in local memory within any one thread's.
  */
-static __always_inline bool vgpu_locate_uniform(const struct vgpu_gang *gang,
-						const struct vgpu_request *request,
-						struct vgpu_window *window, u32 *offset)
+static __always_inline bool vgpu_translate_uniform(const struct vgpu_gang *gang,
+						   const struct vgpu_request *request,
+						   struct vgpu_window *window, u32 *offset)
 {
 	u64 address = vgpu_lane_address(request->address, request->op, 0), within;
 	unsigned long fits;
@@ -154,7 +154,7 @@ static __always_inline u32 vgpu_nr_starts(u32 window_size, u32 size)
 }
 
 /* The general way: a warp at a time, and within it the lanes that share a window. */
-struct vgpu_located_lanes {
+struct vgpu_translated_lanes {
 	/* Lane n of @lanes is at @host + @offset[n]. */
 	u32 offset[VGPU_WARP_SIZE] __aligned(VGPU_VECTOR_BYTES);
 	u8 *host;
@@ -170,9 +170,9 @@ struct vgpu_located_lanes {
 };
 
 /* Takes the addresses as a source, so it comes before any destination is given its form. */
-static __always_inline void vgpu_locate_begin(const struct vgpu_gang *gang,
-					      const struct vgpu_request *request,
-					      struct vgpu_located_lanes *lanes)
+static __always_inline void vgpu_translate_begin(const struct vgpu_gang *gang,
+						 const struct vgpu_request *request,
+						 struct vgpu_translated_lanes *lanes)
 {
 	lanes->addresses = vgpu_source(gang, request->address);
 	lanes->warps_left = gang->warps;
@@ -181,8 +181,8 @@ static __always_inline void vgpu_locate_begin(const struct vgpu_gang *gang,
 }
 
 /* Finds the next lanes. Returns false at the end, and after a fault, which it raises. */
-bool VGPU_SIMD(vgpu_locate_next)(struct vgpu_gang *gang, const struct vgpu_request *request,
-				 struct vgpu_located_lanes *lanes);
+bool VGPU_SIMD(vgpu_translate_next)(struct vgpu_gang *gang, const struct vgpu_request *request,
+				    struct vgpu_translated_lanes *lanes);
 
 static __always_inline u32 vgpu_local_pitch(const struct vgpu_gang *gang)
 {

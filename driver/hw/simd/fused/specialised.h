@@ -4,13 +4,13 @@
  * is decoded. Each makes no call but to hand all else over to the ordinary handler, so it needs no
  * frame. The portable build has none.
  */
-#ifndef VGPU_HW_SIMD_QUICK_H
-#define VGPU_HW_SIMD_QUICK_H
+#ifndef VGPU_HW_SIMD_SPECIALISED_H
+#define VGPU_HW_SIMD_SPECIALISED_H
 
 #include "../lanes.h"
 
 /* Each returns NULL if it has nothing better for @op. */
-vgpu_handler *VGPU_SIMD(vgpu_quick_arithmetic)(const struct vgpu_op *op);
-vgpu_handler *VGPU_SIMD(vgpu_quick_memory)(const struct vgpu_op *op);
+vgpu_handler *VGPU_SIMD(vgpu_specialise_arithmetic)(const struct vgpu_op *op);
+vgpu_handler *VGPU_SIMD(vgpu_specialise_memory)(const struct vgpu_op *op);
 
 #endif
