@@ -14,7 +14,10 @@ enum vgpu_simd {
 	VGPU_SIMD_AVX2,
 };
 
+/* Room for the sentence that says why a program or a job was refused. */
 #define VGPU_REJECTION_SIZE 128
+
+__printf(3, 4) int vgpu_refuse(char *why, int error, const char *format, ...);
 
 /* The parts of an image. */
 struct vgpu_image {

@@ -33,6 +33,15 @@ struct vgpu_launch {
 	u32 gang_warps;
 };
 
+int vgpu_launch_check(const struct vgpu_launch *launch, char *why);
+
+const struct vgpu_image_function *vgpu_launch_kernel(const struct vgpu_launch *launch);
+
+static inline u64 vgpu_launch_blocks(const struct vgpu_launch *launch)
+{
+	return (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
+}
+
 /*
  * Orders the transactions of one address space. It is odd while an SM commits, which that SM
  * finishes within its step, and has advanced once something was written.

@@ -3,7 +3,8 @@
  * A value's shape must never show. Each instruction runs on registers of random shapes under a
  * random mask, and again on the same values spelt out lane by lane; everything must agree.
  */
-#include "cp/engine.h"
+#include "hw.h"
+#include "sm.h"
 #include "opcodes.h"
 #include "sm/slots.h"
 #include "tap.h"

@@ -5,8 +5,8 @@
  * The SMs are stepped here, with no thread and no clock, so that an input always does the same.
  */
 #include "children.h"
-#include "cp/engine.h"
 #include "engine_program.h"
+#include "hw.h"
 
 #define NR_SMS 2
 #define MAX_STEPS 6

@@ -1,6 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Contexts: whose they are, and how they die. */
-#include "engine.h"
+/* Contexts: whose they are, and what their queues have in common. */
+#include "context.h"
+
+#define FIRST_CAPACITY 16
+
+static void free_tables(struct vgpu_hw_context *context)
+{
+	vgpu_os_free(context->table);
+	vgpu_os_free(context->spare);
+	mutex_destroy(&context->mmu_lock);
+}
+
+static int init_tables(struct vgpu_hw_context *context)
+{
+	mutex_init(&context->mmu_lock);
+	context->table = vgpu_mmu_alloc(FIRST_CAPACITY);
+	context->spare = vgpu_mmu_alloc(FIRST_CAPACITY);
+	if (context->table && context->spare)
+		return 0;
+	free_tables(context);
+	return -ENOMEM;
+}
 
 /* Takes *@unused if the user is new. */
 static struct vgpu_hw_user *join_user(struct vgpu_engine *engine, u32 id,
@@ -58,17 +78,17 @@ int vgpu_context_create(struct vgpu_engine *engine, const struct vgpu_context_co
 	context->timeout_ms = engine->config.timeout_ms;
 	INIT_LIST_HEAD(&context->queues);
 
-	err = vgpu_mmu_init(context);
+	err = init_tables(context);
 	if (err)
 		goto free_context;
 	err = add_context(context);
 	if (err)
-		goto fini_mmu;
+		goto free_tables;
 	*result = context;
 	return 0;
 
-fini_mmu:
-	vgpu_mmu_fini(context);
+free_tables:
+	free_tables(context);
 free_context:
 	vgpu_os_free(context);
 	return err;
@@ -90,7 +110,7 @@ void vgpu_context_destroy(struct vgpu_hw_context *context)
 	mutex_unlock(&engine->lock);
 
 	vgpu_os_free(user);
-	vgpu_mmu_fini(context);
+	free_tables(context);
 	vgpu_os_free(context);
 }
 
@@ -108,42 +128,6 @@ void vgpu_context_interrupt(struct vgpu_hw_context *context)
 	lockdep_assert_held(&context->engine->lock);
 
 	WRITE_ONCE(context->interrupts, context->interrupts + 1);
-}
-
-/* The first cause of death is the one that is kept. */
-void vgpu_context_halt(struct vgpu_hw_context *context, const struct vgpu_fault *fault)
-{
-	struct vgpu_hw_queue *queue;
-
-	if (context->dead)
-		return;
-	context->dead = true;
-	context->fault = *fault;
-	vgpu_context_interrupt(context);
-	list_for_each_entry(queue, &context->queues, node)
-		vgpu_cp_update(queue);
-}
-
-void vgpu_context_kill_locked(struct vgpu_hw_context *context, enum vgpu_fault_reason reason)
-{
-	struct vgpu_hw_queue *queue;
-
-	vgpu_context_halt(context, &(struct vgpu_fault){ .reason = reason });
-	context->killed = true;
-
-	context->pins++;
-	list_for_each_entry(queue, &context->queues, node)
-		vgpu_queue_stop_locked(queue);
-	vgpu_engine_unpin(context->engine, &context->pins);
-}
-
-void vgpu_context_kill(struct vgpu_hw_context *context, enum vgpu_fault_reason reason)
-{
-	struct vgpu_engine *engine = context->engine;
-
-	mutex_lock(&engine->lock);
-	vgpu_context_kill_locked(context, reason);
-	mutex_unlock(&engine->lock);
 }
 
 bool vgpu_context_fault(struct vgpu_hw_context *context, struct vgpu_fault *fault)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Writes down the state of a halted context. */
-#include "engine.h"
+#include "queue.h"
 #include "vgpu_dump.h"
 
 /* Keeps all but the image within a MiB, which the driver reserves in advance. */
@@ -79,8 +79,8 @@ static void put_queue(struct writer *writer, const struct vgpu_hw_queue *queue)
 	image = vgpu_program_image(job->launches[job->launch].program);
 	put_section(writer, VGPU_DUMP_IMAGE, image->header, image->size);
 	for (writer->sm = 0; writer->sm < queue->nr_sms_started; writer->sm++) {
-		if (queue->slots[writer->sm].sm)
-			vgpu_sm_visit_paths(queue->slots[writer->sm].sm, put_path, writer);
+		if (queue->slots->slot[writer->sm].sm)
+			vgpu_sm_visit_paths(queue->slots->slot[writer->sm].sm, put_path, writer);
 		vgpu_os_relax();
 	}
 }

@@ -1,6 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The engine and its threads. Any thread plays any SM, and the command processor between slices. */
+/* The engine's state, and how threads wait for work and for each other. */
 #include "engine.h"
+
+struct vgpu_engine *vgpu_engine_alloc(const struct vgpu_engine_config *config, u32 nr_threads)
+{
+	struct vgpu_engine *engine;
+
+	engine = vgpu_os_zalloc(sizeof(*engine) + nr_threads * sizeof(engine->threads[0]));
+	if (!engine)
+		return NULL;
+
+	engine->config = *config;
+	mutex_init(&engine->lock);
+	mutex_init(&engine->lose_lock);
+	vgpu_os_cond_init(&engine->settled);
+	vgpu_os_cond_init(&engine->doorbell);
+	vgpu_share_init(&engine->share, NULL, 0);
+	INIT_LIST_HEAD(&engine->users);
+	INIT_LIST_HEAD(&engine->contexts);
+	return engine;
+}
+
+void vgpu_engine_free(struct vgpu_engine *engine)
+{
+	vgpu_os_cond_destroy(&engine->doorbell);
+	vgpu_os_cond_destroy(&engine->settled);
+	mutex_destroy(&engine->lose_lock);
+	mutex_destroy(&engine->lock);
+	vgpu_os_free(engine);
+}
 
 void vgpu_engine_wake(struct vgpu_engine *engine, u32 nr_threads)
 {
@@ -51,7 +79,7 @@ static bool spin(struct vgpu_engine *engine)
 	return rung;
 }
 
-static void idle(struct vgpu_engine *engine)
+void vgpu_engine_idle(struct vgpu_engine *engine)
 {
 	if (spin(engine))
 		return;
@@ -60,91 +88,6 @@ static void idle(struct vgpu_engine *engine)
 	while (!engine->nr_woken)
 		vgpu_os_cond_wait(&engine->doorbell, &engine->lock);
 	engine->nr_woken--;
-}
-
-static void sm_thread(void *arg)
-{
-	struct vgpu_engine *engine = arg;
-	u32 polls = 0;
-
-	mutex_lock(&engine->lock);
-	while (!engine->lost) {
-		struct vgpu_share *next = vgpu_share_pick(&engine->share);
-
-		if (next)
-			vgpu_cp_run(container_of(next, struct vgpu_hw_queue, share), &polls);
-		else
-			idle(engine);
-	}
-	mutex_unlock(&engine->lock);
-}
-
-int vgpu_engine_create(const struct vgpu_engine_config *config, struct vgpu_engine **result)
-{
-	u32 nr_threads = config->nr_threads ?: min(vgpu_os_nr_cpus(), config->nr_sms);
-	struct vgpu_engine *engine;
-
-	if (!config->nr_sms || config->nr_sms > VGPU_MAX_SMS || nr_threads > VGPU_MAX_SMS ||
-	    config->gang_warps > 8)
-		return -EINVAL;
-	engine = vgpu_os_zalloc(sizeof(*engine) + nr_threads * sizeof(engine->threads[0]));
-	if (!engine)
-		return -ENOMEM;
-
-	engine->config = *config;
-	mutex_init(&engine->lock);
-	mutex_init(&engine->lose_lock);
-	vgpu_os_cond_init(&engine->settled);
-	vgpu_os_cond_init(&engine->doorbell);
-	vgpu_share_init(&engine->share, NULL, 0);
-	INIT_LIST_HEAD(&engine->users);
-	INIT_LIST_HEAD(&engine->contexts);
-
-	for (; engine->nr_threads < nr_threads; engine->nr_threads++) {
-		char name[16];
-		int err;
-
-		snprintf(name, sizeof(name), "%.11s/%u", config->name, (u8)engine->nr_threads);
-		err = vgpu_os_thread_start(&engine->threads[engine->nr_threads], sm_thread, engine,
-					   name);
-		if (err) {
-			vgpu_engine_destroy(engine);
-			return err;
-		}
-	}
-	*result = engine;
-	return 0;
-}
-
-void vgpu_engine_lose(struct vgpu_engine *engine)
-{
-	struct vgpu_hw_context *context;
-
-	mutex_lock(&engine->lose_lock);
-	mutex_lock(&engine->lock);
-	WRITE_ONCE(engine->lost, true);
-	vgpu_engine_wake(engine, U32_MAX);
-	/* All at once, so that none looks alive after a job of another has failed. */
-	list_for_each_entry(context, &engine->contexts, node)
-		vgpu_context_halt(context,
-				  &(struct vgpu_fault){ .reason = VGPU_FAULT_DEVICE_LOST });
-	list_for_each_entry(context, &engine->contexts, node)
-		vgpu_context_kill_locked(context, VGPU_FAULT_DEVICE_LOST);
-	mutex_unlock(&engine->lock);
-
-	while (engine->nr_threads)
-		vgpu_os_thread_join(&engine->threads[--engine->nr_threads]);
-	mutex_unlock(&engine->lose_lock);
-}
-
-void vgpu_engine_destroy(struct vgpu_engine *engine)
-{
-	vgpu_engine_lose(engine);
-	vgpu_os_cond_destroy(&engine->doorbell);
-	vgpu_os_cond_destroy(&engine->settled);
-	mutex_destroy(&engine->lose_lock);
-	mutex_destroy(&engine->lock);
-	vgpu_os_free(engine);
 }
 
 void vgpu_engine_inject(struct vgpu_engine *engine, enum vgpu_injection injection)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Making a job: all that can fail, so that running it cannot. */
-#include "engine.h"
+#include "job.h"
+#include "packets.h"
 
 static int refuse_packet(char *why, int error, u32 index, const char *reason)
 {
@@ -49,10 +50,9 @@ static int check_cooperative(const struct vgpu_launch *launch, u32 nr_sms, char 
 	return 0;
 }
 
-static int add_launch(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job,
+static int add_launch(const struct vgpu_hw_context *context, struct vgpu_hw_job *job,
 		      const struct vgpu_packet_launch *packet, char *why)
 {
-	const struct vgpu_hw_context *context = queue->context;
 	const struct vgpu_engine_config *config = &context->engine->config;
 	struct vgpu_launch *launch = &job->launches[job->nr_launches];
 	int err;
@@ -83,7 +83,7 @@ static int add_launch(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job,
 	return err;
 }
 
-static int add_launches(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job, char *why)
+static int add_launches(const struct vgpu_hw_context *context, struct vgpu_hw_job *job, char *why)
 {
 	for (u32 index = 0, offset = 0; index < job->nr_packets; index++) {
 		const struct vgpu_packet *packet = (const void *)(job->packets + offset);
@@ -93,21 +93,21 @@ static int add_launches(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job, ch
 		offset += packet->size;
 		if (packet->type != VGPU_PACKET_LAUNCH)
 			continue;
-		err = add_launch(queue, job, (const void *)packet, reason);
+		err = add_launch(context, job, (const void *)packet, reason);
 		if (err)
 			return refuse_packet(why, err, index, reason);
 	}
 	return 0;
 }
 
-int vgpu_job_create(struct vgpu_hw_queue *queue, const void *packets, size_t size, void *owner,
-		    struct vgpu_hw_job **result, char why[VGPU_REJECTION_SIZE])
+int vgpu_job_build(const struct vgpu_hw_context *context, const void *packets, size_t size,
+		   void *owner, struct vgpu_hw_job **result, char *why)
 {
 	u32 nr_packets = 0, nr_launches = 0;
 	struct vgpu_hw_job *job;
 	int err;
 
-	if (READ_ONCE(queue->context->engine->lost))
+	if (READ_ONCE(context->engine->lost))
 		return vgpu_refuse(why, -ENODEV, "the device is lost");
 	if (size > VGPU_MAX_JOB_SIZE)
 		return vgpu_refuse(why, -E2BIG, "a job has %zu bytes of packets, more than %u",
@@ -120,15 +120,13 @@ int vgpu_job_create(struct vgpu_hw_queue *queue, const void *packets, size_t siz
 	if (!job)
 		return vgpu_refuse(why, -ENOMEM, "no memory for the job");
 	job->owner = owner;
-	job->timeout_ns = (u64)READ_ONCE(queue->context->timeout_ms) * NSEC_PER_MSEC;
+	job->timeout_ns = (u64)READ_ONCE(context->timeout_ms) * NSEC_PER_MSEC;
 	job->size = size;
 	job->nr_packets = nr_packets;
 	if (size)
 		job->packets = memcpy(&job->launches[nr_launches], packets, size);
 
-	err = add_launches(queue, job, why);
-	if (!err && nr_launches)
-		err = vgpu_slots_reserve(queue, job, why);
+	err = add_launches(context, job, why);
 	if (err) {
 		vgpu_job_destroy(job);
 		return err;
@@ -147,4 +145,24 @@ void vgpu_job_destroy(struct vgpu_hw_job *job)
 void vgpu_job_cancel(struct vgpu_hw_job *job)
 {
 	job->error = -ECANCELED;
+}
+
+enum vgpu_work vgpu_job_work(const struct vgpu_hw_job *job)
+{
+	const struct vgpu_packet *packet = vgpu_job_packet(job);
+
+	if (job->injection)
+		return job->injection == VGPU_INJECT_HANG ? VGPU_WORK_HANG : VGPU_WORK_FAULT;
+	if (!packet)
+		return VGPU_WORK_NONE;
+
+	switch (packet->type) {
+	case VGPU_PACKET_LAUNCH:
+		return VGPU_WORK_GRID;
+	case VGPU_PACKET_COPY:
+	case VGPU_PACKET_FILL:
+		return VGPU_WORK_TRANSFER;
+	default:
+		return VGPU_WORK_STORE;
+	}
 }

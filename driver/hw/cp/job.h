@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* Jobs: checked packets, with their programs looked up. */
-#ifndef VGPU_HW_JOB_H
-#define VGPU_HW_JOB_H
+#ifndef VGPU_HW_CP_JOB_H
+#define VGPU_HW_CP_JOB_H
 
-#include "../hw.h"
-#include "../sm.h"
+#include "context.h"
 
 struct vgpu_hw_job {
 	void *owner;
@@ -41,24 +40,17 @@ static inline const struct vgpu_packet *vgpu_job_packet(const struct vgpu_hw_job
 	return (const void *)(job->packets + job->offset);
 }
 
-/* Leaves a sentence in @why, unless that is NULL, and returns @error. */
-__printf(3, 4) int vgpu_refuse(char *why, int error, const char *format, ...);
+enum vgpu_work {
+	VGPU_WORK_NONE,
+	VGPU_WORK_GRID,
+	VGPU_WORK_TRANSFER,
+	VGPU_WORK_STORE,
+	VGPU_WORK_HANG,
+	VGPU_WORK_FAULT,
+};
 
-/*
- * Checks the packet at the start of @size bytes, as far as that can be done without its program.
- * This and the next return 0, or an error with a sentence in @why.
- */
-int vgpu_packet_check(const struct vgpu_packet *packet, size_t size, char why[VGPU_REJECTION_SIZE]);
-
-/* Checks a launch's kernel, shape and sizes against its program and the limits. */
-int vgpu_launch_check(const struct vgpu_launch *launch, char *why);
-
-/* The kernel of a checked launch. */
-const struct vgpu_image_function *vgpu_launch_kernel(const struct vgpu_launch *launch);
-
-static inline u64 vgpu_launch_blocks(const struct vgpu_launch *launch)
-{
-	return (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
-}
+enum vgpu_work vgpu_job_work(const struct vgpu_hw_job *job);
+int vgpu_job_build(const struct vgpu_hw_context *context, const void *packets, size_t size,
+		   void *owner, struct vgpu_hw_job **result, char *why);
 
 #endif

@@ -1,68 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The command parser: what makes a packet well-formed. */
-#include "job.h"
-
-int vgpu_refuse(char *why, int error, const char *format, ...)
-{
-	va_list args;
-
-	if (!why)
-		return error;
-	va_start(args, format);
-	vsnprintf(why, VGPU_REJECTION_SIZE, format, args);
-	va_end(args);
-	return error;
-}
-
-static int check_shape(const char *what, const u32 shape[3], const u32 limit[3], char *why)
-{
-	for (int i = 0; i < 3; i++)
-		if (!shape[i] || shape[i] > limit[i])
-			return vgpu_refuse(why, -EINVAL, "the %s's %c is %u, not from 1 to %u",
-					   what, 'x' + i, shape[i], limit[i]);
-	return 0;
-}
-
-const struct vgpu_image_function *vgpu_launch_kernel(const struct vgpu_launch *launch)
-{
-	const struct vgpu_image *image = vgpu_program_image(launch->program);
-
-	return &image->functions[array_index_nospec(launch->function, image->header->nr_functions)];
-}
-
-int vgpu_launch_check(const struct vgpu_launch *launch, char *why)
-{
-	static const u32 max_grid[] = { VGPU_MAX_GRID_X, VGPU_MAX_GRID_Y, VGPU_MAX_GRID_Z };
-	static const u32 max_block[] = { VGPU_MAX_BLOCK_X, VGPU_MAX_BLOCK_Y, VGPU_MAX_BLOCK_Z };
-	u64 shared_size;
-	u32 threads;
-
-	if (launch->function >= vgpu_program_image(launch->program)->header->nr_functions ||
-	    !(vgpu_launch_kernel(launch)->flags & VGPU_FUNCTION_KERNEL))
-		return vgpu_refuse(why, -EINVAL, "function %u is not a kernel", launch->function);
-	if (check_shape("grid", launch->grid, max_grid, why) ||
-	    check_shape("block", launch->block, max_block, why))
-		return -EINVAL;
-
-	threads = launch->block[0] * launch->block[1] * launch->block[2];
-	if (threads > VGPU_MAX_BLOCK_THREADS)
-		return vgpu_refuse(why, -EINVAL, "a block has %u threads, more than %u", threads,
-				   VGPU_MAX_BLOCK_THREADS);
-
-	shared_size = (u64)vgpu_launch_kernel(launch)->shared_size + launch->dynamic_shared_size;
-	if (shared_size > VGPU_MAX_SHARED_SIZE)
-		return vgpu_refuse(why, -EINVAL,
-				   "a block has %llu bytes of shared memory, more than %u",
-				   shared_size, VGPU_MAX_SHARED_SIZE);
-	if (launch->local_size > VGPU_MAX_LOCAL_SIZE || launch->local_size % 16)
-		return vgpu_refuse(why, -EINVAL,
-				   "%u bytes of local memory are not a multiple of 16 up to %u",
-				   launch->local_size, VGPU_MAX_LOCAL_SIZE);
-	if (launch->call_depth > VGPU_MAX_CALL_DEPTH)
-		return vgpu_refuse(why, -EINVAL, "a call depth of %u is more than %u",
-				   launch->call_depth, VGPU_MAX_CALL_DEPTH);
-	return 0;
-}
+#include "packets.h"
 
 static int check_launch(const struct vgpu_packet *header, char *why)
 {

@@ -1,8 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Queues: a ring of jobs, its doorbell and its interrupt. */
-#include "engine.h"
+#include "queue.h"
 
 #define PRIORITY_STEP_SHIFT 3
+
+/* A transfer is worth one more thread for each of these. */
+#define BYTES_PER_THREAD (1u << 20)
+
+static void free_queue(struct vgpu_hw_queue *queue)
+{
+	vgpu_slots_destroy(queue->slots);
+	vgpu_os_free(queue);
+}
 
 int vgpu_queue_create(struct vgpu_hw_context *context, enum vgpu_hw_priority priority, void *owner,
 		      struct vgpu_hw_queue **result)
@@ -12,10 +21,14 @@ int vgpu_queue_create(struct vgpu_hw_context *context, enum vgpu_hw_priority pri
 
 	if ((u32)priority > VGPU_HW_PRIORITY_HIGH)
 		return -EINVAL;
-	queue = vgpu_os_zalloc(sizeof(*queue) +
-			       (engine->config.nr_sms + 1) * sizeof(queue->slots[0]));
+	queue = vgpu_os_zalloc(sizeof(*queue));
 	if (!queue)
 		return -ENOMEM;
+	queue->slots = vgpu_slots_create(context);
+	if (!queue->slots) {
+		vgpu_os_free(queue);
+		return -ENOMEM;
+	}
 	queue->context = context;
 	queue->owner = owner;
 	INIT_LIST_HEAD(&queue->parked);
@@ -23,10 +36,9 @@ int vgpu_queue_create(struct vgpu_hw_context *context, enum vgpu_hw_priority pri
 	mutex_lock(&engine->lock);
 	if (engine->lost) {
 		mutex_unlock(&engine->lock);
-		vgpu_os_free(queue);
+		free_queue(queue);
 		return -ENODEV;
 	}
-	mutex_init(&queue->grow_lock);
 	queue->stopped = context->killed;
 	queue->closed = context->killed;
 	vgpu_share_init(&queue->share, &context->share,
@@ -49,9 +61,48 @@ void vgpu_queue_destroy(struct vgpu_hw_queue *queue)
 	list_del(&queue->node);
 	mutex_unlock(&engine->lock);
 
-	vgpu_slots_fini(queue);
-	mutex_destroy(&queue->grow_lock);
-	vgpu_os_free(queue);
+	free_queue(queue);
+}
+
+u32 vgpu_queue_sms_to_start(const struct vgpu_hw_queue *queue)
+{
+	const struct vgpu_grid *grid = &queue->grid;
+	u64 taken = READ_ONCE(grid->next_block);
+	u32 unstarted = min_t(u64, grid->nr_sms, grid->nr_blocks) - queue->nr_sms_started;
+
+	return taken < grid->nr_blocks ? min_t(u64, unstarted, grid->nr_blocks - taken) : 0;
+}
+
+/* How many more threads a packet that has begun could use. With no slice running, 0 is its end. */
+u32 vgpu_queue_demand(const struct vgpu_hw_queue *queue)
+{
+	u32 nr_sms = queue->context->engine->config.nr_sms;
+	u32 wanted;
+
+	switch (vgpu_job_work(vgpu_queue_job(queue))) {
+	case VGPU_WORK_GRID:
+		return vgpu_queue_sms_to_start(queue) + !list_empty(&queue->parked);
+	case VGPU_WORK_TRANSFER:
+		wanted =
+			min_t(u64, nr_sms,
+			      DIV_ROUND_UP(vgpu_transfer_left(&queue->transfer), BYTES_PER_THREAD));
+		return wanted > queue->nr_slices ? wanted - queue->nr_slices : 0;
+	case VGPU_WORK_HANG:
+		return !queue->nr_slices;
+	default:
+		return 0;
+	}
+}
+
+void vgpu_queue_update(struct vgpu_hw_queue *queue)
+{
+	bool ready = vgpu_queue_may_run(queue) && queue->head != queue->tail &&
+		     (queue->phase == VGPU_PHASE_READY ||
+		      (queue->phase == VGPU_PHASE_SPREAD && vgpu_queue_demand(queue)));
+
+	lockdep_assert_held(&queue->context->engine->lock);
+
+	vgpu_share_set_ready(&queue->share, ready);
 }
 
 /* The queue runs nothing meanwhile, which keeps the interrupts in order. */
@@ -67,14 +118,14 @@ void vgpu_queue_retire(struct vgpu_hw_queue *queue, int error)
 		context->guilty = NULL;
 	queue->head++;
 	queue->phase = VGPU_PHASE_RETIRING;
-	vgpu_cp_update(queue);
+	vgpu_queue_update(queue);
 
 	mutex_unlock(&engine->lock);
 	engine->config.ops->job_done(job->owner, job->error ?: error);
 	mutex_lock(&engine->lock);
 
 	queue->phase = VGPU_PHASE_READY;
-	vgpu_cp_update(queue);
+	vgpu_queue_update(queue);
 	vgpu_os_cond_wake_all(&engine->settled);
 }
 
@@ -88,7 +139,7 @@ void vgpu_queue_stop_locked(struct vgpu_hw_queue *queue)
 	struct vgpu_engine *engine = queue->context->engine;
 
 	queue->stopped = true;
-	vgpu_cp_update(queue);
+	vgpu_queue_update(queue);
 	if (queue->nr_slices)
 		vgpu_context_interrupt(queue->context);
 
@@ -113,6 +164,24 @@ void vgpu_queue_stop(struct vgpu_hw_queue *queue)
 	mutex_unlock(&engine->lock);
 }
 
+int vgpu_job_create(struct vgpu_hw_queue *queue, const void *packets, size_t size, void *owner,
+		    struct vgpu_hw_job **result, char why[VGPU_REJECTION_SIZE])
+{
+	struct vgpu_hw_job *job;
+	int err = vgpu_job_build(queue->context, packets, size, owner, &job, why);
+
+	if (err)
+		return err;
+	if (job->nr_launches)
+		err = vgpu_slots_reserve(queue->slots, job->launches, job->nr_launches, why);
+	if (err) {
+		vgpu_job_destroy(job);
+		return err;
+	}
+	*result = job;
+	return 0;
+}
+
 static void push(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job)
 {
 	struct vgpu_engine *engine = queue->context->engine;
@@ -125,7 +194,7 @@ static void push(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job)
 	queue->ring[queue->tail++ % VGPU_RING_SIZE] = job;
 
 	/* A thread that is at work on the queue will come to the job by itself. */
-	vgpu_cp_update(queue);
+	vgpu_queue_update(queue);
 	if (!was_ready && vgpu_share_is_ready(&queue->share))
 		vgpu_engine_wake(engine, 1);
 }
@@ -146,23 +215,6 @@ int vgpu_queue_ring(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job)
 	return err;
 }
 
-void vgpu_queue_assist(struct vgpu_hw_queue *queue, u64 nr_jobs)
-{
-	struct vgpu_engine *engine = queue->context->engine;
-	bool ran = false;
-	u32 polls = 0;
-
-	mutex_lock(&engine->lock);
-	while (queue->head < nr_jobs && queue->phase == VGPU_PHASE_READY &&
-	       vgpu_share_is_ready(&queue->share)) {
-		vgpu_cp_run(queue, &polls);
-		ran = true;
-	}
-	if (ran && vgpu_share_is_ready(&queue->share))
-		vgpu_engine_wake(engine, 1);
-	mutex_unlock(&engine->lock);
-}
-
 void vgpu_queue_state(struct vgpu_hw_queue *queue, struct vgpu_ring_state *state)
 {
 	struct vgpu_engine *engine = queue->context->engine;
@@ -172,7 +224,7 @@ void vgpu_queue_state(struct vgpu_hw_queue *queue, struct vgpu_ring_state *state
 		.head = queue->head,
 		.tail = queue->tail,
 		.busy_ns = queue->busy_ns,
-		.slot_bytes = READ_ONCE(queue->slot_bytes),
+		.slot_bytes = READ_ONCE(queue->slots->bytes),
 		.stopped = queue->stopped,
 	};
 	mutex_unlock(&engine->lock);

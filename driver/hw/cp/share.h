@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* Fair shares of the SMs' time, in a tree: the engine, its users, their contexts, their queues. */
-#ifndef VGPU_HW_SHARE_H
-#define VGPU_HW_SHARE_H
+#ifndef VGPU_HW_CP_SHARE_H
+#define VGPU_HW_CP_SHARE_H
 
 #include "../os/os.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Running a slice: steps, whose length is a count of work, until the clock says that it is over. */
-#include "engine.h"
+#include "slice.h"
 
 /*
  * A kernel that polls may be waiting for a host thread that needs this very processor, so a thread
@@ -20,9 +20,9 @@ static enum vgpu_sm_status step(struct vgpu_slice *slice)
 
 	switch (slice->work) {
 	case VGPU_WORK_TRANSFER:
-		return vgpu_transfer_step(slice);
+		return vgpu_transfer_step(&slice->queue->transfer, slice->table, &slice->fault);
 	case VGPU_WORK_STORE:
-		return vgpu_store_step(slice);
+		return vgpu_store_step(slice->packet, slice->table, &slice->fault);
 	case VGPU_WORK_HANG:
 		cpu_relax();
 		return VGPU_SM_BUSY;
@@ -84,7 +84,7 @@ void vgpu_slice_run(struct vgpu_slice *slice, u32 *polls)
 		ops->job_started(slice->job->owner);
 	if (slot && !slot->sm)
 		slot->sm = vgpu_sm_start(slot->memory.control, slot->memory.data, &queue->grid,
-					 slot - queue->slots);
+					 slot - queue->slots->slot);
 
 	vgpu_os_fpu_begin(&fpu);
 	run_steps(slice);

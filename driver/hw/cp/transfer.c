@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The packets that only move bytes: copy, fill, timestamp and fence. */
-#include "engine.h"
+#include "transfer.h"
 
 /* A step moves no more than either of these. */
 #define CHUNK_BYTES (256u << 10)
@@ -8,10 +8,11 @@
 /* A fill repeats its own first bytes, as many as stay in the cache. */
 #define FILL_BLOCK_BYTES (16u << 10)
 
-/* What copies and fills have in common. A fill has no @src. */
+/* What copies and fills have in common. A copy has @src, and a fill has @fill. */
 struct box {
 	const struct vgpu_packet_region *dst;
 	const struct vgpu_packet_region *src;
+	const struct vgpu_packet_fill *fill;
 	u64 width;
 	u32 height;
 	u32 depth;
@@ -23,33 +24,35 @@ static struct box box_of(const struct vgpu_packet *packet)
 	const struct vgpu_packet_fill *fill = (const void *)packet;
 
 	if (packet->type == VGPU_PACKET_COPY)
-		return (struct box){ &copy->dst, &copy->src, copy->width, copy->height,
-				     copy->depth };
-	return (struct box){ &fill->dst, NULL, fill->width, fill->height, fill->depth };
+		return (struct box){ &copy->dst,  &copy->src,	NULL,
+				     copy->width, copy->height, copy->depth };
+	return (struct box){ &fill->dst, NULL, fill, fill->width, fill->height, fill->depth };
 }
 
-void vgpu_transfer_begin(struct vgpu_progress *transfer, const struct vgpu_packet *packet)
+void vgpu_transfer_begin(struct vgpu_transfer *transfer, const struct vgpu_packet *packet)
 {
 	struct box box = box_of(packet);
 
+	transfer->packet = packet;
 	transfer->size = box.width * box.height * box.depth;
 	transfer->chunk = min_t(u64, box.width, CHUNK_BYTES / CHUNK_ROWS) * CHUNK_ROWS;
 	transfer->next = 0;
 }
 
-u64 vgpu_transfer_left(const struct vgpu_progress *transfer)
+u64 vgpu_transfer_left(const struct vgpu_transfer *transfer)
 {
 	return transfer->size - READ_ONCE(transfer->next);
 }
 
 /* Returns where @address is and cuts *@size to what follows it there, or faults and returns NULL. */
-static u8 *translate(struct vgpu_slice *slice, u64 address, u64 *size, enum vgpu_access access)
+static u8 *translate(const struct vgpu_mmu_table *table, struct vgpu_fault *fault, u64 address,
+		     u64 *size, enum vgpu_access access)
 {
-	const struct vgpu_mapping *mapping = vgpu_mmu_find(slice->table, address);
+	const struct vgpu_mapping *mapping = vgpu_mmu_find(table, address);
 	u64 offset;
 
 	if (!mapping || (access == VGPU_ACCESS_WRITE && !mapping->writable)) {
-		slice->fault = (struct vgpu_fault){
+		*fault = (struct vgpu_fault){
 			.reason = mapping ? VGPU_FAULT_READ_ONLY : VGPU_FAULT_ADDRESS,
 			.access = access,
 			.space = VGPU_SPACE_GLOBAL,
@@ -89,7 +92,8 @@ static u64 row_address(const struct box *box, const struct vgpu_packet_region *r
 }
 
 /* Moves bytes from @position on, to the end of a row or mapping at most. Returns how many, or 0. */
-static u64 move_span(struct vgpu_slice *slice, const struct box *box, u64 position, u64 end)
+static u64 move_span(const struct vgpu_mmu_table *table, struct vgpu_fault *fault,
+		     const struct box *box, u64 position, u64 end)
 {
 	u64 row = position / box->width, column = position % box->width;
 	u64 size = min(end - position, box->width - column);
@@ -97,17 +101,18 @@ static u64 move_span(struct vgpu_slice *slice, const struct box *box, u64 positi
 	u8 *dst;
 
 	if (box->src) {
-		src = translate(slice, row_address(box, box->src, row) + column, &size,
+		src = translate(table, fault, row_address(box, box->src, row) + column, &size,
 				VGPU_ACCESS_READ);
 		if (!src)
 			return 0;
 	}
-	dst = translate(slice, row_address(box, box->dst, row) + column, &size, VGPU_ACCESS_WRITE);
+	dst = translate(table, fault, row_address(box, box->dst, row) + column, &size,
+			VGPU_ACCESS_WRITE);
 	if (!dst)
 		return 0;
 
 	if (!src)
-		fill_span((const void *)slice->packet, dst, column, size);
+		fill_span(box->fill, dst, column, size);
 	else if (dst < src + size && src < dst + size)
 		memmove(dst, src, size);
 	else
@@ -115,10 +120,10 @@ static u64 move_span(struct vgpu_slice *slice, const struct box *box, u64 positi
 	return size;
 }
 
-enum vgpu_sm_status vgpu_transfer_step(struct vgpu_slice *slice)
+enum vgpu_sm_status vgpu_transfer_step(struct vgpu_transfer *transfer,
+				       const struct vgpu_mmu_table *table, struct vgpu_fault *fault)
 {
-	struct vgpu_progress *transfer = &slice->queue->transfer;
-	struct box box = box_of(slice->packet);
+	struct box box = box_of(transfer->packet);
 	u64 position = READ_ONCE(transfer->next);
 	u64 end;
 
@@ -127,7 +132,7 @@ enum vgpu_sm_status vgpu_transfer_step(struct vgpu_slice *slice)
 	} while (!try_cmpxchg(&transfer->next, &position, end));
 
 	while (position < end) {
-		u64 moved = move_span(slice, &box, position, end);
+		u64 moved = move_span(table, fault, &box, position, end);
 
 		if (!moved)
 			return VGPU_SM_FAULT;
@@ -136,13 +141,14 @@ enum vgpu_sm_status vgpu_transfer_step(struct vgpu_slice *slice)
 	return end == transfer->size ? VGPU_SM_DONE : VGPU_SM_BUSY;
 }
 
-enum vgpu_sm_status vgpu_store_step(struct vgpu_slice *slice)
+enum vgpu_sm_status vgpu_store_step(const struct vgpu_packet *packet,
+				    const struct vgpu_mmu_table *table, struct vgpu_fault *fault)
 {
-	const struct vgpu_packet_timestamp *timestamp = (const void *)slice->packet;
-	const struct vgpu_packet_fence *fence = (const void *)slice->packet;
-	u64 value = slice->packet->type == VGPU_PACKET_FENCE ? fence->value : vgpu_os_now_ns();
+	const struct vgpu_packet_timestamp *timestamp = (const void *)packet;
+	const struct vgpu_packet_fence *fence = (const void *)packet;
+	u64 value = packet->type == VGPU_PACKET_FENCE ? fence->value : vgpu_os_now_ns();
 	u64 size = sizeof(value);
-	u64 *dst = (u64 *)translate(slice, timestamp->address, &size, VGPU_ACCESS_WRITE);
+	u64 *dst = (u64 *)translate(table, fault, timestamp->address, &size, VGPU_ACCESS_WRITE);
 
 	if (!dst)
 		return VGPU_SM_FAULT;

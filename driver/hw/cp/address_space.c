@@ -3,65 +3,7 @@
  * A context has two tables of mappings. Slices read the published one with no lock. A change is
  * written into the other, which is then published, and is complete when the old one has no readers.
  */
-#include "engine.h"
-
-#define FIRST_CAPACITY 16
-
-/* The index of the lowest mapping that ends after @address, or the number of mappings. */
-static u32 search(const struct vgpu_mmu_table *table, u64 address)
-{
-	u32 low = 0, high = table->nr_mappings;
-
-	while (low < high) {
-		u32 middle = array_index_nospec((low + high) / 2, table->nr_mappings);
-		const struct vgpu_mapping *mapping = &table->mappings[middle];
-
-		if (mapping->address + mapping->size > address)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
-}
-
-const struct vgpu_mapping *vgpu_mmu_find(const struct vgpu_mmu_table *table, u64 address)
-{
-	const struct vgpu_mapping *mapping;
-	u32 index = search(table, address);
-
-	if (index >= table->nr_mappings)
-		return NULL;
-	mapping = &table->mappings[array_index_nospec(index, table->nr_mappings)];
-	return mapping->address <= address ? mapping : NULL;
-}
-
-static struct vgpu_mmu_table *alloc_table(u32 capacity)
-{
-	struct vgpu_mmu_table *table;
-
-	table = vgpu_os_zalloc(sizeof(*table) + capacity * sizeof(table->mappings[0]));
-	if (table)
-		table->capacity = capacity;
-	return table;
-}
-
-int vgpu_mmu_init(struct vgpu_hw_context *context)
-{
-	mutex_init(&context->mmu_lock);
-	context->table = alloc_table(FIRST_CAPACITY);
-	context->spare = alloc_table(FIRST_CAPACITY);
-	if (context->table && context->spare)
-		return 0;
-	vgpu_mmu_fini(context);
-	return -ENOMEM;
-}
-
-void vgpu_mmu_fini(struct vgpu_hw_context *context)
-{
-	vgpu_os_free(context->table);
-	vgpu_os_free(context->spare);
-	mutex_destroy(&context->mmu_lock);
-}
+#include "context.h"
 
 /* Replaces the mappings from @first up to @end with @added, or with nothing. */
 static void splice(struct vgpu_hw_context *context, u32 first, u32 end,
@@ -102,7 +44,7 @@ static int make_room(struct vgpu_hw_context *context)
 	if (nr_mappings < context->spare->capacity)
 		return 0;
 
-	larger = alloc_table(min_t(u32, 2 * nr_mappings, VGPU_MMU_MAX_MAPPINGS));
+	larger = vgpu_mmu_alloc(min_t(u32, 2 * nr_mappings, VGPU_MMU_MAX_MAPPINGS));
 	if (!larger)
 		return -ENOMEM;
 	vgpu_os_free(context->spare);
@@ -130,7 +72,7 @@ int vgpu_context_map(struct vgpu_hw_context *context, const struct vgpu_mapping 
 		return -EINVAL;
 
 	mutex_lock(&context->mmu_lock);
-	index = search(context->table, mapping->address);
+	index = vgpu_mmu_search(context->table, mapping->address);
 	if (starts_before(context->table, index, mapping->address + mapping->size))
 		err = -EEXIST;
 	else
@@ -150,8 +92,8 @@ int vgpu_context_unmap(struct vgpu_hw_context *context, u64 address, u64 size)
 		return -EINVAL;
 
 	mutex_lock(&context->mmu_lock);
-	first = search(context->table, address);
-	end = search(context->table, address + size);
+	first = vgpu_mmu_search(context->table, address);
+	end = vgpu_mmu_search(context->table, address + size);
 	if (starts_before(context->table, first, address) ||
 	    starts_before(context->table, end, address + size))
 		err = -EINVAL;
@@ -170,7 +112,7 @@ bool vgpu_context_next_mapping(struct vgpu_hw_context *context, u64 address,
 	u32 index;
 
 	mutex_lock(&context->engine->lock);
-	index = search(context->table, address);
+	index = vgpu_mmu_search(context->table, address);
 	found = index < context->table->nr_mappings;
 	if (found)
 		*mapping = context->table->mappings[index];

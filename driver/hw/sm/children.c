@@ -8,7 +8,6 @@
  * take chunks and only the command processor returns them, between grids, so neither needs a lock.
  */
 #include "../children.h"
-#include "job.h"
 
 #define CHUNK_WORDS (VGPU_CHILD_CHUNK_SIZE / sizeof(u32) - 1)
 #define HEADER_WORDS (sizeof(struct record) / sizeof(u32))

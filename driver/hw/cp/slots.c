@@ -4,11 +4,11 @@
  * Memory cannot be replaced under a running grid; the larger one then waits beside it.
  */
 #include "../children.h"
-#include "engine.h"
+#include "slots.h"
 
-static void free_memory(struct vgpu_hw_queue *queue, struct vgpu_slot_memory *memory)
+static void free_memory(struct vgpu_slots *slots, struct vgpu_slot_memory *memory)
 {
-	const struct vgpu_engine_ops *ops = queue->context->engine->config.ops;
+	const struct vgpu_engine_ops *ops = slots->context->engine->config.ops;
 	size_t bytes = memory->size.control + memory->size.data;
 
 	if (!bytes)
@@ -17,22 +17,22 @@ static void free_memory(struct vgpu_hw_queue *queue, struct vgpu_slot_memory *me
 	vgpu_os_free(memory->data);
 	*memory = (struct vgpu_slot_memory){};
 
-	WRITE_ONCE(queue->slot_bytes, queue->slot_bytes - bytes);
+	WRITE_ONCE(slots->bytes, slots->bytes - bytes);
 	if (ops->uncharge)
-		ops->uncharge(queue->context->config.owner, bytes);
+		ops->uncharge(slots->context->config.owner, bytes);
 }
 
 /* On failure too, the caller frees @memory. */
-static int alloc_memory(struct vgpu_hw_queue *queue, struct vgpu_slot_memory *memory,
+static int alloc_memory(struct vgpu_slots *slots, struct vgpu_slot_memory *memory,
 			struct vgpu_sm_size size)
 {
-	const struct vgpu_engine_ops *ops = queue->context->engine->config.ops;
+	const struct vgpu_engine_ops *ops = slots->context->engine->config.ops;
 	size_t bytes = size.control + size.data;
-	int err = ops->charge ? ops->charge(queue->context->config.owner, bytes) : 0;
+	int err = ops->charge ? ops->charge(slots->context->config.owner, bytes) : 0;
 
 	if (err)
 		return err;
-	WRITE_ONCE(queue->slot_bytes, queue->slot_bytes + bytes);
+	WRITE_ONCE(slots->bytes, slots->bytes + bytes);
 
 	memory->size = size;
 	memory->control = vgpu_os_zalloc(size.control);
@@ -65,16 +65,16 @@ static void install(struct vgpu_slot *slot)
 		swap(slot->fresh, slot->memory);
 }
 
-static void install_all(struct vgpu_hw_queue *queue)
+static void install_all(struct vgpu_slots *slots)
 {
-	struct vgpu_engine *engine = queue->context->engine;
+	struct vgpu_engine *engine = slots->context->engine;
 
-	queue->has_spares = false;
+	slots->has_spares = false;
 	mutex_lock(&engine->lock);
-	for (u32 i = 0; i <= engine->config.nr_sms; i++) {
-		install(&queue->slots[i]);
-		if (queue->slots[i].spare.control)
-			queue->has_spares = true;
+	for (u32 i = 0; i <= slots->nr_sms; i++) {
+		install(&slots->slot[i]);
+		if (slots->slot[i].spare.control)
+			slots->has_spares = true;
 	}
 	mutex_unlock(&engine->lock);
 }
@@ -85,56 +85,73 @@ static void want(struct vgpu_slot *slot, struct vgpu_sm_size size)
 	slot->wanted.data = max(slot->wanted.data, size.data);
 }
 
-static void want_launch(struct vgpu_hw_queue *queue, const struct vgpu_launch *launch)
+static void want_launch(struct vgpu_slots *slots, const struct vgpu_launch *launch)
 {
-	u32 nr_sms = queue->context->engine->config.nr_sms, pool_size = launch->child_pool_size;
+	u32 nr_sms = slots->nr_sms, pool_size = launch->child_pool_size;
 	u32 nr_needed = pool_size ? nr_sms : min_t(u64, nr_sms, vgpu_launch_blocks(launch));
 	struct vgpu_sm_size size = pool_size ? vgpu_sm_size_of_any(launch) : vgpu_sm_size(launch);
 
 	for (u32 i = 0; i < nr_needed; i++)
-		want(&queue->slots[i], size);
+		want(&slots->slot[i], size);
 	if (pool_size)
-		want(vgpu_queue_pool(queue),
+		want(vgpu_slots_pool(slots),
 		     (struct vgpu_sm_size){ .control = vgpu_children_size(pool_size) });
 }
 
 /* A slot grows once for the whole job, or rising sizes could keep a submit busy for minutes. */
-int vgpu_slots_reserve(struct vgpu_hw_queue *queue, const struct vgpu_hw_job *job, char *why)
+int vgpu_slots_reserve(struct vgpu_slots *slots, const struct vgpu_launch *launches,
+		       u32 nr_launches, char *why)
 {
-	struct vgpu_slot *slot, *end = vgpu_queue_pool(queue) + 1;
+	struct vgpu_slot *slot, *end = vgpu_slots_pool(slots) + 1;
 	bool grown = false;
 	int err = 0;
 
-	mutex_lock(&queue->grow_lock);
-	for (u32 i = 0; i < job->nr_launches; i++)
-		want_launch(queue, &job->launches[i]);
-	for (slot = queue->slots; slot < end && !err; slot++) {
+	mutex_lock(&slots->grow_lock);
+	for (u32 i = 0; i < nr_launches; i++)
+		want_launch(slots, &launches[i]);
+	for (slot = slots->slot; slot < end && !err; slot++) {
 		if (!memcmp(&slot->wanted, &slot->promised, sizeof(slot->wanted)))
 			continue;
 		grown = true;
-		err = alloc_memory(queue, &slot->fresh, slot->wanted);
+		err = alloc_memory(slots, &slot->fresh, slot->wanted);
 		if (err)
 			vgpu_refuse(why, err, "no memory for %s of %zu KiB",
 				    slot + 1 < end ? "registers and stacks" : "a pool of children",
 				    (slot->wanted.control + slot->wanted.data) >> 10);
 	}
 
-	if (!err && (grown || queue->has_spares)) {
-		install_all(queue);
+	if (!err && (grown || slots->has_spares)) {
+		install_all(slots);
 		grown = true;
 	}
-	for (slot = queue->slots; grown && slot < end; slot++) {
-		free_memory(queue, &slot->fresh);
+	for (slot = slots->slot; grown && slot < end; slot++) {
+		free_memory(slots, &slot->fresh);
 		slot->wanted = slot->promised;
 	}
-	mutex_unlock(&queue->grow_lock);
+	mutex_unlock(&slots->grow_lock);
 	return err;
 }
 
-void vgpu_slots_fini(struct vgpu_hw_queue *queue)
+struct vgpu_slots *vgpu_slots_create(struct vgpu_hw_context *context)
 {
-	for (u32 i = 0; i <= queue->context->engine->config.nr_sms; i++) {
-		free_memory(queue, &queue->slots[i].memory);
-		free_memory(queue, &queue->slots[i].spare);
+	u32 nr_sms = context->engine->config.nr_sms;
+	struct vgpu_slots *slots;
+
+	slots = vgpu_os_zalloc(sizeof(*slots) + (nr_sms + 1) * sizeof(slots->slot[0]));
+	if (!slots)
+		return NULL;
+	slots->context = context;
+	slots->nr_sms = nr_sms;
+	mutex_init(&slots->grow_lock);
+	return slots;
+}
+
+void vgpu_slots_destroy(struct vgpu_slots *slots)
+{
+	for (u32 i = 0; i <= slots->nr_sms; i++) {
+		free_memory(slots, &slots->slot[i].memory);
+		free_memory(slots, &slots->slot[i].spare);
 	}
+	mutex_destroy(&slots->grow_lock);
+	vgpu_os_free(slots);
 }
