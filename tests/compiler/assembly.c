@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "generate.h"
-#include "image.h"
+#include "support/image.h"
 #include "opcodes.h"
 #include "support.h"
 

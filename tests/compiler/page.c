@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ptx.h"
+#include "lower/rule.h"
+#include "support/arena.h"
 
 /* The instructions of PTX 9.0, by what precedes their first dot. */
 static const char instructions[] =
@@ -30,7 +31,7 @@ static const char introduction[] =
 
 static const struct lower_rule *const tables[] = {
 #define LOWER_TABLE(name) lower_##name##_rules,
-#include "lower_tables.h"
+#include "lower/tables.h"
 #undef LOWER_TABLE
 };
 

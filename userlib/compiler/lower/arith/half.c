@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Arithmetic on f16 and bf16, alone and in pairs. Sums and products are all a fused multiply-add
+ * of pairs; the rest goes through f32, which holds either type exactly.
+ */
+#include "arith.h"
+
+#define HALF_SIGN 0x8000u
+#define PAIR(half) ((half) * 0x10001u)
+
+struct ir_value *emit_from_half(struct lower *l, enum ptx_type type, struct ir_value *value,
+				unsigned int index, unsigned int mod)
+{
+	if (!is_bfloat(type))
+		return EMIT_MOD(l, CVT_F32_F16, mod,
+				index ? emit_field(l, value, 16, 16, false) : value);
+	value = index ? EMIT(l, AND_B32, value, constant(l, 0xffff0000)) :
+			EMIT(l, SHL_B32, value, constant(l, 16));
+	return mod ? EMIT_MOD(l, MUL_F32, mod, value, constant(l, F32_ONE)) : value;
+}
+
+struct ir_value *emit_to_half(struct lower *l, enum ptx_type type, struct ir_value *value,
+			      unsigned int mod)
+{
+	return emit(l, is_bfloat(type) ? VGPU_OP_CVT_BF16_F32 : VGPU_OP_CVT_F16_F32, mod, 0,
+		    VALUES(value));
+}
+
+static struct ir_value *emit_half_fma(struct lower *l, enum ptx_type type, unsigned int mod,
+				      struct ir_value *a, struct ir_value *b, struct ir_value *c)
+{
+	return emit(l, is_bfloat(type) ? VGPU_OP_FMA_BF16X2 : VGPU_OP_FMA_F16X2, mod, 0,
+		    VALUES(a, b, c));
+}
+
+struct ir_value *emit_half_add(struct lower *l, enum ptx_type type, struct ir_value *a,
+			       struct ir_value *b)
+{
+	return emit_half_fma(l, type, 0, a, constant(l, PAIR(half_one(type))), b);
+}
+
+static unsigned int take_modifiers(struct lower *l, enum ptx_type type)
+{
+	take_flag(l, "rn");
+	return is_bfloat(type) ? 0 : take_ftz(l) | take_sat(l);
+}
+
+/* The rule's argument is the sign of the second term. */
+static void lower_add(struct lower *l)
+{
+	enum ptx_type type = take_type(l, TYPES_HALF);
+	struct ir_value *a = get_raw(l, 1, type), *b = get_raw(l, 2, type);
+	struct ir_value *factor = constant(l, PAIR(half_one(type) | rule_arg(l)));
+
+	set_dst(l, 0, type, emit_half_fma(l, type, take_modifiers(l, type), b, factor, a));
+}
+
+static void lower_mul(struct lower *l)
+{
+	enum ptx_type type = take_type(l, TYPES_HALF);
+	struct ir_value *a = get_raw(l, 1, type), *b = get_raw(l, 2, type);
+
+	set_dst(l, 0, type,
+		emit_half_fma(l, type, take_modifiers(l, type), a, b,
+			      constant(l, PAIR(HALF_SIGN))));
+}
+
+static void set_halves(struct lower *l, enum ptx_type type, struct ir_value *values[2])
+{
+	struct ir_value *value = emit_to_half(l, type, values[0], 0);
+
+	if (nr_halves(type) == 2)
+		value = emit_pair(l, value, emit_to_half(l, type, values[1], 0));
+	set_dst(l, 0, type, value);
+}
+
+static void lower_fma(struct lower *l)
+{
+	enum ptx_type type = take_type(l, TYPES_HALF);
+	struct ir_value *a = get_raw(l, 1, type), *b = get_raw(l, 2, type), *values[2] = {};
+	struct ir_value *sum = emit_half_fma(l, type, take_modifiers(l, type), a, b,
+					     get_raw(l, 3, type));
+
+	if (!take_flag(l, "relu")) {
+		set_dst(l, 0, type, sum);
+		return;
+	}
+	for (unsigned int i = 0; i < nr_halves(type); i++)
+		values[i] = emit_relu(l, emit_from_half(l, type, sum, i, 0));
+	set_halves(l, type, values);
+}
+
+static void lower_unary(struct lower *l)
+{
+	enum ptx_type type = take_type(l, TYPES_HALF);
+	unsigned int ftz = take_ftz(l);
+	struct ir_value *a = get_raw(l, 1, type), *values[2] = {};
+
+	for (unsigned int i = 0; i < nr_halves(type); i++)
+		values[i] = emit(l, rule_arg(l), ftz, 0,
+				 VALUES(emit_from_half(l, type, a, i, ftz)));
+	set_halves(l, type, values);
+}
+
+static void lower_approx(struct lower *l)
+{
+	need_choice(l, "approx");
+	lower_unary(l);
+}
+
+/* Widening f16 loses the sign of a NaN, which .xorsign needs. */
+static struct ir_value *emit_signed_half(struct lower *l, enum ptx_type type,
+					 const struct extremum *how, struct ir_value *value,
+					 unsigned int index)
+{
+	struct ir_value *wide = emit_from_half(l, type, value, index, how->mod);
+
+	if (!how->xorsign_abs)
+		return wide;
+	return EMIT_TABLE(l, LOP3, TABLE_A | (TABLE_B & TABLE_C), wide,
+			  emit_int_const(l, INT_SHL, PTX_U32, value, index ? 0 : 16),
+			  constant(l, F32_SIGN));
+}
+
+static void lower_extremum(struct lower *l)
+{
+	enum ptx_type type = take_type(l, TYPES_HALF);
+	struct extremum how = take_extremum(l, rule_arg(l));
+	struct ir_value *a = get_raw(l, 1, type), *b = get_raw(l, 2, type), *values[2] = {};
+
+	for (unsigned int i = 0; i < nr_halves(type); i++)
+		values[i] = emit_extremum(l, &how, emit_signed_half(l, type, &how, a, i),
+					  emit_signed_half(l, type, &how, b, i));
+	set_halves(l, type, values);
+}
+
+const struct lower_rule lower_half_rules[] = {
+	{ "add", lower_add, TYPES_HALF, 0, NULL },
+	{ "sub", lower_add, TYPES_HALF, HALF_SIGN, NULL },
+	{ "mul", lower_mul, TYPES_HALF, 0, NULL },
+	{ "fma", lower_fma, TYPES_HALF, 0, "no .oob" },
+	{ "abs", lower_unary, TYPES_HALF, VGPU_OP_ABS_F32, NULL },
+	{ "neg", lower_unary, TYPES_HALF, VGPU_OP_NEG_F32, NULL },
+	{ "min", lower_extremum, TYPES_HALF, VGPU_OP_MIN_F32, NULL },
+	{ "max", lower_extremum, TYPES_HALF, VGPU_OP_MAX_F32, NULL },
+	{ "ex2", lower_approx, TYPES_HALF, VGPU_OP_EX2_APPROX, NULL },
+	{ "tanh", lower_approx, TYPES_HALF, VGPU_OP_TANH_APPROX, NULL },
+	{},
+};

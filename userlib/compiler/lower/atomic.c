@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: MIT
+/* Atomics, and the barriers in memory that are made of them. */
+#include "state.h"
+
+#define WORDS (TYPE(B32) | TYPE(U32) | TYPE(S32) | TYPE(B64) | TYPE(U64) | TYPE(S64))
+
+/*
+ * An mbarrier is the phase in bit 63, the arrivals still pending in the upper word, and those that
+ * each phase expects in the lower one.
+ */
+#define MBARRIER_PHASE (1ull << 63)
+#define MBARRIER_COUNT_MASK 0xfffffu
+
+static struct access get_writable(struct lower *l, unsigned int index, enum vgpu_space space,
+				  unsigned int ordering)
+{
+	struct access access = get_access(l, index, space, ordering);
+
+	space = VGPU_MEM_SPACE(access.mod);
+	if (space != VGPU_SPACE_GENERIC && space != VGPU_SPACE_GLOBAL && space != VGPU_SPACE_SHARED)
+		reject(l, VGPU_PTX_INVALID, "it works only on global and shared memory");
+	return access;
+}
+
+static struct ir_value *emit_atomic(struct lower *l, const struct access *access,
+				    enum vgpu_opcode opcode, enum vgpu_atomic_op op,
+				    struct ir_value *value)
+{
+	return emit(l, opcode, access->mod | VGPU_MEM(0, 0, 0, op), access->offset,
+		    VALUES(access->base, value));
+}
+
+static struct ir_value *emit_cas(struct lower *l, const struct access *access, unsigned int bits,
+				 struct ir_value *expected, struct ir_value *desired)
+{
+	static const enum vgpu_opcode opcodes[] = { VGPU_OP_CAS_B16, VGPU_OP_CAS_B32,
+						    VGPU_OP_CAS_B64 };
+
+	return emit(l, opcodes[bits / 32], access->mod, access->offset,
+		    VALUES(access->base, expected, desired));
+}
+
+/* The ISA has no atomics on halves. The first guess at the old value is zero. */
+static struct ir_value *add_halves(struct lower *l, const struct access *access, enum ptx_type type,
+				   struct ir_value *addend)
+{
+	struct ir_variable *guess = new_variable(l, IR_R);
+	struct ir_block *loop = new_block(l);
+	struct ir_value *expected, *old;
+
+	write_variable(l, guess, constant(l, 0));
+	start_block(l, loop);
+	expected = read_variable(l, guess);
+	old = emit_cas(l, access, ptx_type_bits(type), expected,
+		       emit_half_add(l, type, expected, addend));
+	old = extend(l, old, type);
+	write_variable(l, guess, old);
+	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, old, expected), true, loop);
+	return old;
+}
+
+static struct ir_value *modify(struct lower *l, const struct access *access, enum ptx_type *type,
+			       unsigned int source, bool wants_old)
+{
+	static const struct {
+		enum vgpu_atomic_op op, signed_op;
+		uint32_t types;
+	} forms[] = {
+		{ VGPU_ATOMIC_ADD, VGPU_ATOMIC_ADD, WORDS | TYPES_FLOAT | TYPES_HALF },
+		{ VGPU_ATOMIC_MIN_U, VGPU_ATOMIC_MIN_S, WORDS },
+		{ VGPU_ATOMIC_MAX_U, VGPU_ATOMIC_MAX_S, WORDS },
+		{ VGPU_ATOMIC_AND, VGPU_ATOMIC_AND, WORDS },
+		{ VGPU_ATOMIC_OR, VGPU_ATOMIC_OR, WORDS },
+		{ VGPU_ATOMIC_XOR, VGPU_ATOMIC_XOR, WORDS },
+		{ VGPU_ATOMIC_EXCH, VGPU_ATOMIC_EXCH, WORDS },
+		{ VGPU_ATOMIC_INC, VGPU_ATOMIC_INC, TYPE(U32) },
+		{ VGPU_ATOMIC_DEC, VGPU_ATOMIC_DEC, TYPE(U32) },
+	};
+	static const enum vgpu_opcode opcodes[][2] = {
+		[IR_R] = { VGPU_OP_RED_B32, VGPU_OP_ATOM_B32 },
+		[IR_D] = { VGPU_OP_RED_B64, VGPU_OP_ATOM_B64 },
+	};
+	int form = need_choice(l, "add min max and or xor exch inc dec");
+	enum vgpu_atomic_op op;
+
+	*type = take_type(l, forms[form].types);
+	if (ptx_type_in(*type, TYPES_HALF)) {
+		need_choice(l, "noftz");
+		return add_halves(l, access, *type, get_src(l, source, *type));
+	}
+	op = ptx_type_is_signed(*type) ? forms[form].signed_op : forms[form].op;
+	if (ptx_type_in(*type, TYPES_FLOAT))
+		op = VGPU_ATOMIC_FADD;
+	return emit_atomic(l, access, opcodes[file_of(*type)][wants_old], op,
+			   get_src(l, source, *type));
+}
+
+/* The argument is 1 for atom, whose first operand is the old value, and 0 for red. */
+static void lower_atomic(struct lower *l)
+{
+	unsigned int address = rule_arg(l), ordering = take_ordering(l, VGPU_ORDER_RELAXED);
+	struct access access = get_writable(l, address, take_space(l), ordering);
+	struct ir_value *old, *expected;
+	enum ptx_type type;
+
+	if (take_cache_hints(l))
+		operand(l, nr_operands(l) - 1);
+	if (address && take_flag(l, "cas")) {
+		type = take_type(l, WORDS | TYPE(B16));
+		expected = get_src(l, 2, type);
+		old = emit_cas(l, &access, ptx_type_bits(type), expected, get_src(l, 3, type));
+	} else {
+		old = modify(l, &access, &type, address + 1, address);
+	}
+	if (address)
+		set_dst(l, 0, type, old);
+}
+
+static struct ir_value *pending_count(struct lower *l, struct ir_value *state)
+{
+	return EMIT(l, AND_B32, EMIT(l, HI, state), constant(l, MBARRIER_COUNT_MASK));
+}
+
+/* The last to arrive starts the next phase. Nobody may arrive for that one before it starts. */
+static struct ir_value *arrive(struct lower *l, const struct access *barrier,
+			       struct ir_value *count, bool drops)
+{
+	struct ir_value *change = EMIT(l, PACK, drops ? count : constant(l, 0), count), *old,
+			*restart;
+	struct ir_block *done = new_block(l);
+
+	old = emit_atomic(l, barrier, VGPU_OP_ATOM_B64, VGPU_ATOMIC_ADD,
+			  EMIT(l, SUB_B64, constant(l, 0), change));
+	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, pending_count(l, old), count), true, done);
+	restart = EMIT(l, PACK, constant(l, 0), EMIT(l, LO, EMIT(l, SUB_B64, old, change)));
+	emit_atomic(l, barrier, VGPU_OP_RED_B64, VGPU_ATOMIC_ADD,
+		    EMIT(l, OR_B64, restart, constant(l, MBARRIER_PHASE)));
+	start_block(l, done);
+	return old;
+}
+
+static struct access get_barrier(struct lower *l, unsigned int index, enum vgpu_order order)
+{
+	unsigned int ordering = take_ordering(l, order);
+
+	take_type(l, TYPE(B64));
+	return get_writable(l, index, take_space(l), ordering);
+}
+
+/* The copies are done, so an arrival that first raises the pending count changes nothing. */
+void lower_copy_arrive(struct lower *l)
+{
+	struct access barrier = get_barrier(l, 0, VGPU_ORDER_RELEASE);
+
+	need_choice(l, "arrive");
+	if (take_flag(l, "noinc"))
+		arrive(l, &barrier, constant(l, 1), false);
+}
+
+static void mbarrier_init(struct lower *l)
+{
+	struct access barrier = get_barrier(l, 0, VGPU_ORDER_WEAK);
+	struct ir_value *count = get_src(l, 1, PTX_U32), *state = EMIT(l, PACK, count, count);
+
+	emit_store(l, &barrier, IR_D, 8, &state);
+}
+
+static void mbarrier_inval(struct lower *l)
+{
+	get_barrier(l, 0, VGPU_ORDER_WEAK);
+}
+
+static void mbarrier_arrive_as(struct lower *l, bool drops)
+{
+	struct access barrier = get_barrier(l, 1, VGPU_ORDER_RELEASE);
+	struct ir_value *count = nr_operands(l) > 2 ? get_src(l, 2, PTX_U32) : constant(l, 1);
+
+	take_flag(l, "noComplete");
+	set_dst(l, 0, PTX_B64, arrive(l, &barrier, count, drops));
+}
+
+static void mbarrier_arrive(struct lower *l)
+{
+	mbarrier_arrive_as(l, false);
+}
+
+static void mbarrier_arrive_drop(struct lower *l)
+{
+	mbarrier_arrive_as(l, true);
+}
+
+static void mbarrier_wait(struct lower *l)
+{
+	struct access barrier = get_barrier(l, 1, VGPU_ORDER_ACQUIRE);
+	struct ir_value *state, *phase;
+
+	if (take_flag(l, "parity"))
+		phase = EMIT(l, SHL_B32, get_src(l, 2, PTX_U32), constant(l, 31));
+	else
+		phase = EMIT(l, HI, get_src(l, 2, PTX_B64));
+	/* How long try_wait may sleep. */
+	if (nr_operands(l) > 3)
+		operand(l, 3);
+	emit_load(l, &barrier, IR_D, 8, &state);
+	phase = EMIT(l, XOR_B32, phase, EMIT(l, HI, state));
+	set_dst(l, 0, PTX_PRED, EMIT_MOD(l, SETP_S32, VGPU_CMP_LT, phase, constant(l, 0)));
+}
+
+static void mbarrier_pending_count(struct lower *l)
+{
+	set_dst(l, 0, PTX_U32, pending_count(l, get_src(l, 1, take_type(l, TYPE(B64)))));
+}
+
+static void lower_mbarrier(struct lower *l)
+{
+	static void (*const forms[])(struct lower *l) = {
+		mbarrier_init, mbarrier_inval, mbarrier_arrive,	       mbarrier_arrive_drop,
+		mbarrier_wait, mbarrier_wait,  mbarrier_pending_count,
+	};
+
+	forms[need_choice(l, "init inval arrive arrive_drop test_wait try_wait pending_count")](l);
+}
+
+const struct lower_rule lower_atomic_rules[] = {
+	{ "atom", lower_atomic, .arg = 1, .limits = "no vectors or .b128" },
+	{ "red", lower_atomic, .limits = "no vectors or .async" },
+	{ "mbarrier", lower_mbarrier, .limits = "no transaction counts" },
+	{},
+};

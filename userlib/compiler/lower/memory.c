@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: MIT
+/* Loads, stores, fences and asynchronous copies. */
+#include "state.h"
+
+#define STORABLE (TYPES_BITS | TYPES_INTEGER | TYPES_BYTE | TYPES_FLOAT | TYPES_HALF)
+#define MAX_ELEMENTS 8
+#define WIDEST_ACCESS 16
+
+/* What ld and st have in common. */
+struct transfer {
+	enum ptx_type type;
+	uint32_t count, element_size;
+	const struct ptx_operand *elements;
+	/* Either a parameter in slots and a place in it, or memory. */
+	const struct ptx_symbol *param;
+	uint64_t param_offset;
+	struct access access;
+};
+
+static int take_scope(struct lower *l)
+{
+	int choice = take_choice(l, "cta gpu sys cluster");
+
+	return choice > VGPU_SCOPE_SYSTEM ? VGPU_SCOPE_DEVICE : choice;
+}
+
+unsigned int take_ordering(struct lower *l, enum vgpu_order otherwise)
+{
+	int order = take_choice(l, "weak relaxed acquire release acq_rel");
+	int scope;
+
+	if (take_choice(l, "volatile mmio cv") >= 0) {
+		order = VGPU_ORDER_RELAXED;
+		take_scope(l);
+		scope = VGPU_SCOPE_SYSTEM;
+	} else {
+		order = order < 0 ? (int)otherwise : order;
+		scope = order == VGPU_ORDER_WEAK ? 0 : take_scope(l);
+	}
+	return VGPU_MEM(0, order, scope < 0 ? VGPU_SCOPE_DEVICE : scope, 0);
+}
+
+bool take_cache_hints(struct lower *l)
+{
+	while (take_choice(l, "nc ca cg cs lu wb wt L2::64B L2::128B L2::256B L1::no_allocate "
+			      "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last "
+			      "L2::evict_normal L2::evict_first L2::evict_last") >= 0)
+		;
+	return take_flag(l, "L2::cache_hint");
+}
+
+struct access get_access(struct lower *l, unsigned int index, enum vgpu_space space,
+			 unsigned int ordering)
+{
+	struct access access;
+
+	access.mod = get_address(l, index, space, &access.base, &access.offset) | ordering;
+	return access;
+}
+
+void emit_load(struct lower *l, const struct access *access, enum ir_file file, uint32_t size,
+	       struct ir_value **words)
+{
+	static const enum vgpu_opcode opcodes[][5] = {
+		[IR_R] = { VGPU_OP_LD_U8, VGPU_OP_LD_U16, VGPU_OP_LD_B32, VGPU_OP_LD_B32X2,
+			   VGPU_OP_LD_B32X4 },
+		[IR_D] = { [3] = VGPU_OP_LD_B64, VGPU_OP_LD_B64X2 },
+	};
+	struct ir_value *first = emit(l, opcodes[file][__builtin_ctz(size)], access->mod,
+				      access->offset, &access->base, 1);
+
+	for (uint32_t i = 0; i < first->def->nr_dsts; i++)
+		words[i] = result(first, i);
+}
+
+void emit_store(struct lower *l, const struct access *access, enum ir_file file, uint32_t size,
+		struct ir_value *const *words)
+{
+	static const enum vgpu_opcode opcodes[][5] = {
+		[IR_R] = { VGPU_OP_ST_B8, VGPU_OP_ST_B16, VGPU_OP_ST_B32, VGPU_OP_ST_B32X2,
+			   VGPU_OP_ST_B32X4 },
+		[IR_D] = { [3] = VGPU_OP_ST_B64, VGPU_OP_ST_B64X2 },
+	};
+	uint32_t count = file == IR_D ? size / 8 : (size + 3) / 4;
+	struct ir_value *sources[5] = { access->base };
+
+	if (VGPU_MEM_SPACE(access->mod) == VGPU_SPACE_CONST ||
+	    VGPU_MEM_SPACE(access->mod) == VGPU_SPACE_PARAM)
+		reject(l, VGPU_PTX_INVALID, "that space is read-only");
+	for (uint32_t i = 0; i < count; i++)
+		sources[1 + i] = words[i];
+	emit(l, opcodes[file][__builtin_ctz(size)], access->mod, access->offset, sources,
+	     1 + count);
+}
+
+static struct transfer take_transfer(struct lower *l, unsigned int address, unsigned int data)
+{
+	enum vgpu_space space = take_space(l);
+	struct transfer t = { .type = take_type(l, STORABLE) };
+	unsigned int ordering = take_ordering(l, VGPU_ORDER_WEAK);
+	const struct ptx_operand *brackets = operand(l, address), *base = brackets->elements;
+
+	t.count = 1u << (1 + take_choice(l, "v2 v4 v8"));
+	t.element_size = ptx_type_bits(t.type) / 8;
+	t.elements = vector_operand(l, data, t.count);
+	if (t.count * t.element_size > WIDEST_ACCESS)
+		refuse(l, "an access of over %u bytes is not supported", WIDEST_ACCESS);
+	if (take_cache_hints(l))
+		operand(l, 2);
+	if (brackets->kind == PTX_OPERAND_ADDRESS && brackets->nr_elements == 1 &&
+	    base->kind == PTX_OPERAND_SYMBOL && base->symbol->is_local &&
+	    l->in->locals[base->symbol->index].slots) {
+		t.param = base->symbol;
+		t.param_offset = base->bits;
+	} else {
+		t.access = get_access(l, address, space, ordering);
+	}
+	return t;
+}
+
+static void lower_ld(struct lower *l)
+{
+	struct transfer t = take_transfer(l, 1, 0);
+	struct ir_value *words[MAX_ELEMENTS] = {};
+
+	if (!t.param && t.count == 1 && ptx_type_in(t.type, TYPE(S8) | TYPE(S16)))
+		words[0] = emit(l, t.type == PTX_S8 ? VGPU_OP_LD_S8 : VGPU_OP_LD_S16, t.access.mod,
+				t.access.offset, &t.access.base, 1);
+	else if (!t.param)
+		emit_load(l, &t.access, file_of(t.type), t.count * t.element_size, words);
+	for (uint32_t i = 0; i < t.count; i++) {
+		uint32_t at = i * t.element_size;
+		struct ir_value *value = words[t.element_size < 4 ? at / 4 : i];
+
+		if (t.param)
+			value = read_slots(l, t.param, t.param_offset + at, t.element_size);
+		else if (at % 4)
+			value = EMIT(l, SHR_U32, value, constant(l, at % 4 * 8ull));
+		write_operand(l, &t.elements[i], t.type, value);
+	}
+}
+
+static void lower_st(struct lower *l)
+{
+	struct transfer t = take_transfer(l, 0, 1);
+	struct ir_value *words[MAX_ELEMENTS] = {};
+
+	for (uint32_t i = 0; i < t.count; i++) {
+		struct ir_value *value = read_raw(l, &t.elements[i], t.type);
+		uint32_t at = i * t.element_size;
+		struct ir_value **word = &words[t.element_size < 4 ? at / 4 : i];
+
+		if (t.param)
+			write_slots(l, t.param, t.param_offset + at, t.element_size, value);
+		else if (at % 4)
+			value = EMIT(l, BFI, value, *word, constant(l, at % 4 * 8ull),
+				     constant(l, ptx_type_bits(t.type)));
+		*word = value;
+	}
+	if (!t.param)
+		emit_store(l, &t.access, file_of(t.type), t.count * t.element_size, words);
+}
+
+/* Every fence is sequentially consistent. All proxies see the same memory. */
+static void lower_fence(struct lower *l)
+{
+	int scope = take_flag(l, "gl") ? VGPU_SCOPE_DEVICE : take_scope(l);
+
+	if (take_flag(l, "proxy")) {
+		need_choice(l, "alias async");
+		take_space(l);
+		return;
+	}
+	take_choice(l, "sc acq_rel acquire release");
+	if (scope < 0)
+		refuse(l, "its scope is missing or not supported");
+	emit(l, VGPU_OP_FENCE, scope, 0, NULL, 0);
+}
+
+static void copy_whole(struct lower *l, const struct access *to, const struct access *from,
+		       uint32_t size)
+{
+	struct ir_value *words[4] = {};
+
+	emit_load(l, from, IR_R, size, words);
+	emit_store(l, to, IR_R, size, words);
+}
+
+/* Zeroes all @size bytes, then copies the first @valid ones. */
+static void copy_part(struct lower *l, struct access to, struct access from, uint32_t size,
+		      struct ir_value *valid)
+{
+	struct ir_value *zero = constant(l, 0), *zeroes[] = { zero, zero, zero, zero }, *next;
+	struct ir_block *loop = new_block(l), *done = new_block(l);
+	struct ir_variable *index = new_variable(l, IR_R);
+
+	emit_store(l, &to, IR_R, size, zeroes);
+	write_variable(l, index, zero);
+	start_block(l, loop);
+	next = read_variable(l, index);
+	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_LT, next, valid), true, done);
+	to.base = EMIT(l, ADD_B32, to.base, next);
+	from.base = EMIT(l, ADD_B64, from.base, EMIT(l, ZEXT, next));
+	copy_whole(l, &to, &from, 1);
+	write_variable(l, index, EMIT(l, ADD_B32, next, constant(l, 1)));
+	jump_to(l, loop);
+	start_block(l, done);
+}
+
+static void copy_async(struct lower *l)
+{
+	bool has_policy = take_cache_hints(l);
+	uint64_t size = literal_operand(l, 2);
+	struct ir_block *whole, *done;
+	const struct ptx_operand *limit;
+	struct access to, from;
+	struct ir_value *valid;
+	bool to_shared;
+
+	to_shared = take_space(l) == VGPU_SPACE_SHARED;
+	if (!to_shared || take_space(l) != VGPU_SPACE_GLOBAL ||
+	    (size != 4 && size != 8 && size != 16))
+		refuse(l, "it must copy 4, 8 or 16 bytes from global to shared memory");
+	to = get_access(l, 0, VGPU_SPACE_SHARED, 0);
+	from = get_access(l, 1, VGPU_SPACE_GLOBAL, 0);
+	if (has_policy)
+		operand(l, nr_operands(l) - 1);
+	if (nr_operands(l) <= 3u + has_policy)
+		return copy_whole(l, &to, &from, size);
+	limit = operand(l, 3);
+	if (limit->kind == PTX_OPERAND_REGISTER && limit->reg->type == PTX_PRED)
+		valid = EMIT(l, SEL_B32, constant(l, 0), constant(l, size),
+			     get_src(l, 3, PTX_PRED));
+	else
+		valid = get_src(l, 3, PTX_U32);
+	whole = new_block(l);
+	done = new_block(l);
+	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_LT, valid, constant(l, size)), true, whole);
+	copy_part(l, to, from, size, valid);
+	jump_to(l, done);
+	start_block(l, whole);
+	copy_whole(l, &to, &from, size);
+	start_block(l, done);
+}
+
+/* A copy is complete at once, so there is never anything to wait for. */
+static void lower_cp(struct lower *l)
+{
+	if (!take_flag(l, "async") || take_choice(l, "bulk reduce") >= 0)
+		refuse(l, "this instruction is not supported");
+	if (take_flag(l, "mbarrier"))
+		lower_copy_arrive(l);
+	else if (take_flag(l, "wait_group"))
+		literal_operand(l, 0);
+	else if (take_choice(l, "commit_group wait_all") < 0)
+		copy_async(l);
+}
+
+/* A policy is opaque, and nothing reads it. */
+static void lower_createpolicy(struct lower *l)
+{
+	l->now.taken_modifiers = UINT32_MAX;
+	for (unsigned int i = 1; i < nr_operands(l); i++)
+		operand(l, i);
+	set_dst(l, 0, PTX_B64, constant(l, 0));
+}
+
+const struct lower_rule lower_memory_rules[] = {
+	{ "ld", lower_ld, .limits = "up to 16 bytes; no .b128" },
+	{ "ldu", lower_ld },
+	{ "st", lower_st, .limits = "up to 16 bytes; no .b128, .async or .bulk" },
+	{ "membar", lower_fence },
+	{ "fence", lower_fence },
+	{ "cp", lower_cp, .limits = "only cp.async, which completes at once; no .bulk" },
+	{ "createpolicy", lower_createpolicy, .limits = "policies have no effect" },
+	{},
+};

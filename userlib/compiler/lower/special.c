@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/* Special registers. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "state.h"
+#include "vgpu_packets.h"
+
+#define NR_ENVREGS 32
+
+struct special {
+	const char *name;
+	struct ir_value *(*read)(struct lower *l, uint32_t arg);
+	uint32_t arg;
+	/* It has .x, .y and .z, which add 0, 1 and 2 to @arg if it is read from the engine. */
+	bool is_vector;
+};
+
+struct ir_value *emit_sreg(struct lower *l, enum vgpu_sreg sreg)
+{
+	return emit(l, VGPU_OP_SREG, 0, sreg, NULL, 0);
+}
+
+static struct ir_value *read_sreg(struct lower *l, uint32_t sreg)
+{
+	return emit_sreg(l, sreg);
+}
+
+static struct ir_value *read_number(struct lower *l, uint32_t number)
+{
+	return constant(l, number);
+}
+
+/* The lanes whose number compares with this one's as @relation says. */
+static struct ir_value *read_lane_mask(struct lower *l, uint32_t relation)
+{
+	uint32_t first = relation & VGPU_CMP_EQ ? 1 : 2, flip = 0;
+
+	if (relation & VGPU_CMP_LT) {
+		first = 3 - first;
+		flip = UINT32_MAX;
+	}
+	return EMIT(l, XOR_B32,
+		    EMIT(l, SHL_B32, constant(l, relation == VGPU_CMP_EQ ? 1 : -first),
+			 emit_sreg(l, VGPU_SREG_LANEID)),
+		    constant(l, flip));
+}
+
+/* The clock ticks at 1 GHz. */
+static struct ir_value *read_clock(struct lower *l, uint32_t high_half)
+{
+	struct ir_value *now = emit(l, VGPU_OP_CLOCK, 0, 0, NULL, 0);
+
+	return high_half ? EMIT(l, HI, now) : now;
+}
+
+static const struct special specials[] = {
+	{ "%tid", read_sreg, VGPU_SREG_TID_X, true },
+	{ "%ntid", read_sreg, VGPU_SREG_NTID_X, true },
+	{ "%ctaid", read_sreg, VGPU_SREG_CTAID_X, true },
+	{ "%nctaid", read_sreg, VGPU_SREG_NCTAID_X, true },
+	{ "%laneid", read_sreg, VGPU_SREG_LANEID },
+	{ "%warpid", read_sreg, VGPU_SREG_WARPID },
+	{ "%nwarpid", read_number, VGPU_SM_WARPS },
+	{ "%smid", read_sreg, VGPU_SREG_SMID },
+	{ "%nsmid", read_sreg, VGPU_SREG_NSMID },
+	{ "%gridid", read_sreg, VGPU_SREG_GRIDID },
+	{ "%dynamic_smem_size", read_sreg, VGPU_SREG_DYNAMIC_SHARED_SIZE },
+	{ "%total_smem_size", read_sreg, VGPU_SREG_SHARED_SIZE },
+	{ "%lanemask_eq", read_lane_mask, VGPU_CMP_EQ },
+	{ "%lanemask_lt", read_lane_mask, VGPU_CMP_LT },
+	{ "%lanemask_le", read_lane_mask, VGPU_CMP_LT | VGPU_CMP_EQ },
+	{ "%lanemask_gt", read_lane_mask, VGPU_CMP_GT },
+	{ "%lanemask_ge", read_lane_mask, VGPU_CMP_GT | VGPU_CMP_EQ },
+	{ "%clock", read_clock },
+	{ "%clock64", read_clock },
+	{ "%clock_hi", read_clock, true },
+	{ "%globaltimer", read_clock },
+	{ "%globaltimer_lo", read_clock },
+	{ "%globaltimer_hi", read_clock, true },
+};
+
+/* Reads the number that ends names like %envreg3. */
+static bool is_numbered(const char *name, const char *prefix, const char *suffix,
+			unsigned long count, unsigned long *number)
+{
+	size_t length = strlen(prefix);
+	char *end;
+
+	if (strncmp(name, prefix, length) != 0)
+		return false;
+	*number = strtoul(name + length, &end, 10);
+	return end > name + length && !strcmp(end, suffix) && *number < count;
+}
+
+struct ir_value *read_special(struct lower *l, const struct ptx_operand *name)
+{
+	const char *text = name->name->text, *selector = name->selector;
+	unsigned long number;
+
+	if (name->negated || name->bits)
+		return NULL;
+	for (const struct special *s = specials; s < specials + ARRAY_SIZE(specials); s++) {
+		if (strcmp(s->name, text) != 0 || s->is_vector != !!selector)
+			continue;
+		if (!selector)
+			return s->read(l, s->arg);
+		if (!strcmp(selector, "w"))
+			return constant(l, 0);
+		if (selector[0] >= 'x' && selector[0] <= 'z' && !selector[1])
+			return s->read(l, s->arg + selector[0] - 'x');
+	}
+	if (is_numbered(text, "%envreg", "", NR_ENVREGS, &number))
+		return number < VGPU_NR_ENV ? emit_sreg(l, VGPU_SREG_ENV0 + number) :
+					      constant(l, 0);
+	/* Performance counters, which nothing has configured. */
+	if (is_numbered(text, "%pm", "", 8, &number) || is_numbered(text, "%pm", "_64", 8, &number))
+		return constant(l, 0);
+	return NULL;
+}
