@@ -24,6 +24,9 @@ VGPU_CPPFLAGS := -D_GNU_SOURCE -DVGPU_VERSION='"$(VERSION)"' -Iuapi -Iuserlib/in
 VGPU_CFLAGS := -std=gnu11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(SANITIZE_FLAGS)
 VGPU_LDFLAGS := -pthread $(SANITIZE_FLAGS)
 
+# The device code that vgpu brings is compiled for the oldest GPU that it plays.
+BASE_CAPABILITY := $(shell awk '$$2 == "VGPU_BASE_CAPABILITY" { print $$3 }' uapi/vgpu_profile.h)
+
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 
 # A char means on arm64 what it does on x86, where most testing is done.

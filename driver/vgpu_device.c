@@ -62,7 +62,7 @@ static const struct drm_driver driver = {
 	.name = DRM_VGPU_NAME,
 	.desc = "Virtual GPU for compute",
 	.major = 1,
-	.minor = 0,
+	.minor = 1,
 };
 
 static const struct vgpu_engine_ops engine_ops = {

@@ -77,6 +77,8 @@ int vgpu_ioctl_dev_query(struct drm_device *drm, void *data, struct drm_file *fi
 		return query_limits(vdev, args);
 	case DRM_VGPU_QUERY_MEMORY:
 		return query_memory(vdev, args);
+	case DRM_VGPU_QUERY_PROFILE:
+		return answer(args, &vgpu_base_profile, sizeof(vgpu_base_profile));
 	default:
 		return -EINVAL;
 	}

@@ -10,6 +10,7 @@
 #endif
 
 #include "vgpu_packets.h"
+#include "vgpu_profile.h"
 
 /**
  * DOC: Rules
@@ -87,6 +88,7 @@ enum drm_vgpu_query_type {
 	DRM_VGPU_QUERY_INFO, /* struct drm_vgpu_info */
 	DRM_VGPU_QUERY_LIMITS, /* struct drm_vgpu_limits */
 	DRM_VGPU_QUERY_MEMORY, /* struct drm_vgpu_memory */
+	DRM_VGPU_QUERY_PROFILE, /* struct vgpu_profile; from minor version 1 */
 };
 
 /* The SMs run the AVX2 build of the engine. Results do not depend on it. */

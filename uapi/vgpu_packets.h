@@ -19,6 +19,7 @@
 #define VGPU_MAX_JOB_SIZE (256u << 10)
 
 #define VGPU_MAX_BLOCK_THREADS 1024
+#define VGPU_MAX_BLOCK_WARPS (VGPU_MAX_BLOCK_THREADS / VGPU_WARP_SIZE)
 #define VGPU_MAX_BLOCK_X 1024
 #define VGPU_MAX_BLOCK_Y 1024
 #define VGPU_MAX_BLOCK_Z 64
@@ -35,7 +36,7 @@
 #define VGPU_DEFAULT_TX_LOG_SIZE 512
 #define VGPU_COUNTERS_ALIGN 64
 
-/* An SM keeps as many blocks resident as fit all three of these. Registers set no limit. */
+/* What an SM holds in every profile, at the least. Ask for the &struct vgpu_profile to know more. */
 #define VGPU_SM_BLOCKS 16
 #define VGPU_SM_WARPS 32
 #define VGPU_SM_SHARED_SIZE (64u << 10)

@@ -4,6 +4,7 @@
 #define VGPU_HW_HW_H
 
 #include "mmu.h"
+#include "profile.h"
 #include "program.h"
 #include "vgpu_packets.h"
 
@@ -104,6 +105,8 @@ struct vgpu_context_config {
 	void *owner;
 	/* Contexts with the same number share one user's part of the SMs. */
 	u32 user;
+	/* The GPU that it plays; NULL is vgpu_base_profile. It outlives the context and its jobs. */
+	const struct vgpu_profile *profile;
 	/* Watches every launch; NULL in the kernel. */
 	struct vgpu_observer *observer;
 };

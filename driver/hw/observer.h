@@ -15,7 +15,7 @@ struct vgpu_op;
 struct vgpu_warp_view {
 	const struct vgpu_grid *grid;
 	u32 sm;
-	/* Numbers below VGPU_SM_BLOCKS and VGPU_SM_WARPS that it keeps while it is resident. */
+	/* Numbers below VGPU_BLOCK_SLOTS and VGPU_WARP_SLOTS that it keeps while it is resident. */
 	u32 block_slot;
 	u32 warp_slot;
 	const u32 *block;

@@ -4,15 +4,17 @@
 #define VGPU_HW_SM_H
 
 #include "mmu.h"
+#include "profile.h"
 #include "program.h"
 #include "vgpu_packets.h"
 
 struct vgpu_children;
 struct vgpu_observer;
 
-/* A launch whose shape and sizes are within the limits of vgpu_packets.h. It never changes. */
+/* A launch whose shape and sizes are within the limits of its profile. It never changes. */
 struct vgpu_launch {
 	const struct vgpu_program *program;
+	const struct vgpu_profile *profile;
 	u32 function;
 	u32 grid[3];
 	u32 block[3];

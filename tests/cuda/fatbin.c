@@ -55,7 +55,7 @@ static void check_ptx(const struct image *image, const char *want)
 {
 	char *ptx;
 
-	CHECK(!fatbin_extract_ptx(image->bytes, image->size, &ptx));
+	CHECK(!fatbin_extract_ptx(image->bytes, image->size, 75, &ptx));
 	CHECK_STR(ptx, want);
 	free(ptx);
 }
@@ -86,7 +86,7 @@ static void chooses_the_nearest_target(void)
 	char *ptx;
 
 	add(&image, CUBIN, 75, PLAIN, "machine code");
-	CHECK(!fatbin_extract_ptx(image.bytes, image.size, &ptx) && !ptx);
+	CHECK(!fatbin_extract_ptx(image.bytes, image.size, 75, &ptx) && !ptx);
 	for (size_t i = 0; i < 6; i++) {
 		add(&image, PTX, steps[i].target, PLAIN, steps[i].text);
 		check_ptx(&image, steps[i].chosen);
@@ -119,7 +119,7 @@ static void names_damage(void)
 
 		add(&image, PTX, 75, i % 2 ? LZ4 : ZSTD, "some text");
 		put(image.bytes + edits[i / 2].offset, edits[i / 2].value, 4);
-		CHECK_CONTAINS(fatbin_extract_ptx(image.bytes, image.size, &ptx),
+		CHECK_CONTAINS(fatbin_extract_ptx(image.bytes, image.size, 75, &ptx),
 			       edits[i / 2].flaw);
 		CHECK(!ptx);
 	}

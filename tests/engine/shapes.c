@@ -95,6 +95,7 @@ static void start(struct machine *m, const struct vgpu_program *program, bool ke
 	struct vgpu_sm *sm;
 
 	m->launch = (struct vgpu_launch){ .program = program,
+					  .profile = &vgpu_base_profile,
 					  .grid = { NR_BLOCKS, 1, 1 },
 					  .block = { VGPU_GANG_LANES / NR_BLOCKS, 1, 1 },
 					  .local_size = 64 };

@@ -155,6 +155,7 @@ static void take_launch(struct input *input, struct vgpu_launch *launch)
 	static const u32 pool_sizes[] = { 0, 0, 0, 0, 0, 1, 40, 600 };
 	static const u32 log_sizes[] = { 24, 1, 6, 64 };
 
+	launch->profile = &vgpu_base_profile;
 	memcpy(launch->block, TAKE_ONE_OF(input, blocks), sizeof(launch->block));
 	memcpy(launch->grid, TAKE_ONE_OF(input, grids), sizeof(launch->grid));
 	launch->local_size = TAKE_ONE_OF(input, local_sizes);

@@ -16,7 +16,7 @@ static void read_fatbin(const void *fatbin, size_t size)
 	char *ptx;
 
 	fatbin_count(fatbin, size, &census);
-	flaw = fatbin_extract_ptx(fatbin, size, &ptx);
+	flaw = fatbin_extract_ptx(fatbin, size, 75, &ptx);
 
 	/* There is a text exactly when the fatbin is sound and has one. */
 	if (!!ptx != (!flaw && census.ptx) || (ptx && strlen(ptx) > FATBIN_MAX_PTX_SIZE))

@@ -180,7 +180,7 @@ static void aim(struct actor *actor, struct file *file, enum drm_vgpu_ioctl_id i
 
 	switch (id) {
 	case DRM_VGPU_DEV_QUERY:
-		request->dev_query.type = below(actor, DRM_VGPU_QUERY_MEMORY + 1);
+		request->dev_query.type = below(actor, DRM_VGPU_QUERY_PROFILE + 1);
 		break;
 	case DRM_VGPU_CONTEXT_SET:
 		request->context_set.value = TIMEOUT_MS + below(actor, TIMEOUT_MS);

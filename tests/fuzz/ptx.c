@@ -51,7 +51,7 @@ static void check_kernel(const struct vgpu_ptx_module *module, uint32_t kernel,
 static void check_module(const struct vgpu_ptx_module *module, bool escapes)
 {
 	uint64_t *addresses = calloc(module->nr_variables + 1, sizeof(*addresses));
-	struct vgpu_ptx_placement placement = { addresses, 1 };
+	struct vgpu_ptx_placement placement = { .addresses = addresses, .first_function_id = 1 };
 
 	for (uint32_t i = 0; i < module->nr_variables; i++) {
 		void *bytes = malloc(module->variables[i].initial_size);

@@ -100,7 +100,12 @@ void rig_restart(u32 nr_sms, u32 nr_threads, u32 timeout_ms)
 
 void client_open(struct client *self, u32 user)
 {
-	struct vgpu_context_config config = { .owner = self, .user = user };
+	client_open_as(self, user, NULL);
+}
+
+void client_open_as(struct client *self, u32 user, const struct vgpu_profile *profile)
+{
+	struct vgpu_context_config config = { .owner = self, .user = user, .profile = profile };
 	struct vgpu_mapping mapping = { BASE, MEMORY_SIZE, vgpu_os_zalloc(MEMORY_SIZE), true };
 
 	*self = (struct client){ .bytes = mapping.host, .budget = SIZE_MAX };

@@ -58,6 +58,7 @@ void rig_restart(u32 nr_sms, u32 nr_threads, u32 timeout_ms);
 #define RIG_MAIN(...) FIXTURE_MAIN(rig_set_up, rig_tear_down, __VA_ARGS__)
 
 void client_open(struct client *self, u32 user);
+void client_open_as(struct client *self, u32 user, const struct vgpu_profile *profile);
 void client_close(struct client *self);
 struct vgpu_hw_queue *client_add_queue(struct client *self, enum vgpu_hw_priority priority);
 /* Waits for the context to halt, kills it, and says why it died. */

@@ -173,6 +173,44 @@ static void a_cooperative_grid_is_resident_on_fewer_threads_than_sms(void)
 	CHECK_CONTAINS(why, "41 blocks, and 40 can be resident");
 }
 
+static void limits_come_from_the_profile(void)
+{
+	struct launch launch = make_launch(PROGRAM, KERNEL_MEET, 10, 1, WORD(0), 10);
+	struct vgpu_profile profile = vgpu_base_profile;
+	char why[VGPU_REJECTION_SIZE];
+	struct vgpu_hw_job *job;
+	struct client small;
+
+	profile.sm_blocks = 2;
+	profile.block_shared_size = 1024;
+	rig_restart(5, 2, 0);
+	client_open_as(&small, 1, &profile);
+	launch.packet.header.flags = VGPU_LAUNCH_COOPERATIVE;
+	client_run(&small, &launch, sizeof(launch));
+	CHECK_EQ(small.words[0], 10);
+
+	launch.packet.grid[0]++;
+	CHECK_EQ(vgpu_job_create(small.queue, &launch, sizeof(launch), NULL, &job, why), -E2BIG);
+	CHECK_CONTAINS(why, "11 blocks, and 10 can be resident");
+	launch.packet.shared_size = 1025;
+	CHECK_EQ(vgpu_job_create(small.queue, &launch, sizeof(launch), NULL, &job, why), -EINVAL);
+	CHECK_CONTAINS(why, "shared memory, more than 1024");
+	client_close(&small);
+}
+
+static void a_profile_past_the_ceilings_is_refused(void)
+{
+	struct vgpu_profile profile = vgpu_base_profile;
+	struct vgpu_context_config config = { .profile = &profile };
+	struct vgpu_hw_context *context;
+
+	profile.sm_warps = VGPU_WARP_SLOTS + 1;
+	CHECK_EQ(vgpu_context_create(rig.engine, &config, &context), -EINVAL);
+	profile = vgpu_base_profile;
+	profile.sm_blocks = VGPU_BLOCK_SLOTS + 1;
+	CHECK_EQ(vgpu_context_create(rig.engine, &config, &context), -EINVAL);
+}
+
 static void a_full_ring_refuses_and_loses_nothing(void)
 {
 	struct launch count = make_launch(PROGRAM, KERNEL_COUNT, 1, 1, WORD(2), 0);
@@ -248,5 +286,6 @@ RIG_MAIN(TAP_CASE(time_is_shared_level_by_level), TAP_CASE(sleeping_earns_one_sl
 	 TAP_CASE(a_high_priority_gets_most_and_a_low_one_some),
 	 TAP_CASE(all_queues_progress_on_one_thread),
 	 TAP_CASE(a_cooperative_grid_is_resident_on_fewer_threads_than_sms),
+	 TAP_CASE(limits_come_from_the_profile), TAP_CASE(a_profile_past_the_ceilings_is_refused),
 	 TAP_CASE(a_full_ring_refuses_and_loses_nothing),
 	 TAP_CASE(slots_grow_under_a_running_kernel), TAP_CASE(a_waiter_runs_short_jobs_itself))

@@ -42,7 +42,7 @@ struct spoiler {
 #define SPOIL_LAUNCH(field, value) SPOIL(SUBMIT, job.launch.packet.field, value, EINVAL)
 
 static const struct spoiler spoilers[] = {
-	SPOIL(DEV_QUERY, dev_query.type, 3, EINVAL),
+	SPOIL(DEV_QUERY, dev_query.type, DRM_VGPU_QUERY_PROFILE + 1, EINVAL),
 	SPOIL(DEV_QUERY, dev_query.type, ~0u, EINVAL),
 	SPOIL(DEV_QUERY, dev_query.size, ~0u, EINVAL),
 	SPOIL_POINTER(DEV_QUERY, dev_query.pointer),

@@ -23,6 +23,21 @@ TEST_F(basic, names_itself)
 	EXPECT_EQ(read_number("/sys/module/vgpu/parameters/timeout_ms", ""), info.timeout_ms);
 }
 
+TEST_F(basic, tells_its_profile)
+{
+	struct vgpu_profile profile = {};
+	struct drm_vgpu_dev_query args = { .type = DRM_VGPU_QUERY_PROFILE,
+					   .size = sizeof(profile),
+					   .pointer = POINTER(&profile) };
+
+	ASSERT_EQ(0, call(self->fd, DRM_IOCTL_VGPU_DEV_QUERY, &args));
+	EXPECT_EQ(75, profile.capability);
+	EXPECT_EQ(16, profile.sm_blocks);
+	EXPECT_EQ(32, profile.sm_warps);
+	EXPECT_EQ(65536, profile.sm_shared_size);
+	EXPECT_EQ(65536, profile.block_shared_size);
+}
+
 TEST_F(basic, query_fits_any_size)
 {
 	struct drm_vgpu_dev_query args = { .type = DRM_VGPU_QUERY_INFO };

@@ -28,6 +28,15 @@
 	AT(drm_vgpu_info, timeout_ms, 20, 4) \
 	AT(drm_vgpu_info, va_start, 24, 8) \
 	AT(drm_vgpu_info, va_end, 32, 8) \
+	SIZE(vgpu_profile, 32) \
+	AT(vgpu_profile, capability, 0, 4) \
+	AT(vgpu_profile, sm_blocks, 4, 4) \
+	AT(vgpu_profile, sm_warps, 8, 4) \
+	AT(vgpu_profile, sm_registers, 12, 4) \
+	AT(vgpu_profile, sm_shared_size, 16, 4) \
+	AT(vgpu_profile, block_shared_size, 20, 4) \
+	AT(vgpu_profile, default_shared_size, 24, 4) \
+	AT(vgpu_profile, shared_granule, 28, 4) \
 	SIZE(drm_vgpu_limits, 72) \
 	AT(drm_vgpu_limits, user_contexts, 0, 4) \
 	AT(drm_vgpu_limits, user_queues, 4, 4) \

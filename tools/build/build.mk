@@ -11,6 +11,7 @@ $(B)/lib/vgpu/nvidia/shell: tools/build/shell
 $(VGPU_BUILD_SCRIPTS):
 	$(call say,INSTALL,$@)
 	$(Q)install -D $< $@
+	$(Q)sed -i 's/@BASE_CAPABILITY@/$(BASE_CAPABILITY)/' $@
 
 # A linker script: a link that asks for the static runtime gets the shared one.
 $(B)/lib/vgpu/nvidia/lib64/libcudart_static.a:

@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "cc.h"
+#include "vgpu_profile.h"
 
-/* The device is compute 7.5, and its compiler also knows the instructions of 8.0. */
-#define OLDEST_ARCH 75
+/* Whatever the device reports, its compiler knows the instructions of 8.0. */
+#define OLDEST_ARCH VGPU_BASE_CAPABILITY
 #define NEWEST_ARCH 80
 #define MAX_OPTION_FILE_DEPTH 16
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -94,7 +94,8 @@ static bool print_ptx(struct vgpu_ptx_text *texts, size_t count, const struct re
 	for (uint32_t i = 0; i < module->nr_kernels; i++)
 		if (!request->kernel || !strcmp(request->kernel, module->kernels[i].name))
 			done &= print_kernel(module, i,
-					     &(struct vgpu_ptx_placement){ addresses, 1 },
+					     &(struct vgpu_ptx_placement){ .addresses = addresses,
+									   .first_function_id = 1 },
 					     request->flags);
 	free(addresses);
 	vgpu_ptx_module_free(module);

@@ -4,8 +4,6 @@
 
 #include "report.h"
 
-#define SHARED_GRANULE 256
-
 static double ratio(uint64_t part, uint64_t whole)
 {
 	return whole ? (double)part / (double)whole : NAN;
@@ -28,21 +26,8 @@ struct metrics metrics_of(const struct prof_totals *totals)
 
 struct occupancy occupancy_of(const struct prof_operation *launch)
 {
-	uint32_t threads = launch->block[0] * launch->block[1] * launch->block[2];
-	uint32_t warps = (threads + VGPU_WARP_SIZE - 1) / VGPU_WARP_SIZE ?: 1;
-	uint64_t shared = (launch->bytes + SHARED_GRANULE - 1) / SHARED_GRANULE * SHARED_GRANULE;
-	uint64_t blocks = VGPU_SM_WARPS / warps;
-	const char *limit = "warps";
-
-	if (blocks > VGPU_SM_BLOCKS) {
-		blocks = VGPU_SM_BLOCKS;
-		limit = "blocks";
-	}
-	if (shared && blocks > VGPU_SM_SHARED_SIZE / shared) {
-		blocks = VGPU_SM_SHARED_SIZE / shared;
-		limit = "shared memory";
-	}
-	return (struct occupancy){ ratio(blocks * warps, VGPU_SM_WARPS), limit };
+	return (struct occupancy){ ratio(launch->resident_warps, launch->sm_warps),
+				   vgpu_sm_limit_name(launch->occupancy_limit) };
 }
 
 uint64_t duration_of(const struct prof_operation *operation)

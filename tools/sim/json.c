@@ -38,7 +38,7 @@ static void put_grid(struct json *json, const struct config *config, const struc
 	json_integer(json, "registers", record->occupancy.registers);
 	json_integer(json, "blocks_per_sm", record->occupancy.blocks);
 	json_integer(json, "warps_per_sm", resident_warps(record));
-	json_string(json, "occupancy_limit", limit_names[record->occupancy.limit]);
+	json_string(json, "occupancy_limit", vgpu_sm_limit_name(record->occupancy.limit));
 	put_counters(json, config, &record->counters);
 	json_end(json, '}');
 }

@@ -15,13 +15,6 @@ const char *const slot_names[] = {
 	[SIM_IDLE] = "idle",
 };
 
-const char *const limit_names[] = {
-	[SIM_LIMIT_WARPS] = "warps",
-	[SIM_LIMIT_BLOCKS] = "blocks",
-	[SIM_LIMIT_SHARED] = "shared memory",
-	[SIM_LIMIT_REGISTERS] = "registers",
-};
-
 uint32_t resident_warps(const struct sim_record *record)
 {
 	uint32_t threads = record->block[0] * record->block[1] * record->block[2];
@@ -68,7 +61,7 @@ static bool read_grid(FILE *log, void **kernels, struct grid *grid)
 	if (fread(&grid->record, sizeof(grid->record), 1, log) != 1)
 		return false;
 	if (getdelim(&symbol, &room, '\0', log) != grid->record.symbol_size ||
-	    grid->record.occupancy.limit > SIM_LIMIT_REGISTERS) {
+	    grid->record.occupancy.limit > VGPU_SM_LIMIT_REGISTERS) {
 		free(symbol);
 		return false;
 	}

@@ -51,7 +51,6 @@ static inline double per_thousand(const struct sim_counters *counters, uint64_t 
 
 /* report.c */
 extern const char *const slot_names[SIM_NR_SLOTS];
-extern const char *const limit_names[];
 
 /* Reads the records that follow the configuration in @log. */
 void report_read(struct report *report, const struct config *config, FILE *log);

@@ -29,7 +29,7 @@ static void put_speed(FILE *out, const struct row *row)
 	put_column(out, 9, 1, per_thousand(counters, counters->l1_inter_warp_hits), "");
 	if (row->record)
 		fprintf(out, "  %u (%s)", resident_warps(row->record),
-			limit_names[row->record->occupancy.limit]);
+			vgpu_sm_limit_name(row->record->occupancy.limit));
 	if (row->is_unfinished)
 		fputs(", did not finish", out);
 }

@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "vgpu_packets.h"
+#include "vgpu_profile.h"
 
 #define PROF_LOG_VARIABLE "VGPU_PROF_LOG"
 
@@ -69,6 +69,10 @@ struct prof_operation {
 	uint64_t bytes;
 	uint32_t grid[3];
 	uint32_t block[3];
+	/* Of a launch: the share of an SM's warps that it fills, and an enum vgpu_sm_limit. */
+	uint16_t resident_warps;
+	uint16_t sm_warps;
+	uint32_t occupancy_limit;
 	struct prof_totals totals;
 };
 

@@ -15,7 +15,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "vgpu_packets.h"
+#include "vgpu_profile.h"
 
 #define VGPU_BE_WHY_SIZE 256
 #define VGPU_BE_MAX_DEVICES 16
@@ -37,6 +37,8 @@ struct vgpu_be_device {
 	/* "avx2" or "portable". */
 	const char *simd;
 	uint32_t nr_sms;
+	/* That of each of its contexts. */
+	struct vgpu_profile profile;
 	/* What a job of a new context may take, with VGPU_TIMEOUT_MS applied; 0 is no limit. */
 	uint32_t timeout_ms;
 	uint64_t memory_size;

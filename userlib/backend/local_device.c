@@ -218,6 +218,7 @@ static int configure(struct local_device *model, uint32_t timeout_ms, char *why)
 		.backend = "local",
 		.simd = model->simd == VGPU_SIMD_AVX2 ? "avx2" : "portable",
 		.nr_sms = config->nr_sms,
+		.profile = vgpu_base_profile,
 		.timeout_ms = timeout_ms,
 		.memory_size = (uint64_t)memory_mb << 20,
 	};

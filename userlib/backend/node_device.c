@@ -189,6 +189,7 @@ static bool is_vgpu(int fd)
 static int describe(int fd, struct node_device *device, uint32_t timeout_ms)
 {
 	struct drm_vgpu_memory memory;
+	struct vgpu_profile profile;
 	struct drm_vgpu_info info;
 	int err;
 
@@ -199,6 +200,9 @@ static int describe(int fd, struct node_device *device, uint32_t timeout_ms)
 		err = query(fd, DRM_VGPU_QUERY_MEMORY, &memory, sizeof(memory));
 	if (err)
 		return err;
+	err = query(fd, DRM_VGPU_QUERY_PROFILE, &profile, sizeof(profile));
+	if (err)
+		return err == -EINVAL ? -EPROTO : err;
 
 	if (!timeout_ms || (info.timeout_ms && info.timeout_ms < timeout_ms))
 		timeout_ms = info.timeout_ms;
@@ -208,6 +212,7 @@ static int describe(int fd, struct node_device *device, uint32_t timeout_ms)
 		.backend = "drm",
 		.simd = info.flags & DRM_VGPU_INFO_AVX2 ? "avx2" : "portable",
 		.nr_sms = info.nr_sms,
+		.profile = profile,
 		.timeout_ms = timeout_ms,
 		.memory_size = memory.total,
 	};
@@ -232,6 +237,13 @@ static int probe(const char *path, uint32_t timeout_ms, struct vgpu_be_device **
 	snprintf(device->base.path, sizeof(device->base.path), "%s", path);
 	*result = &device->base;
 	return 0;
+}
+
+static const char *advice_on(int err)
+{
+	if (err == -EACCES)
+		return " (is this user in the node's group?)";
+	return err == -EPROTO ? " (the loaded vgpu.ko is older than libvgpu: reload it)" : "";
 }
 
 static int by_index(const void *a, const void *b)
@@ -259,7 +271,7 @@ int vgpu_node_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, boo
 			count++;
 		} else if (owner == OWNER_VGPU && !refused) {
 			vgpu_be_fail(why, err, "cannot open %s: %s%s", path, strerror(-err),
-				     err == -EACCES ? " (is this user in the node's group?)" : "");
+				     advice_on(err));
 			refused = true;
 		}
 	}

@@ -116,6 +116,8 @@ struct vgpu_ptx_placement {
 	const uint64_t *addresses;
 	/* The first of nr_function_ids ids that no other module of the context has; not 0. */
 	uint32_t first_function_id;
+	/* The warps that an SM of the context holds; 0 is as in the base profile. */
+	uint32_t sm_warps;
 };
 
 /* A compiled kernel with all that it can reach. The kernel is function 0 of the image. */

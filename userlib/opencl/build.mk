@@ -24,8 +24,11 @@ $(OPENCL_VENDOR):
 	@mkdir -p $(@D)
 	$(Q)echo $(notdir $(OPENCL_ICD)) > $@
 
+$(B)/obj/userlib/opencl/%.o: VGPU_CPPFLAGS += -DTARGET_ARCH='"-march=sm_$(BASE_CAPABILITY)"'
+
 BUILTINS_DIR := userlib/opencl/builtins
-BUILTINS_FLAGS := -target nvptx64--nvidiacl -march=sm_75 --cuda-feature=+ptx78 -nogpulib \
+BUILTINS_FLAGS := -target nvptx64--nvidiacl -march=sm_$(BASE_CAPABILITY) \
+	--cuda-feature=+ptx78 -nogpulib \
 	-O2 -emit-llvm -c -Wall -Werror -fno-vectorize -fno-slp-vectorize -ffp-contract=off \
 	-Iuserlib/include
 # The full header, since defining one overload would hide those that clang declares on demand.

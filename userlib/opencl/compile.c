@@ -15,9 +15,9 @@
 #include "program.h"
 
 /* Left alone, clang takes the version of PTX from whichever CUDA toolkit it finds, or none. */
-#define TARGET                                                                                \
-	"-target", "nvptx64--nvidiacl", "-march=sm_75", "--cuda-feature=+ptx78", "-nogpulib", \
-		"-S", "-o", "-"
+#define TARGET                                                                                   \
+	"-target", "nvptx64--nvidiacl", TARGET_ARCH, "--cuda-feature=+ptx78", "-nogpulib", "-S", \
+		"-o", "-"
 /* Starts the list of included files that -MMD appends to the IR. */
 #define RULE "; depends:"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

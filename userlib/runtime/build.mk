@@ -9,7 +9,8 @@ DEVLIB_SRCS := $(wildcard userlib/runtime/devlib/*.c)
 RUNTIME_OBJS := $(call objs,$(filter-out $(DEVLIB_SRCS), \
 	$(wildcard userlib/runtime/*.c userlib/runtime/*/*.c)))
 DEVLIB_PTX := $(patsubst %.c,$(B)/obj/%.ptx,$(DEVLIB_SRCS))
-DEVLIB_CFLAGS := -target nvptx64-nvidia-cuda -march=sm_75 -Xclang -target-feature -Xclang +ptx78 \
+DEVLIB_CFLAGS := -target nvptx64-nvidia-cuda -march=sm_$(BASE_CAPABILITY) \
+	-Xclang -target-feature -Xclang +ptx78 \
 	-O2 -ffreestanding -fno-strict-aliasing -fno-unroll-loops -Iuapi -Iuserlib/include \
 	-idirafter /usr/include -idirafter /usr/include/$(shell uname -m)-linux-gnu
 LIBVGPU_OBJS := $(sort $(RUNTIME_OBJS) $(COMPILER_OBJS) $(ANALYSIS_OBJS) $(BACKEND_OBJS))

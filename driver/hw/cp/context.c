@@ -68,13 +68,18 @@ static int add_context(struct vgpu_hw_context *context)
 int vgpu_context_create(struct vgpu_engine *engine, const struct vgpu_context_config *config,
 			struct vgpu_hw_context **result)
 {
-	struct vgpu_hw_context *context = vgpu_os_zalloc(sizeof(*context));
+	const struct vgpu_profile *profile = config->profile ?: &vgpu_base_profile;
+	struct vgpu_hw_context *context;
 	int err;
 
+	if (!vgpu_profile_fits(profile))
+		return -EINVAL;
+	context = vgpu_os_zalloc(sizeof(*context));
 	if (!context)
 		return -ENOMEM;
 	context->engine = engine;
 	context->config = *config;
+	context->config.profile = profile;
 	context->timeout_ms = engine->config.timeout_ms;
 	INIT_LIST_HEAD(&context->queues);
 

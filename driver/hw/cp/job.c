@@ -59,6 +59,7 @@ static int add_launch(const struct vgpu_hw_context *context, struct vgpu_hw_job 
 
 	*launch = (struct vgpu_launch){
 		.program = config->ops->find_program(context->config.owner, packet->program),
+		.profile = context->config.profile,
 		.function = packet->function,
 		.dynamic_shared_size = packet->shared_size,
 		.local_size = packet->local_size,

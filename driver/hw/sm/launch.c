@@ -38,10 +38,10 @@ int vgpu_launch_check(const struct vgpu_launch *launch, char *why)
 				   VGPU_MAX_BLOCK_THREADS);
 
 	shared_size = (u64)vgpu_launch_kernel(launch)->shared_size + launch->dynamic_shared_size;
-	if (shared_size > VGPU_MAX_SHARED_SIZE)
+	if (shared_size > launch->profile->block_shared_size)
 		return vgpu_refuse(why, -EINVAL,
 				   "a block has %llu bytes of shared memory, more than %u",
-				   shared_size, VGPU_MAX_SHARED_SIZE);
+				   shared_size, launch->profile->block_shared_size);
 	if (launch->local_size > VGPU_MAX_LOCAL_SIZE || launch->local_size % 16)
 		return vgpu_refuse(why, -EINVAL,
 				   "%u bytes of local memory are not a multiple of 16 up to %u",

@@ -4,8 +4,6 @@
 #include "slots.h"
 #include "../tm/tm.h"
 
-#define SHARED_GRANULE 256
-
 /* Taking several groups' blocks at once keeps SMs off each other's cache lines. */
 #define MAX_CLAIMED_GROUPS 32
 
@@ -21,17 +19,14 @@ static u32 block_threads(const struct vgpu_launch *launch)
 
 static u32 block_shared(const struct vgpu_launch *launch)
 {
-	return ALIGN(kernel_of(launch)->shared_size + launch->dynamic_shared_size, SHARED_GRANULE);
+	return vgpu_shared_allocation(launch->profile,
+				      kernel_of(launch)->shared_size + launch->dynamic_shared_size);
 }
 
 u32 vgpu_sm_residency(const struct vgpu_launch *launch)
 {
-	u32 warps = DIV_ROUND_UP(block_threads(launch), VGPU_WARP_SIZE);
-	u32 blocks = min_t(u32, VGPU_SM_BLOCKS, VGPU_SM_WARPS / warps);
-
-	if (block_shared(launch))
-		blocks = min_t(u32, blocks, VGPU_SM_SHARED_SIZE / block_shared(launch));
-	return blocks;
+	return vgpu_occupancy(launch->profile, block_threads(launch), block_shared(launch), 0)
+		.blocks;
 }
 
 /* Bytes for the rows and the lanes of a register. */
@@ -118,15 +113,17 @@ struct vgpu_sm_size vgpu_sm_size_of_any(const struct vgpu_launch *launch)
 {
 	struct vgpu_sm_size most = {};
 
-	for (u32 warps = 1; warps <= VGPU_SM_WARPS; warps++) {
+	for (u32 warps = 1; warps <= VGPU_MAX_BLOCK_WARPS; warps++) {
 		struct vgpu_layout layout = { .block_threads = warps * VGPU_WARP_SIZE };
 
-		plan_blocks(launch, min_t(u32, VGPU_SM_BLOCKS, VGPU_SM_WARPS / warps), &layout);
+		plan_blocks(launch,
+			    vgpu_occupancy(launch->profile, layout.block_threads, 0, 0).blocks,
+			    &layout);
 		most.control = max(most.control, size_of(launch, &layout).control);
 		most.data = max(most.data, size_of(launch, &layout).data);
 	}
 	/* Rounding the resident blocks up to whole groups less than doubles them. */
-	most.data += 2 * VGPU_SM_SHARED_SIZE;
+	most.data += 2 * launch->profile->sm_shared_size;
 	return most;
 }
 
@@ -280,7 +277,7 @@ static void start_block(const struct vgpu_sm *sm, struct vgpu_block *block, u64 
 	/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no grid is empty. */
 	block->index[2] = row < grid[1] ? 0 : (u32)row / grid[1];
 	block->index[1] = row - (u64)block->index[2] * grid[1];
-	block->live = U32_MAX >> (VGPU_SM_WARPS - sm->layout.block_warps);
+	block->live = U32_MAX >> (VGPU_MAX_BLOCK_WARPS - sm->layout.block_warps);
 	block->busy = 0;
 }
 

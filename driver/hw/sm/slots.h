@@ -106,7 +106,7 @@ struct vgpu_sm {
 	u64 end_block;
 	bool grid_is_empty;
 
-	struct vgpu_group groups[VGPU_SM_BLOCKS];
+	struct vgpu_group groups[VGPU_BLOCK_SLOTS];
 	u32 nr_resident;
 	/* The group whose turn it is, and the cost of the turn so far. */
 	u32 turn;

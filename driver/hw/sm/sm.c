@@ -144,7 +144,7 @@ static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observ
 		if (!ready)
 			return VGPU_SM_DONE;
 		slot = picker->pick(picker, sm->index, ready);
-		if (slot >= VGPU_SM_WARPS || !(ready & BIT(slot)))
+		if (slot >= VGPU_WARP_SLOTS || !(ready & BIT(slot)))
 			return VGPU_SM_BUSY;
 		group = &sm->groups[slot / sm->layout.group_gangs];
 		gang = &group->gangs[slot % sm->layout.group_gangs];

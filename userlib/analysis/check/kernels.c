@@ -120,7 +120,7 @@ static void block_start(struct vgpu_observer *observer, const struct vgpu_warp_v
 	block->grid = grid_of(view->grid);
 	block->agent = agent_add(block->grid, view->block);
 	block->nr_warps = nr_warps;
-	block->live_warps = U32_MAX >> (VGPU_SM_WARPS - nr_warps);
+	block->live_warps = U32_MAX >> (VGPU_MAX_BLOCK_WARPS - nr_warps);
 	block->shared.size = block->grid->program->image->functions[launch->function].shared_size +
 			     launch->dynamic_shared_size;
 	for (u32 i = 0; i < nr_warps; i++)

@@ -11,7 +11,7 @@
 /* The threads of a warp fill one leaf of a set. */
 #define WHOLE_BLOCK 0
 #define FIRST_WARP VGPU_WARP_SIZE
-#define FIRST_THREAD (FIRST_WARP + VGPU_SM_WARPS)
+#define FIRST_THREAD (FIRST_WARP + VGPU_MAX_BLOCK_WARPS)
 
 struct narrow_word {
 	struct knowledge **word;
@@ -157,7 +157,7 @@ static void release_block(struct block *block)
 void sync_barrier_release(struct block *block, u32 barrier, u32 warps)
 {
 	u32 arrived = block->arrived[barrier];
-	struct fact facts[VGPU_SM_WARPS];
+	struct fact facts[VGPU_MAX_BLOCK_WARPS];
 	struct knowledge *shared = NULL;
 	size_t count = 0;
 

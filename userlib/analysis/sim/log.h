@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "parameters.h"
+#include "vgpu_profile.h"
 
 #define SIM_LOG_VARIABLE "VGPU_SIM"
 #define SIM_MAGIC (0x6d690000u + sizeof(struct sim_config) + sizeof(struct sim_record))
@@ -61,17 +62,11 @@ struct sim_counters {
 	uint64_t slots[SIM_NR_SLOTS];
 };
 
-enum sim_limit {
-	SIM_LIMIT_WARPS,
-	SIM_LIMIT_BLOCKS,
-	SIM_LIMIT_SHARED,
-	SIM_LIMIT_REGISTERS,
-};
-
 struct sim_occupancy {
 	/* At least 1, even if one block is more than an SM holds. */
 	uint32_t blocks;
 	uint32_t is_too_large;
+	/* An enum vgpu_sm_limit. */
 	uint32_t limit;
 	uint32_t registers;
 };

@@ -7,7 +7,6 @@
 #include "opcodes.h"
 #include "prof.h"
 
-#define SHARED_GRANULE 256
 /* A bit for each r register, and two for each d. */
 #define NR_WORDS ((VGPU_MAX_R_REGS + 2 * VGPU_MAX_D_REGS) / 64)
 
@@ -91,18 +90,13 @@ struct sim_occupancy sim_occupancy(const struct sim_config *config, const void *
 {
 	u32 registers = config->registers ?:
 				clamp_t(u32, most_live(image, size), 1, config->max_registers);
-	const u32 limits[] = {
-		[SIM_LIMIT_WARPS] = config->sm_warps / warps,
-		[SIM_LIMIT_BLOCKS] = config->sm_blocks,
-		[SIM_LIMIT_SHARED] = shared_size ? config->sm_shared_size /
-							   ALIGN(shared_size, SHARED_GRANULE) :
-						   U32_MAX,
-		[SIM_LIMIT_REGISTERS] = config->sm_registers / (registers * warps * VGPU_WARP_SIZE),
-	};
-	u32 limit = 0;
+	struct vgpu_profile profile = vgpu_base_profile;
+	struct vgpu_occupancy fit;
 
-	for (u32 i = 1; i < ARRAY_SIZE(limits); i++)
-		if (limits[i] < limits[limit])
-			limit = i;
-	return (struct sim_occupancy){ limits[limit] ?: 1, !limits[limit], limit, registers };
+	profile.sm_blocks = config->sm_blocks;
+	profile.sm_warps = config->sm_warps;
+	profile.sm_registers = config->sm_registers;
+	profile.sm_shared_size = config->sm_shared_size;
+	fit = vgpu_occupancy(&profile, warps * VGPU_WARP_SIZE, shared_size, registers);
+	return (struct sim_occupancy){ fit.blocks ?: 1, !fit.blocks, fit.limit, registers };
 }

@@ -26,9 +26,9 @@ static struct ir_value *read_sreg(struct lower *l, uint32_t sreg)
 	return emit_sreg(l, sreg);
 }
 
-static struct ir_value *read_number(struct lower *l, uint32_t number)
+static struct ir_value *read_sm_warps(struct lower *l, uint32_t unused)
 {
-	return constant(l, number);
+	return constant(l, l->c->placement->sm_warps ?: VGPU_SM_WARPS);
 }
 
 /* The lanes whose number compares with this one's as @relation says. */
@@ -61,7 +61,7 @@ static const struct special specials[] = {
 	{ "%nctaid", read_sreg, VGPU_SREG_NCTAID_X, true },
 	{ "%laneid", read_sreg, VGPU_SREG_LANEID },
 	{ "%warpid", read_sreg, VGPU_SREG_WARPID },
-	{ "%nwarpid", read_number, VGPU_SM_WARPS },
+	{ "%nwarpid", read_sm_warps },
 	{ "%smid", read_sreg, VGPU_SREG_SMID },
 	{ "%nsmid", read_sreg, VGPU_SREG_NSMID },
 	{ "%gridid", read_sreg, VGPU_SREG_GRIDID },

@@ -60,9 +60,14 @@ static bool is_nvidia_device_runtime(const char *ptx)
 static vgpuError_t add_fatbin(struct vcu_sources *sources, const void *fatbin, size_t size,
 			      unsigned int flags)
 {
+	vgpuDeviceProp device;
+	vgpuError_t error = vgpuGetDeviceProperties(&device, 0);
+	const char *flaw;
 	char *ptx;
-	const char *flaw = fatbin_extract_ptx(fatbin, size, &ptx);
 
+	if (error)
+		return error;
+	flaw = fatbin_extract_ptx(fatbin, size, 10 * device.major + device.minor, &ptx);
 	if (flaw)
 		return BAD_IMAGE("cannot read a fatbin: %s", flaw);
 	if (ptx && !is_nvidia_device_runtime(ptx))

@@ -9,7 +9,6 @@
 
 #include "fatbin.h"
 
-#define DEVICE_TARGET 75
 #define KIND_PTX 1
 #define FLAG_LZ4 0x2000
 #define FLAG_ZSTD 0x8000
@@ -120,9 +119,9 @@ void fatbin_count(const void *fatbin, size_t size, struct fatbin_census *census)
 }
 
 /* The newest target that the device reports it can run, or else the oldest of the later ones. */
-static bool suits_better(uint32_t target, uint32_t best)
+static bool suits_better(uint32_t target, uint32_t best, uint32_t capability)
 {
-	return best > DEVICE_TARGET ? target < best : target > best && target <= DEVICE_TARGET;
+	return best > capability ? target < best : target > best && target <= capability;
 }
 
 static const char *unpack(const struct entry *entry, char **ptx)
@@ -157,7 +156,7 @@ static const char *unpack(const struct entry *entry, char **ptx)
 	return NULL;
 }
 
-const char *fatbin_extract_ptx(const void *fatbin, size_t size, char **ptx)
+const char *fatbin_extract_ptx(const void *fatbin, size_t size, unsigned int capability, char **ptx)
 {
 	struct entry entry, best = {};
 	struct cursor cursor;
@@ -167,7 +166,8 @@ const char *fatbin_extract_ptx(const void *fatbin, size_t size, char **ptx)
 		return "its header is damaged, or it is cut short";
 	while (next_entry(&cursor, &entry))
 		if (entry.header.kind == KIND_PTX &&
-		    (!best.payload || suits_better(entry.header.target, best.header.target)))
+		    (!best.payload ||
+		     suits_better(entry.header.target, best.header.target, capability)))
 			best = entry;
 	if (cursor.left)
 		return "an entry does not fit in it";

@@ -23,9 +23,10 @@ const void *fatbin_next(const void *data, size_t size, size_t *offset, size_t *f
 void fatbin_count(const void *fatbin, size_t size, struct fatbin_census *census);
 
 /*
- * Gives the text that suits the device best, to be freed, or NULL if the fatbin holds no PTX.
- * Returns NULL, or what is wrong with the fatbin.
+ * Gives the text that best suits a device of @capability (75 for 7.5), to be freed, or NULL if the
+ * fatbin holds no PTX. Returns NULL, or what is wrong with the fatbin.
  */
-const char *fatbin_extract_ptx(const void *fatbin, size_t size, char **ptx);
+const char *fatbin_extract_ptx(const void *fatbin, size_t size, unsigned int capability,
+			       char **ptx);
 
 #endif

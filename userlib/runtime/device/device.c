@@ -7,7 +7,7 @@
 #include "../devlib/state.h"
 #include "../module/module.h"
 
-/* Clocks, bus, caches and registers are nominal: programs divide by them. */
+/* Those that are the same in every profile. Clocks, bus and caches are nominal: programs divide by them. */
 static const int attributes[NR_DEVICE_ATTRIBUTES] = {
 	[vgpuDevAttrMaxThreadsPerBlock] = VGPU_MAX_BLOCK_THREADS,
 	[vgpuDevAttrMaxBlockDimX] = VGPU_MAX_BLOCK_X,
@@ -16,11 +16,9 @@ static const int attributes[NR_DEVICE_ATTRIBUTES] = {
 	[vgpuDevAttrMaxGridDimX] = VGPU_MAX_GRID_X,
 	[vgpuDevAttrMaxGridDimY] = VGPU_MAX_GRID_Y,
 	[vgpuDevAttrMaxGridDimZ] = VGPU_MAX_GRID_Z,
-	[vgpuDevAttrMaxSharedMemoryPerBlock] = DEFAULT_SHARED_SIZE,
 	[vgpuDevAttrTotalConstantMemory] = MAX_CONSTANT_SIZE,
 	[vgpuDevAttrWarpSize] = VGPU_WARP_SIZE,
 	[vgpuDevAttrMaxPitch] = INT_MAX,
-	[vgpuDevAttrMaxRegistersPerBlock] = NOMINAL_REGISTERS,
 	[vgpuDevAttrClockRate] = 1000000,
 	[vgpuDevAttrTextureAlignment] = 256,
 	[vgpuDevAttrGpuOverlap] = 1,
@@ -29,17 +27,12 @@ static const int attributes[NR_DEVICE_ATTRIBUTES] = {
 	[vgpuDevAttrMemoryClockRate] = 1000000,
 	[vgpuDevAttrGlobalMemoryBusWidth] = 128,
 	[vgpuDevAttrL2CacheSize] = MIB,
-	[vgpuDevAttrMaxThreadsPerMultiProcessor] = VGPU_SM_WARPS * VGPU_WARP_SIZE,
 	[vgpuDevAttrAsyncEngineCount] = 2,
 	[vgpuDevAttrUnifiedAddressing] = 1,
 	[vgpuDevAttrTexturePitchAlignment] = 32,
-	[vgpuDevAttrComputeCapabilityMajor] = CAPABILITY_MAJOR,
-	[vgpuDevAttrComputeCapabilityMinor] = CAPABILITY_MINOR,
 	[vgpuDevAttrStreamPrioritiesSupported] = 1,
 	[vgpuDevAttrGlobalL1CacheSupported] = 1,
 	[vgpuDevAttrLocalL1CacheSupported] = 1,
-	[vgpuDevAttrMaxSharedMemoryPerMultiprocessor] = VGPU_SM_SHARED_SIZE,
-	[vgpuDevAttrMaxRegistersPerMultiprocessor] = NOMINAL_REGISTERS,
 	[vgpuDevAttrManagedMemory] = 1,
 	[vgpuDevAttrHostNativeAtomicSupported] = 1,
 	[vgpuDevAttrSingleToDoublePrecisionPerfRatio] = 2,
@@ -47,11 +40,9 @@ static const int attributes[NR_DEVICE_ATTRIBUTES] = {
 	[vgpuDevAttrComputePreemptionSupported] = 1,
 	[vgpuDevAttrCanUseHostPointerForRegisteredMem] = 1,
 	[vgpuDevAttrCooperativeLaunch] = 1,
-	[vgpuDevAttrMaxSharedMemoryPerBlockOptin] = VGPU_MAX_SHARED_SIZE,
 	[vgpuDevAttrHostRegisterSupported] = 1,
 	[vgpuDevAttrVirtualMemoryManagementSupported] = 1,
 	[vgpuDevAttrHandleTypePosixFileDescriptorSupported] = 1,
-	[vgpuDevAttrMaxBlocksPerMultiprocessor] = VGPU_SM_BLOCKS,
 	[vgpuDevAttrHostRegisterReadOnlySupported] = 1,
 	[vgpuDevAttrMemoryPoolsSupported] = 1,
 	[vgpuDevAttrMemoryPoolSupportedHandleTypes] = 1,
@@ -122,13 +113,35 @@ vgpuError_t vgpuGetDeviceCount(int *count)
 
 int device_attribute(const struct device *device, int attribute)
 {
-	if (attribute == vgpuDevAttrMultiProcessorCount)
+	const struct vgpu_profile *profile = &device->be->profile;
+
+	switch (attribute) {
+	case vgpuDevAttrComputeCapabilityMajor:
+		return (int)profile->capability / 10;
+	case vgpuDevAttrComputeCapabilityMinor:
+		return (int)profile->capability % 10;
+	case vgpuDevAttrMaxBlocksPerMultiprocessor:
+		return (int)profile->sm_blocks;
+	case vgpuDevAttrMaxThreadsPerMultiProcessor:
+		return (int)profile->sm_warps * VGPU_WARP_SIZE;
+	case vgpuDevAttrMaxRegistersPerBlock:
+	case vgpuDevAttrMaxRegistersPerMultiprocessor:
+		return (int)profile->sm_registers;
+	case vgpuDevAttrMaxSharedMemoryPerMultiprocessor:
+		return (int)profile->sm_shared_size;
+	case vgpuDevAttrMaxSharedMemoryPerBlockOptin:
+		return (int)profile->block_shared_size;
+	case vgpuDevAttrMaxSharedMemoryPerBlock:
+		return (int)profile->default_shared_size;
+	case vgpuDevAttrMultiProcessorCount:
 		return (int)device->be->nr_sms;
-	if (attribute == vgpuDevAttrKernelExecTimeout)
+	case vgpuDevAttrKernelExecTimeout:
 		return device->be->timeout_ms != 0;
-	if (attribute == vgpuDevAttrPciBusId)
+	case vgpuDevAttrPciBusId:
 		return device->index + 1;
-	return attributes[attribute];
+	default:
+		return attributes[attribute];
+	}
 }
 
 vgpuError_t vgpuDeviceGetAttribute(int *value, int attribute, int index)
@@ -162,17 +175,18 @@ vgpuError_t vgpuGetDeviceProperties(vgpuDeviceProp *prop, int index)
 		.uuid = { 'v', 'g', 'p', 'u', [15] = index },
 		.totalGlobalMem = device->be->memory_size,
 		.totalConstMem = MAX_CONSTANT_SIZE,
-		.sharedMemPerBlock = DEFAULT_SHARED_SIZE,
-		.sharedMemPerBlockOptin = VGPU_MAX_SHARED_SIZE,
+		.sharedMemPerBlock = device->be->profile.default_shared_size,
+		.sharedMemPerBlockOptin = device->be->profile.block_shared_size,
 		.maxParamSize = VGPU_MAX_PARAM_SIZE,
-		.major = CAPABILITY_MAJOR,
-		.minor = CAPABILITY_MINOR,
+		.major = device_attribute(device, vgpuDevAttrComputeCapabilityMajor),
+		.minor = device_attribute(device, vgpuDevAttrComputeCapabilityMinor),
 		.multiProcessorCount = (int)device->be->nr_sms,
 		.warpSize = VGPU_WARP_SIZE,
 		.maxThreadsPerBlock = VGPU_MAX_BLOCK_THREADS,
 		.maxThreadsDim = { VGPU_MAX_BLOCK_X, VGPU_MAX_BLOCK_Y, VGPU_MAX_BLOCK_Z },
 		.maxGridSize = { VGPU_MAX_GRID_X, VGPU_MAX_GRID_Y, VGPU_MAX_GRID_Z },
-		.maxThreadsPerMultiProcessor = VGPU_SM_WARPS * VGPU_WARP_SIZE,
+		.maxThreadsPerMultiProcessor =
+			device_attribute(device, vgpuDevAttrMaxThreadsPerMultiProcessor),
 		.timeoutMs = device->be->timeout_ms,
 	};
 	snprintf(prop->backend, sizeof(prop->backend), "%s", device->be->backend);

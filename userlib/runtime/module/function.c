@@ -47,14 +47,15 @@ static struct vgpu_ptx_program *compile(const struct vgpu_function *function)
 
 static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_program *program)
 {
+	uint32_t most_shared = device_profile_of(function)->default_shared_size;
 	const char *name = function->kernel->name;
 	char why[VGPU_BE_WHY_SIZE] = "";
 	int ret;
 
-	if (program->shared_size > DEFAULT_SHARED_SIZE)
+	if (program->shared_size > most_shared)
 		return fail(vgpuErrorInvalidPtx,
-			    "kernel %s has %u bytes of static shared memory, and the limit is %zu",
-			    name, program->shared_size, DEFAULT_SHARED_SIZE);
+			    "kernel %s has %u bytes of static shared memory, and the limit is %u",
+			    name, program->shared_size, most_shared);
 	ret = vgpu_be_program_create(function->module->client->be, program->image,
 				     program->image_size, &function->program_handle, why);
 	if (ret == -EINVAL)
@@ -64,7 +65,7 @@ static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_progr
 		return fail_errno(ret, "load a kernel");
 	function->program = program;
 	function->needs = devlib_needs(program);
-	function->max_dynamic_shared = DEFAULT_SHARED_SIZE - program->shared_size;
+	function->max_dynamic_shared = most_shared - program->shared_size;
 	return vgpuSuccess;
 }
 
@@ -139,11 +140,12 @@ vgpuError_t vgpuFuncGetAttribute(int *value, int attribute, vgpuFunction_t funct
 		[vgpuFuncAttributeSharedSizeBytes] = program->shared_size,
 		[vgpuFuncAttributeConstSizeBytes] = (int)function->module->constant_size,
 		[vgpuFuncAttributeLocalSizeBytes] = program->local_size,
-		[vgpuFuncAttributeNumRegs] =
-			(int)min_size(program->nr_r + 2 * program->nr_d + 1,
-				      NOMINAL_REGISTERS / VGPU_MAX_BLOCK_THREADS),
+		/* Registers limit nothing, so a full block is said to fit. */
+		[vgpuFuncAttributeNumRegs] = (int)min_size(
+			program->nr_r + 2 * program->nr_d + 1,
+			device_profile_of(function)->sm_registers / VGPU_MAX_BLOCK_THREADS),
 		[vgpuFuncAttributePtxVersion] = function->kernel->target,
-		[vgpuFuncAttributeBinaryVersion] = 10 * CAPABILITY_MAJOR + CAPABILITY_MINOR,
+		[vgpuFuncAttributeBinaryVersion] = device_profile_of(function)->capability,
 		[vgpuFuncAttributeMaxDynamicSharedMemorySize] = function->max_dynamic_shared,
 		[vgpuFuncAttributePreferredSharedMemoryCarveout] = function->carveout,
 	};
@@ -163,7 +165,8 @@ vgpuError_t vgpuFuncSetAttribute(vgpuFunction_t function, int attribute, int val
 		return last_error();
 	switch (attribute) {
 	case vgpuFuncAttributeMaxDynamicSharedMemorySize:
-		most = (int)(VGPU_MAX_SHARED_SIZE - function->program->shared_size);
+		most = (int)(device_profile_of(function)->block_shared_size -
+			     function->program->shared_size);
 		if (value < 0 || value > most)
 			return fail(vgpuErrorInvalidValue,
 				    "kernel %s can have %d bytes of dynamic shared memory, not %d",

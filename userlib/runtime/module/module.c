@@ -44,6 +44,7 @@ struct vgpu_module *module_create(struct client *client, struct vgpu_library *li
 	module->library = library;
 	library->refs++;
 	LIST_INSERT_HEAD(&client->modules, module, link);
+	module->placement.sm_warps = client->device->be->profile.sm_warps;
 	module->placement.first_function_id = client->next_function_id;
 	module->functions = zalloc(ptx->nr_kernels * sizeof(struct vgpu_function *));
 	if (!module->functions || variables_place(module)) {

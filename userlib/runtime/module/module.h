@@ -6,12 +6,7 @@
 #include "compiler.h"
 #include "../stream/stream.h"
 
-#define CAPABILITY_MAJOR 7
-#define CAPABILITY_MINOR 5
-#define DEFAULT_SHARED_SIZE (48 * KIB)
 #define MAX_CONSTANT_SIZE (64 * KIB)
-/* Registers limit nothing, so each thread of a full block is said to need at most its share. */
-#define NOMINAL_REGISTERS 65536
 
 /* Every module has one; that of vgpuModuleLoadSources() is its alone. */
 struct vgpu_library {
@@ -51,6 +46,11 @@ struct vgpu_module {
 	struct vector allocations;
 	size_t constant_size;
 };
+
+static inline const struct vgpu_profile *device_profile_of(const struct vgpu_function *function)
+{
+	return &function->module->client->device->be->profile;
+}
 
 /* Takes the sources, but links nothing yet. The library has one reference. */
 struct vgpu_library *library_create(const vgpuSource *sources, size_t count);

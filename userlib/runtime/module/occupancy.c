@@ -3,24 +3,21 @@
 #include "module.h"
 #include "../stream/tool.h"
 
-/* An SM hands out shared memory in these. */
-#define SHARED_UNIT 256
-
 unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared)
 {
-	size_t shared = round_up(function->program->shared_size + dynamic_shared, SHARED_UNIT);
+	const struct vgpu_ptx_program *program = function->program;
 	size_t warps = round_up(threads, VGPU_WARP_SIZE) / VGPU_WARP_SIZE;
-	size_t blocks = min_size(VGPU_SM_BLOCKS, VGPU_SM_WARPS / warps);
+	size_t shared = program->shared_size + dynamic_shared, blocks;
 
 	if (threads > function_max_threads(function) ||
 	    dynamic_shared > function->max_dynamic_shared)
 		return 0;
+	blocks = vgpu_occupancy(device_profile_of(function), threads, shared, 0).blocks;
 	if (TOOL_HAS(residency))
 		blocks = min_size(blocks,
-				  runtime.tool->residency(runtime.tool, function->program->image,
-							  function->program->image_size, warps,
-							  shared));
-	return shared ? min_size(blocks, VGPU_SM_SHARED_SIZE / shared) : blocks;
+				  runtime.tool->residency(runtime.tool, program->image,
+							  program->image_size, warps, shared));
+	return blocks;
 }
 
 static vgpuError_t prepare(struct vgpu_function *function, int block_size, const void *result)
@@ -89,13 +86,15 @@ vgpuError_t vgpuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, vgpuF
 {
 	API_CALL;
 	vgpuError_t err = prepare(function, blockSize, sharedBytes);
+	const struct vgpu_profile *profile;
 	size_t share;
 
 	if (err)
 		return err;
 	if (blocks < 1 || blocks > (int)occupancy(function, blockSize, 0))
 		return fail(vgpuErrorInvalidValue, "an SM cannot hold %d such blocks", blocks);
-	share = (size_t)VGPU_SM_SHARED_SIZE / blocks / SHARED_UNIT * SHARED_UNIT;
+	profile = device_profile_of(function);
+	share = profile->sm_shared_size / blocks & ~(profile->shared_granule - 1);
 	*sharedBytes = min_size(share - function->program->shared_size,
 				function->max_dynamic_shared);
 	return vgpuSuccess;

@@ -86,6 +86,16 @@ static const struct block *block_at(uint64_t address)
 	return allocation && allocation->role != ROLE_INTERNAL ? allocation->block : NULL;
 }
 
+static void note_occupancy(struct prof_operation *launch, const struct vgpu_profile *gpu)
+{
+	uint32_t threads = launch->block[0] * launch->block[1] * launch->block[2];
+	struct vgpu_occupancy fit = vgpu_occupancy(gpu, threads, launch->bytes, 0);
+
+	launch->resident_warps = fit.blocks * round_up(threads, VGPU_WARP_SIZE) / VGPU_WARP_SIZE;
+	launch->sm_warps = gpu->sm_warps;
+	launch->occupancy_limit = fit.limit;
+}
+
 static vgpuError_t describe_launch(struct measurement *measurement, struct client *client,
 				   const struct vgpu_packet_launch *launch)
 {
@@ -102,6 +112,7 @@ static vgpuError_t describe_launch(struct measurement *measurement, struct clien
 	measurement->operation.bytes = function->program->shared_size + launch->shared_size;
 	memcpy(measurement->operation.grid, launch->grid, sizeof(launch->grid));
 	memcpy(measurement->operation.block, launch->block, sizeof(launch->block));
+	note_occupancy(&measurement->operation, device_profile_of(function));
 	return vgpuSuccess;
 }
 
