@@ -3,7 +3,7 @@
 #include "recovery.h"
 
 /* The first cause of death is the one that is kept. */
-static void halt(struct vgpu_hw_context *context, const struct vgpu_fault *fault)
+static void halt_context(struct vgpu_hw_context *context, const struct vgpu_fault *fault)
 {
 	struct vgpu_hw_queue *queue;
 
@@ -20,7 +20,7 @@ static void kill_locked(struct vgpu_hw_context *context, enum vgpu_fault_reason 
 {
 	struct vgpu_hw_queue *queue;
 
-	halt(context, &(struct vgpu_fault){ .reason = reason });
+	halt_context(context, &(struct vgpu_fault){ .reason = reason });
 	context->killed = true;
 
 	context->pins++;
@@ -52,7 +52,7 @@ void vgpu_queue_blame(struct vgpu_hw_queue *queue, struct vgpu_fault *fault, int
 		fault->program = launch->program;
 		fault->function = queue->child ? queue->child->function : launch->function;
 	}
-	halt(context, fault);
+	halt_context(context, fault);
 	context->guilty = queue;
 	job->error = error;
 
@@ -69,7 +69,7 @@ void vgpu_engine_kill_contexts(struct vgpu_engine *engine, enum vgpu_fault_reaso
 
 	/* All at once, so that none looks alive after a job of another has failed. */
 	list_for_each_entry(context, &engine->contexts, node)
-		halt(context, &(struct vgpu_fault){ .reason = reason });
+		halt_context(context, &(struct vgpu_fault){ .reason = reason });
 	list_for_each_entry(context, &engine->contexts, node)
 		kill_locked(context, reason);
 }
