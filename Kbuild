@@ -13,9 +13,9 @@ vgpu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(filter-out %.mod.c, \
 
 vgpu-driver := $(call vgpu-objects,driver/*.c)
 vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c)
-# Only an observer takes seats, and the kernel has none.
-vgpu-engine := $(filter-out %/seat.o,$(call vgpu-objects, \
-	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c)))
+# The kernel has no observers, and so nothing of observer/.
+vgpu-engine := $(call vgpu-objects, \
+	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c))
 vgpu-avx2 := $(if $(CONFIG_X86_64),$(vgpu-portable:.o=.avx2.o))
 
 obj-$(CONFIG_DRM_VGPU) += vgpu.o

@@ -3,7 +3,7 @@
 # The engine, for userspace. The files in simd/ are built once for each instruction set.
 
 HW_SIMD_SRCS := $(wildcard driver/hw/simd/*.c driver/hw/simd/*/*.c)
-HW_SCALAR_SRCS := $(wildcard $(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c os/user.c))
+HW_SCALAR_SRCS := $(wildcard $(addprefix driver/hw/,*.c cp/*.c observer/*.c program/*.c sm/*.c tm/*.c os/user.c))
 HW_SIMD_CFLAGS := -O2 -ffp-contract=off -fno-math-errno -frounding-math -Wno-psabi -fno-tree-slp-vectorize \
 	-fno-jump-tables
 HW_AVX2_CFLAGS := -DVGPU_BUILD_AVX2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt

@@ -107,7 +107,7 @@ struct vgpu_context_config {
 	u32 user;
 	/* The GPU that it plays; NULL is vgpu_base_profile. It outlives the context and its jobs. */
 	const struct vgpu_profile *profile;
-	/* Watches every launch; NULL in the kernel. */
+	/* A list from vgpu_observer_attach() that watches every launch; NULL in the kernel. */
 	struct vgpu_observer *observer;
 };
 

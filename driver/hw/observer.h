@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The seam for tools that need more than a GPU holds. An observed launch runs in gangs of one warp
- * and one instruction at a time; other launches never come here.
+ * The interface for tools that need more than a GPU holds. An observed launch runs in gangs of one
+ * warp and one instruction at a time; other launches never come here. The code is in observer/,
+ * which the kernel does not build.
  */
 #ifndef VGPU_HW_OBSERVER_H
 #define VGPU_HW_OBSERVER_H
@@ -9,13 +10,19 @@
 #include "sm.h"
 
 struct vgpu_gang;
+struct vgpu_hw_context;
 struct vgpu_op;
+struct vgpu_slice;
 
 /* The warp that an event is about. */
 struct vgpu_warp_view {
 	const struct vgpu_grid *grid;
 	u32 sm;
-	/* Numbers below VGPU_BLOCK_SLOTS and VGPU_WARP_SLOTS that it keeps while it is resident. */
+	/*
+	 * Numbers that it keeps while it is resident, and that no other block or warp of its grid has
+	 * on that SM meanwhile. Unless an observer drives, they are below VGPU_BLOCK_SLOTS and
+	 * VGPU_WARP_SLOTS.
+	 */
 	u32 block_slot;
 	u32 warp_slot;
 	const u32 *block;
@@ -45,11 +52,32 @@ struct vgpu_step_view {
 	bool in_transaction;
 };
 
+/**
+ * enum vgpu_suspension - what waits while a warp is held before an instruction
+ * @VGPU_SUSPEND_NONE: nothing; the warp goes on.
+ * @VGPU_SUSPEND_WARP: only the warp, and whoever needs it at a barrier or through memory.
+ * @VGPU_SUSPEND_CONTEXT: every queue of its context. Its own SM runs nothing more, and other
+ *	SMs finish the step that they are in.
+ */
+enum vgpu_suspension {
+	VGPU_SUSPEND_NONE,
+	VGPU_SUSPEND_WARP,
+	VGPU_SUSPEND_CONTEXT,
+};
+
 /*
- * Any of these may be NULL. They are called from the thread that runs the SM, so from several at
- * once unless the engine has one thread.
+ * Any hook may be NULL. A context has a list of observers, and each event goes to all of them in
+ * the order in which they were attached. Hooks are called from the thread that runs the SM, so
+ * from several at once unless the engine has one thread. They must not call the engine, but for
+ * the functions that read a view.
  */
 struct vgpu_observer {
+	/* Set by vgpu_observer_attach(). */
+	struct vgpu_observer *next;
+
+	/* From the threads that create and destroy it. Its queues are gone by the second. */
+	void (*context_start)(struct vgpu_observer *observer, struct vgpu_hw_context *context);
+	void (*context_end)(struct vgpu_observer *observer, struct vgpu_hw_context *context);
 	/* These two are given the block's first warp. */
 	void (*block_start)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp);
 	void (*block_end)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp);
@@ -73,6 +101,25 @@ struct vgpu_observer {
 	 */
 	void (*transaction_end)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
 				u32 lanes, bool committed);
+
+	/* The hooks from here on decide what runs: see vgpu_observer_attach(). */
+
+	/*
+	 * Asked before any observer's step(). A suspended warp keeps its state and uses no processor
+	 * until vgpu_context_inspect() resumes it, and is then not asked about again for this
+	 * instruction. The watchdog counts no time while a warp of the context is suspended.
+	 */
+	enum vgpu_suspension (*suspend)(struct vgpu_observer *observer,
+					const struct vgpu_warp_view *warp,
+					const struct vgpu_step_view *step);
+	/*
+	 * Asked after every observer's step() and still before the instruction, so that a debugger
+	 * can stop at what a checker has just found. True suspends the whole context, as the others
+	 * take the instruction to be the next that has an effect. It is not shown to them again.
+	 */
+	bool (*suspend_after_step)(struct vgpu_observer *observer,
+				   const struct vgpu_warp_view *warp,
+				   const struct vgpu_step_view *step);
 	/*
 	 * Chooses which of the warp slots in @ready steps next; any other number ends the step.
 	 * With this, an SM keeps as many blocks resident as it can.
@@ -80,60 +127,123 @@ struct vgpu_observer {
 	u32 (*pick)(struct vgpu_observer *observer, u32 sm, u32 ready);
 	/*
 	 * Takes the place of all SMs, for a model that keeps one clock for the whole device: it runs
-	 * the grid's blocks in seats of @host, for about as long as vgpu_sm_step() would. @state is
-	 * NULL at first and kept between calls. A grid that is killed just gets no further call.
+	 * the grid's blocks in block slots of @host, for about as long as vgpu_sm_step() would.
+	 * @state is NULL at first and kept between calls. A grid that is killed gets no further call.
 	 */
 	enum vgpu_sm_status (*drive)(struct vgpu_observer *observer, struct vgpu_sm *host,
 				     const struct vgpu_grid *grid, void **state);
 };
 
+/**
+ * vgpu_observer_attach() - add an observer to a list that no context uses yet
+ * @list: the first observer, or NULL; it later goes into &vgpu_context_config.observer.
+ * @observer: one that is in no list.
+ *
+ * Any number may watch, but only one may choose the order of warps (pick or drive), and only one
+ * may suspend them. One that drives keeps its own clock, so nobody may suspend beside it.
+ *
+ * Return: NULL, or else a sentence that names the hooks in conflict; the list is then unchanged.
+ */
+const char *vgpu_observer_attach(struct vgpu_observer **list, struct vgpu_observer *observer);
+
+/*
+ * Is shown a resident warp, and returns its suspension from now on: @now leaves it as it is, and
+ * VGPU_SUSPEND_NONE resumes it. If it is not suspended, @step is NULL and the result is ignored.
+ */
+typedef enum vgpu_suspension vgpu_inspector(void *arg, const struct vgpu_warp_view *warp,
+					    const struct vgpu_step_view *step,
+					    enum vgpu_suspension now);
+
+/**
+ * vgpu_context_inspect() - look at a context's warps, and resume some
+ * @context: an observed context.
+ * @inspector: called for each warp that has not exited, with the engine's lock held. It may call
+ *	only the functions that read a view, and must not keep the view.
+ * @arg: for @inspector.
+ *
+ * It pauses the context and waits for the running steps, so all state is at rest, and a warp
+ * whose suspend() has been called is found suspended. So call it from any thread but an SM's, and
+ * with no lock that a hook takes. The warps of a dead context, of a stopped queue and of a driven
+ * grid are not shown.
+ */
+void vgpu_context_inspect(struct vgpu_hw_context *context, vgpu_inspector *inspector, void *arg);
+
 /* A lane of operand @n of the instruction at @pc; 0 or 1 for a predicate. */
 u64 vgpu_warp_operand(const struct vgpu_warp_view *warp, u32 pc, u32 n, u32 lane);
 
-/* Room for one block at a time, for use inside drive(). Warps are numbered within the block. */
-struct vgpu_seat;
+/*
+ * Copies from the block's shared memory, or from the local memory of @lane. Returns false for any
+ * other space, and for a range that is not within it.
+ */
+bool vgpu_warp_read(const struct vgpu_warp_view *warp, enum vgpu_space space, u32 lane, u32 address,
+		    void *bytes, u32 size);
 
-enum vgpu_seat_status {
-	VGPU_SEAT_READY,
+/* Room for one block at a time, for use inside drive(). Warps are numbered within the block. */
+struct vgpu_block_slot;
+
+enum vgpu_fetch_status {
+	VGPU_FETCH_READY,
 	/* Ready, but it has been polling, and others must get their turn. */
-	VGPU_SEAT_POLLING,
+	VGPU_FETCH_POLLING,
 	/* Until another warp of the block reaches a barrier or exits. */
-	VGPU_SEAT_WAITING,
-	VGPU_SEAT_EXITED,
+	VGPU_FETCH_WAITING,
+	VGPU_FETCH_EXITED,
 	/* The host has the fault, and drive() must return VGPU_SM_FAULT. */
-	VGPU_SEAT_FAULT,
+	VGPU_FETCH_FAULT,
 };
 
-/* Its threads see themselves on SM @index. Returns NULL when out of memory. */
-struct vgpu_seat *vgpu_seat_create(struct vgpu_sm *host, u32 index);
-void vgpu_seat_destroy(struct vgpu_seat *seat);
-/* Starts the grid's next block in an empty seat. Returns false if there is none. */
-bool vgpu_seat_admit(struct vgpu_seat *seat);
+/* Its threads see themselves on SM @sm, where it is slot @number. NULL when out of memory. */
+struct vgpu_block_slot *vgpu_block_slot_create(struct vgpu_sm *host, u32 sm, u32 number);
+void vgpu_block_slot_destroy(struct vgpu_block_slot *slot);
+/* Starts the grid's next block in an empty slot. Returns false if there is none. */
+bool vgpu_block_slot_admit(struct vgpu_block_slot *slot);
 /* Finds a warp's next instruction and the lanes that take part. The rest need a ready warp. */
-enum vgpu_seat_status vgpu_seat_fetch(struct vgpu_seat *seat, u32 warp, u32 *pc, u32 *lanes);
+enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 warp, u32 *pc,
+					     u32 *lanes);
 /* These two are for an instruction with an address; conflicts are those that a counter would add. */
-void vgpu_seat_access(const struct vgpu_seat *seat, u32 warp, struct vgpu_access_view *view);
-u32 vgpu_seat_conflicts(const struct vgpu_seat *seat, u32 warp, u32 lanes);
+void vgpu_block_slot_access(const struct vgpu_block_slot *slot, u32 warp,
+			    struct vgpu_access_view *view);
+u32 vgpu_block_slot_conflicts(const struct vgpu_block_slot *slot, u32 warp, u32 lanes);
 /* Executes the instruction. One that reads the clock gets @clock, which is not 0. */
-void vgpu_seat_step(struct vgpu_seat *seat, u32 warp, u64 clock);
+void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock);
 
-/* The rest is for the SM. */
-void vgpu_view_access(const struct vgpu_gang *gang, const struct vgpu_op *op,
-		      struct vgpu_access_view *view);
+/* The rest is for the engine, which calls a function here only where vgpu_observers() is not NULL. */
+#define for_each_observer(observer, list) \
+	for (struct vgpu_observer *observer = (list); unlikely(observer); observer = observer->next)
+
+/* The first observer that has @hook, or NULL. */
+#define vgpu_observer_with(list, hook)                \
+	({                                            \
+		struct vgpu_observer *with_ = (list); \
+		while (with_ && !with_->hook)         \
+			with_ = with_->next;          \
+		with_;                                \
+	})
+
+#define vgpu_notify(gang, event, ...)                                               \
+	do {                                                                        \
+		const struct vgpu_gang *about = (gang);                             \
+                                                                                    \
+		for_each_observer(observer, vgpu_observers(about->sm->launch)) {    \
+			if (observer->event) {                                      \
+				struct vgpu_warp_view view = vgpu_view_warp(about); \
+                                                                                    \
+				observer->event(observer, &view, ##__VA_ARGS__);    \
+			}                                                           \
+		}                                                                   \
+	} while (0)
+
 struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang);
-void vgpu_announce(const struct vgpu_gang *gang, const struct vgpu_op *op, bool in_transaction);
+
+/*
+ * Shows the observers the instruction that @gang is about to execute. Returns false if the gang is
+ * suspended instead: the caller executes nothing, and announces it again after the gang resumes.
+ */
+bool vgpu_announce(struct vgpu_gang *gang, const struct vgpu_op *op, bool in_transaction);
 void vgpu_observed_run(struct vgpu_gang *gang, int *budget);
 
-#define vgpu_notify(gang, event, ...)                                         \
-	do {                                                                  \
-		const struct vgpu_gang *about = (gang);                       \
-		struct vgpu_observer *observer = about->sm->launch->observer; \
-                                                                              \
-		if (unlikely(observer) && observer->event) {                  \
-			struct vgpu_warp_view view = vgpu_view_warp(about);   \
-                                                                              \
-			observer->event(observer, &view, ##__VA_ARGS__);      \
-		}                                                             \
-	} while (0)
+/* With the engine's lock held: after a slice, and after a queue of the context has stopped. */
+void vgpu_suspension_end_slice(const struct vgpu_slice *slice);
+void vgpu_suspension_update(struct vgpu_hw_context *context);
 
 #endif

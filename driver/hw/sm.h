@@ -29,7 +29,7 @@ struct vgpu_launch {
 	u64 counters;
 	/* The kernel's param_size bytes, 8-byte aligned. */
 	const void *params;
-	/* Watches every step, in gangs of one warp; NULL in the kernel. */
+	/* The first of a list that watches every step; read it with vgpu_observers(). */
 	struct vgpu_observer *observer;
 	/* Warps a gang, from 1 to 8; 0 is the widest. */
 	u32 gang_warps;
@@ -43,6 +43,9 @@ static inline u64 vgpu_launch_blocks(const struct vgpu_launch *launch)
 {
 	return (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
 }
+
+/* The first of the launch's observers, or NULL. In the kernel that is a constant. */
+#define vgpu_observers(launch) (VGPU_OS_HAS_OBSERVERS ? (launch)->observer : NULL)
 
 /*
  * Orders the transactions of one address space. It is odd while an SM commits, which that SM
@@ -88,6 +91,10 @@ enum vgpu_sm_status {
 	/* It holds no block, and the grid has none left. */
 	VGPU_SM_DONE,
 	VGPU_SM_FAULT,
+	/* Busy, and an observer has just suspended a warp. */
+	VGPU_SM_SUSPENDED,
+	/* Every warp that it holds is suspended, or waits at a barrier for one that is. */
+	VGPU_SM_STALLED,
 };
 
 /* How many blocks of a launch one SM keeps resident. */

@@ -105,7 +105,9 @@ void client_open(struct client *self, u32 user)
 
 void client_open_as(struct client *self, u32 user, const struct vgpu_profile *profile)
 {
-	struct vgpu_context_config config = { .owner = self, .user = user, .profile = profile };
+	struct vgpu_context_config config = {
+		.owner = self, .user = user, .profile = profile, .observer = rig.observer
+	};
 	struct vgpu_mapping mapping = { BASE, MEMORY_SIZE, vgpu_os_zalloc(MEMORY_SIZE), true };
 
 	*self = (struct client){ .bytes = mapping.host, .budget = SIZE_MAX };

@@ -16,6 +16,8 @@
 struct rig {
 	struct vgpu_engine *engine;
 	struct vgpu_program *program;
+	/* For the clients that are opened from here on. */
+	struct vgpu_observer *observer;
 	/* Counts of jobs, kept atomically. */
 	u32 nr_started;
 	u32 nr_done;

@@ -89,6 +89,9 @@ int vgpu_context_create(struct vgpu_engine *engine, const struct vgpu_context_co
 	err = add_context(context);
 	if (err)
 		goto free_tables;
+	for_each_observer(observer, vgpu_context_observers(context))
+		if (observer->context_start)
+			observer->context_start(observer, context);
 	*result = context;
 	return 0;
 
@@ -103,6 +106,10 @@ void vgpu_context_destroy(struct vgpu_hw_context *context)
 {
 	struct vgpu_engine *engine = context->engine;
 	struct vgpu_hw_user *user = context->user;
+
+	for_each_observer(observer, vgpu_context_observers(context))
+		if (observer->context_end)
+			observer->context_end(observer, context);
 
 	mutex_lock(&engine->lock);
 	while (context->pins)

@@ -3,7 +3,7 @@
 #ifndef VGPU_HW_CP_CONTEXT_H
 #define VGPU_HW_CP_CONTEXT_H
 
-#include "../sm.h"
+#include "../observer.h"
 #include "engine.h"
 
 struct vgpu_hw_user {
@@ -35,6 +35,11 @@ struct vgpu_hw_context {
 	u32 nr_grids;
 	u64 busy_ns;
 
+	/* Kept by observer/suspend.c. The first stops the watchdog, and the second all queues. */
+	bool has_suspended_warps;
+	bool is_paused;
+	u32 nr_inspections;
+
 	bool dead;
 	bool killed;
 	struct vgpu_fault fault;
@@ -44,6 +49,8 @@ struct vgpu_hw_context {
 	/* A lock of its own, which only the SMs touch. */
 	struct vgpu_tm_clock tm_clock;
 };
+
+#define vgpu_context_observers(context) vgpu_observers(&(context)->config)
 
 void vgpu_context_interrupt(struct vgpu_hw_context *context);
 

@@ -97,7 +97,9 @@ static void account(const struct vgpu_slice *slice)
 		vgpu_share_charge(&queue->share, (s64)slice->busy_ns - VGPU_SLICE_NS);
 
 	if (slice->end_ns > job->counted_until) {
-		job->run_ns += min(slice->watchdog_ns, slice->end_ns - job->counted_until);
+		/* It may be waiting for a suspended warp, which is not its fault. */
+		if (!queue->context->has_suspended_warps)
+			job->run_ns += min(slice->watchdog_ns, slice->end_ns - job->counted_until);
 		job->counted_until = slice->end_ns;
 	}
 }
@@ -150,6 +152,8 @@ static void end_slice(struct vgpu_slice *slice)
 	account(slice);
 	if (slice->slot)
 		release_slot(queue, slice->slot, slice->status == VGPU_SM_DONE);
+	if (vgpu_context_observers(queue->context))
+		vgpu_suspension_end_slice(slice);
 	slice->table->nr_readers--;
 	vgpu_engine_unpin(queue->context->engine, &queue->nr_slices);
 
@@ -161,7 +165,7 @@ static void end_slice(struct vgpu_slice *slice)
 	}
 
 	queue->phase = VGPU_PHASE_SPREAD;
-	if (!queue->nr_slices && !vgpu_queue_demand(queue))
+	if (!queue->nr_slices && !vgpu_queue_demand(queue) && list_empty(&queue->stalled))
 		end_packet(queue, job);
 
 	if (vgpu_job_work(job) == VGPU_WORK_NONE)

@@ -32,6 +32,7 @@ int vgpu_queue_create(struct vgpu_hw_context *context, enum vgpu_hw_priority pri
 	queue->context = context;
 	queue->owner = owner;
 	INIT_LIST_HEAD(&queue->parked);
+	INIT_LIST_HEAD(&queue->stalled);
 
 	mutex_lock(&engine->lock);
 	if (engine->lost) {
@@ -96,7 +97,8 @@ u32 vgpu_queue_demand(const struct vgpu_hw_queue *queue)
 
 void vgpu_queue_update(struct vgpu_hw_queue *queue)
 {
-	bool ready = vgpu_queue_may_run(queue) && queue->head != queue->tail &&
+	bool ready = vgpu_queue_may_run(queue) && !queue->context->is_paused &&
+		     queue->head != queue->tail &&
 		     (queue->phase == VGPU_PHASE_READY ||
 		      (queue->phase == VGPU_PHASE_SPREAD && vgpu_queue_demand(queue)));
 
@@ -152,6 +154,8 @@ void vgpu_queue_stop_locked(struct vgpu_hw_queue *queue)
 		else
 			queue->closed = true;
 	}
+	if (vgpu_context_observers(queue->context))
+		vgpu_suspension_update(queue->context);
 	vgpu_engine_unpin(engine, &queue->pins);
 }
 

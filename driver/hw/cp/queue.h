@@ -40,6 +40,8 @@ struct vgpu_hw_queue {
 	struct vgpu_grid grid;
 	u32 nr_sms_started;
 	struct list_head parked;
+	/* SMs that cannot run until an observer resumes a warp. */
+	struct list_head stalled;
 	/* The descendant of the packet's own launch that runs now or next, if one does. */
 	const struct vgpu_launch *child;
 

@@ -16,8 +16,10 @@ struct vgpu_slot {
 	/* From when the SM joins the running grid until it is done; then NULL. */
 	struct vgpu_sm *sm;
 	bool in_use;
-	/* In the queue's @parked while in use and on no thread. */
+	/* In the queue's @parked or @stalled while in use and on no thread. */
 	struct list_head node;
+	/* The widest among its warps, as of its last slice. */
+	enum vgpu_suspension suspension;
 
 	struct vgpu_slot_memory memory;
 	/* Larger memory that waits for the slot to be free; or, after that, the old one. */

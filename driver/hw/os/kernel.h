@@ -82,4 +82,7 @@ struct vgpu_os_cond {
 	wait_queue_head_t waiters;
 };
 
+/* The kernel holds only what a GPU holds, so the compiler drops every call into observer/. */
+#define VGPU_OS_HAS_OBSERVERS false
+
 #endif

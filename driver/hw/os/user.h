@@ -109,6 +109,9 @@ static inline void *memchr_inv(const void *start, int byte, size_t size)
 
 #define sort(base, count, size, compare, exchange) qsort(base, count, size, compare)
 
+/* Only a process has the code of observer/. */
+#define VGPU_OS_HAS_OBSERVERS true
+
 /* A process has no secrets from the programs that it runs itself. */
 #define array_index_nospec(index, size) ((void)(size), (index))
 #define vgpu_os_stop_speculation() ((void)0)

@@ -133,6 +133,19 @@ enum vgpu_gang_state {
 	/* All its paths wait. If it still has a current path, that is its only one, at a barrier. */
 	VGPU_GANG_BLOCKED,
 	VGPU_GANG_FAULTED,
+	/* An observer holds it before an instruction. */
+	VGPU_GANG_SUSPENDED,
+};
+
+/* The instruction before which a gang was suspended. */
+struct vgpu_suspended_step {
+	/* NULL once the gang has gone on. */
+	const struct vgpu_op *op;
+	/* An &enum vgpu_suspension. */
+	u8 scope;
+	bool in_transaction;
+	/* The observers' step() has seen it. */
+	bool was_shown;
 };
 
 struct vgpu_gang {
@@ -206,6 +219,7 @@ struct vgpu_gang {
 	struct vgpu_tm *tm;
 	/* In single steps: the next instruction, once the current run has begun. */
 	const struct vgpu_op *cursor;
+	struct vgpu_suspended_step suspended;
 	/* Each has a lane of its own, so there are never more than lanes. */
 	u32 nr_paths;
 	struct vgpu_path paths[VGPU_GANG_LANES];

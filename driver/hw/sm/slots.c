@@ -47,7 +47,7 @@ static void plan_blocks(const struct vgpu_launch *launch, u32 resident, struct v
 {
 	const struct vgpu_program *program = launch->program;
 	const struct vgpu_image_header *header = program->image.header;
-	u32 widest = launch->observer ? 1 : launch->gang_warps ?: VGPU_GANG_WARPS;
+	u32 widest = vgpu_observers(launch) ? 1 : launch->gang_warps ?: VGPU_GANG_WARPS;
 	struct vgpu_sm_size tm;
 
 	layout->block_warps = DIV_ROUND_UP(layout->block_threads, VGPU_WARP_SIZE);
@@ -78,8 +78,8 @@ static void plan(const struct vgpu_launch *launch, struct vgpu_layout *layout)
 {
 	u64 nr_blocks = (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
 
-	/* An observer that drives has a seat for each block. */
-	if (launch->observer && launch->observer->drive)
+	/* An observer that drives has a slot of its own for each block. */
+	if (vgpu_observer_with(vgpu_observers(launch), drive))
 		nr_blocks = 1;
 	layout->block_threads = block_threads(launch);
 	layout->block_shared = block_shared(launch);
@@ -230,7 +230,7 @@ static void build_group(struct vgpu_sm *sm, struct vgpu_group *group)
 		gang->program = sm->launch->program;
 		gang->entry = gang->program->entries[sm->launch->function];
 		gang->width = layout->gang_width;
-		gang->alone = layout->group_gangs == 1 && !sm->launch->observer;
+		gang->alone = layout->group_gangs == 1 && !vgpu_observers(sm->launch);
 		gang->values = (void *)control + i * layout->gang.control;
 		gang->returns = (void *)(gang->values + layout->nr_values);
 		gang->shared = shared;
@@ -258,7 +258,7 @@ static bool claim_blocks(struct vgpu_sm *sm)
 		return false;
 	if (grid->nr_blocks < count * grid->nr_sms)
 		count = DIV_ROUND_UP(grid->nr_blocks, grid->nr_sms);
-	else if (sm->end_block > wave && !sm->launch->observer)
+	else if (sm->end_block > wave && !vgpu_observers(sm->launch))
 		count *= clamp_t(u64, (grid->nr_blocks - sm->end_block) / (4 * wave), 1,
 				 MAX_CLAIMED_GROUPS);
 	sm->next_block = vgpu_os_fetch_add64(&grid->next_block, count);
@@ -303,7 +303,7 @@ static void start_gang(const struct vgpu_sm *sm, struct vgpu_gang *gang, u32 nr_
 	gang->active = gang->threads;
 	gang->key = VGPU_PATH_KEY(0, gang->entry);
 	/* An SM never starts more warps in a gang than it did the first time. */
-	while (gang->program->runs[gang->entry].invariant && !sm->launch->observer &&
+	while (gang->program->runs[gang->entry].invariant && !vgpu_observers(sm->launch) &&
 	       !sm->launch->counters)
 		gang->entry++;
 	gang->next_key = VGPU_KEY_NONE;

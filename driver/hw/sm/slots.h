@@ -96,10 +96,11 @@ struct vgpu_sm {
 	/* Only for a counted launch, at the end of the control memory. */
 	struct vgpu_pattern *patterns;
 
-	/* For an observer that drives: a host's state and its steps so far, and a seat's clock. */
+	/* For an observer that drives: a host's state and steps, a block slot's clock and number. */
 	void *drive_state;
 	u64 nr_drives;
 	u64 clock;
+	u32 first_block_slot;
 
 	/* Blocks that it has taken from the grid and not yet started. */
 	u64 next_block;

@@ -56,6 +56,15 @@ static void retire_gang(struct vgpu_sm *sm, struct vgpu_group *group)
 		sm->quantum = 0;
 }
 
+/* Such a group is in no deadlock, even if none of its gangs can run. */
+static bool has_suspended_gang(const struct vgpu_sm *sm, const struct vgpu_group *group)
+{
+	for (u32 n = 0; vgpu_observers(sm->launch) && n < sm->layout.group_gangs; n++)
+		if (group->gangs[n].state == VGPU_GANG_SUSPENDED)
+			return true;
+	return false;
+}
+
 static enum vgpu_sm_status deadlock(struct vgpu_group *group)
 {
 	struct vgpu_gang *gang = group->gangs;
@@ -76,6 +85,8 @@ static void run_gang(struct vgpu_gang *gang, vgpu_runner *run, int *budget)
 
 static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm, vgpu_runner *run)
 {
+	u32 stalled_turns = 0;
+
 	for (int budget = STEP_BUDGET; budget > 0;) {
 		struct vgpu_group *group = find_group(sm);
 		struct vgpu_gang *gang;
@@ -84,13 +95,22 @@ static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm, vgpu_runner *run)
 		if (!group)
 			return VGPU_SM_DONE;
 		gang = find_gang(sm, group, group->turn);
-		if (!gang)
-			return deadlock(group);
+		if (unlikely(!gang)) {
+			if (!has_suspended_gang(sm, group))
+				return deadlock(group);
+			end_turn(sm, group);
+			if (++stalled_turns == sm->layout.nr_groups)
+				return VGPU_SM_STALLED;
+			continue;
+		}
+		stalled_turns = 0;
 		run_gang(gang, run, &budget);
 		sm->quantum += before - budget--;
 
 		if (gang->state == VGPU_GANG_FAULTED)
 			return VGPU_SM_FAULT;
+		if (VGPU_OS_HAS_OBSERVERS && gang->state == VGPU_GANG_SUSPENDED)
+			return VGPU_SM_SUSPENDED;
 		if (gang->state == VGPU_GANG_DONE)
 			retire_gang(sm, group);
 		if (gang->state == VGPU_GANG_YIELDED) {
@@ -109,21 +129,30 @@ static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm, vgpu_runner *run)
 	return VGPU_SM_BUSY;
 }
 
-/* Fills the SM and finds the warp slots that can step. Returns a deadlocked group, or NULL. */
-static struct vgpu_group *find_ready_warps(struct vgpu_sm *sm, u32 *ready)
+/*
+ * Fills the SM, and finds the warp slots that can step and those of them that have just resumed.
+ * Returns a deadlocked group, or NULL.
+ */
+static struct vgpu_group *find_ready_warps(struct vgpu_sm *sm, u32 *ready, u32 *resumed)
 {
 	u32 count = sm->layout.group_gangs;
 
 	*ready = 0;
+	*resumed = 0;
 	for (u32 i = 0; i < sm->layout.nr_groups; i++) {
 		struct vgpu_group *group = &sm->groups[i];
 		u32 warps = 0;
 
 		if (!group->nr_live_gangs && !vgpu_group_admit(sm, group))
 			continue;
-		for (u32 n = 0; n < count; n++)
-			warps |= (u32)(group->gangs[n].state == VGPU_GANG_RUNNING) << n;
-		if (!warps)
+		for (u32 n = 0; n < count; n++) {
+			if (group->gangs[n].state != VGPU_GANG_RUNNING)
+				continue;
+			warps |= BIT(n);
+			if (group->gangs[n].suspended.op)
+				*resumed |= BIT(i * count + n);
+		}
+		if (!warps && !has_suspended_gang(sm, group))
 			return group;
 		*ready |= warps << i * count;
 	}
@@ -135,15 +164,16 @@ static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observ
 	for (int steps = 0; steps < STEP_BUDGET; steps++) {
 		struct vgpu_group *group;
 		struct vgpu_gang *gang;
-		u32 ready, slot;
+		u32 ready, resumed, slot;
 		int budget = 1;
 
-		group = find_ready_warps(sm, &ready);
+		group = find_ready_warps(sm, &ready, &resumed);
 		if (group)
 			return deadlock(group);
 		if (!ready)
-			return VGPU_SM_DONE;
-		slot = picker->pick(picker, sm->index, ready);
+			return sm->nr_resident ? VGPU_SM_STALLED : VGPU_SM_DONE;
+		/* One that has resumed was picked before it was suspended. */
+		slot = resumed ? __ffs(resumed) : picker->pick(picker, sm->index, ready);
 		if (slot >= VGPU_WARP_SLOTS || !(ready & BIT(slot)))
 			return VGPU_SM_BUSY;
 		group = &sm->groups[slot / sm->layout.group_gangs];
@@ -152,6 +182,8 @@ static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observ
 
 		if (gang->state == VGPU_GANG_FAULTED)
 			return VGPU_SM_FAULT;
+		if (VGPU_OS_HAS_OBSERVERS && gang->state == VGPU_GANG_SUSPENDED)
+			return VGPU_SM_SUSPENDED;
 		if (gang->state == VGPU_GANG_DONE)
 			retire_gang(sm, group);
 		if (gang->state == VGPU_GANG_YIELDED)
@@ -167,6 +199,17 @@ static enum vgpu_sm_status step_as_driven(struct vgpu_sm *sm, struct vgpu_observ
 		return VGPU_SM_DONE;
 	sm->nr_drives++;
 	return driver->drive(driver, sm, sm->grid, &sm->drive_state);
+}
+
+static enum vgpu_sm_status step_observed(struct vgpu_sm *sm, struct vgpu_observer *list)
+{
+	for_each_observer(observer, list) {
+		if (observer->drive)
+			return step_as_driven(sm, observer);
+		if (observer->pick)
+			return step_as_picked(sm, observer);
+	}
+	return step_in_turns(sm, vgpu_observed_run);
 }
 
 static enum vgpu_sm_status step_counted(struct vgpu_sm *sm)
@@ -199,21 +242,18 @@ static enum vgpu_sm_status step_counted(struct vgpu_sm *sm)
 
 enum vgpu_sm_status vgpu_sm_step(struct vgpu_sm *sm, const struct vgpu_mmu_table *table)
 {
-	struct vgpu_observer *watcher = sm->launch->observer;
+	struct vgpu_observer *watcher = vgpu_observers(sm->launch);
 	enum vgpu_sm_status status;
 
 	if (sm->fault.reason)
 		return VGPU_SM_FAULT;
 	sm->table = table;
-	if (watcher && watcher->drive)
-		status = step_as_driven(sm, watcher);
-	else if (watcher && watcher->pick)
-		status = step_as_picked(sm, watcher);
-	else if (!watcher && sm->launch->counters)
+	if (watcher)
+		status = step_observed(sm, watcher);
+	else if (sm->launch->counters)
 		status = step_counted(sm);
 	else
-		status = step_in_turns(sm, watcher ? vgpu_observed_run :
-						     sm->launch->program->build->run);
+		status = step_in_turns(sm, sm->launch->program->build->run);
 	sm->table = NULL;
 	vgpu_sm_flush_tlb(sm);
 	return status;

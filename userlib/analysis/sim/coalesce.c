@@ -86,7 +86,7 @@ void sim_coalesce(struct sim_sm *sm, const struct sim_warp *warp, struct sim_acc
 	u32 index = warp->slot - warp->block->first_slot, shared = 0, constant = 0;
 	struct vgpu_access_view view;
 
-	vgpu_seat_access(warp->block->seat, index, &view);
+	vgpu_block_slot_access(warp->block->engine, index, &view);
 	access->kind = view.access;
 	access->bank_turns = 0;
 	access->nr_requests = 0;
@@ -107,7 +107,7 @@ void sim_coalesce(struct sim_sm *sm, const struct sim_warp *warp, struct sim_acc
 	}
 	access->constant_turns = count_addresses(&view, constant);
 	if (shared) {
-		u32 conflicts = vgpu_seat_conflicts(warp->block->seat, index, shared);
+		u32 conflicts = vgpu_block_slot_conflicts(warp->block->engine, index, shared);
 
 		gpu->counters.shared_conflicts += conflicts;
 		access->bank_turns = view.access == VGPU_ACCESS_ATOMIC ?

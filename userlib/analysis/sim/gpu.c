@@ -58,8 +58,8 @@ static struct sim_sm *sm_create(struct sim_gpu *gpu, u32 index, u32 nr_insns)
 static void sm_destroy(struct sim_sm *sm)
 {
 	for (u32 i = 0; i < SIM_MAX_WARPS; i++) {
-		if (sm->blocks[i].seat)
-			vgpu_seat_destroy(sm->blocks[i].seat);
+		if (sm->blocks[i].engine)
+			vgpu_block_slot_destroy(sm->blocks[i].engine);
 		free(sm->warps[i].scoreboard);
 		free(sm->warps[i].victims);
 	}
@@ -75,7 +75,7 @@ static void add_block(struct sim_sm *sm, u32 index, struct vgpu_sm *host)
 	const struct sim_gpu *gpu = sm->gpu;
 	struct sim_block *block = &sm->blocks[index];
 
-	block->seat = need(vgpu_seat_create(host, sm->index));
+	block->engine = need(vgpu_block_slot_create(host, sm->index, index));
 	block->first_slot = index * gpu->block_warps;
 	block->slots = (BIT_ULL(gpu->block_warps) - 1) << block->first_slot;
 	for_each_member(slot, block->slots)

@@ -110,7 +110,7 @@ struct sim_warp {
 };
 
 struct sim_block {
-	struct vgpu_seat *seat;
+	struct vgpu_block_slot *engine;
 	u32 first_slot;
 	u64 slots;
 };

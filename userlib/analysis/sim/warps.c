@@ -85,12 +85,12 @@ static bool fetch(struct sim_sm *sm, struct sim_warp *warp)
 	struct sim_gpu *gpu = sm->gpu;
 	u64 bit = BIT_ULL(warp->slot);
 
-	switch (vgpu_seat_fetch(warp->block->seat, warp->slot - warp->block->first_slot, &warp->pc,
-				&warp->lanes)) {
-	case VGPU_SEAT_POLLING:
+	switch (vgpu_block_slot_fetch(warp->block->engine, warp->slot - warp->block->first_slot,
+				      &warp->pc, &warp->lanes)) {
+	case VGPU_FETCH_POLLING:
 		relieve_starvation(sm);
 		fallthrough;
-	case VGPU_SEAT_READY:
+	case VGPU_FETCH_READY:
 		warp->state = SIM_WARP_FETCHED;
 		warp->nr_lanes = warp->lanes == U32_MAX ? VGPU_WARP_SIZE : hweight32(warp->lanes);
 		warp->insn = &gpu->insns[warp->pc];
@@ -98,16 +98,16 @@ static bool fetch(struct sim_sm *sm, struct sim_warp *warp)
 		sm->loads |= warp->insn->is_cached_load ? bit : 0;
 		check_scoreboard(sm, warp);
 		break;
-	case VGPU_SEAT_WAITING:
+	case VGPU_FETCH_WAITING:
 		if (warp->state == SIM_WARP_AT_BARRIER)
 			return false;
 		warp->state = SIM_WARP_AT_BARRIER;
 		sm->waiting[SIM_BARRIER] |= bit;
 		break;
-	case VGPU_SEAT_EXITED:
+	case VGPU_FETCH_EXITED:
 		retire(sm, warp);
 		break;
-	case VGPU_SEAT_FAULT:
+	case VGPU_FETCH_FAULT:
 		gpu->has_faulted = true;
 		return false;
 	}
@@ -130,7 +130,7 @@ void sim_block_start(struct sim_sm *sm, struct sim_block *block)
 {
 	struct sim_gpu *gpu = sm->gpu;
 
-	if (!vgpu_seat_admit(block->seat))
+	if (!vgpu_block_slot_admit(block->engine))
 		return;
 	gpu->nr_resident_blocks++;
 	sm->resident |= block->slots;

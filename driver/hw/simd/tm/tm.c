@@ -222,16 +222,16 @@ static bool is_logged(const struct vgpu_op *op)
 static u32 step_inside(struct vgpu_gang *gang, const struct vgpu_run *run)
 {
 	const struct vgpu_op *op = gang->cursor ?: run->first;
-	bool observed = gang->sm->launch->observer;
+	bool observed = vgpu_observers(gang->sm->launch);
 	u32 cost = gang->cursor ? 0 : run->cost;
 
 	if (!gang->cursor && age_lane(gang, op))
 		return 0;
 	if ((observed && abort_stale_lanes(gang)) || refuse(gang, op))
 		return 0;
-	if (observed)
-		vgpu_announce(gang, op, true);
-	else if (gang->sm->counters)
+	if (observed && !vgpu_announce(gang, op, true))
+		return 0;
+	if (gang->sm->counters)
 		count(gang, op);
 
 	gang->tm->work += cost;

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Runs a gang of one warp in single steps, and describes each to the observer. */
-#include "../observer.h"
+/* What an observer can read of a warp. An observed gang has just one. */
 #include "../opcodes.h"
-#include "slots.h"
+#include "views.h"
 
 struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang)
 {
@@ -12,6 +11,7 @@ struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang)
 
 	while (sm->groups[slot].blocks != warp->block)
 		slot++;
+	slot += sm->first_block_slot;
 	return (struct vgpu_warp_view){
 		.grid = sm->grid,
 		.sm = sm->index,
@@ -33,6 +33,26 @@ u64 vgpu_warp_operand(const struct vgpu_warp_view *warp, u32 pc, u32 n, u32 lane
 	return vgpu_value_lane(vgpu_operand(warp->gang, op, n), lane);
 }
 
+bool vgpu_warp_read(const struct vgpu_warp_view *warp, enum vgpu_space space, u32 lane, u32 address,
+		    void *bytes, u32 size)
+{
+	const struct vgpu_gang *gang = warp->gang;
+	u64 end = (u64)address + size;
+
+	if (space == VGPU_SPACE_SHARED && end <= gang->sm->sregs[VGPU_SREG_SHARED_SIZE]) {
+		memcpy(bytes, gang->shared + address, size);
+		return true;
+	}
+	if (space != VGPU_SPACE_LOCAL || end > gang->sm->launch->local_size ||
+	    lane >= VGPU_WARP_SIZE)
+		return false;
+	/* Local memory has word n of every lane, and then word n + 1. */
+	for (u8 *next = bytes; address < end; address++)
+		*next++ = gang->local[((size_t)address / 4 * VGPU_WARP_SIZE + lane) * 4 +
+				      address % 4];
+	return true;
+}
+
 void vgpu_view_access(const struct vgpu_gang *gang, const struct vgpu_op *op,
 		      struct vgpu_access_view *view)
 {
@@ -51,31 +71,18 @@ void vgpu_view_access(const struct vgpu_gang *gang, const struct vgpu_op *op,
 	}
 }
 
-void vgpu_announce(const struct vgpu_gang *gang, const struct vgpu_op *op, bool in_transaction)
+struct vgpu_step_view vgpu_view_step(const struct vgpu_gang *gang, const struct vgpu_op *op,
+				     bool in_transaction, struct vgpu_access_view *access)
 {
 	u32 pc = vgpu_op_pc(gang->program, op);
-	struct vgpu_step_view next = { pc, &gang->program->image.insns[pc], gang->active.warp[0],
-				       NULL, in_transaction };
-	struct vgpu_access_view access;
 
-	if (op->address_operand) {
-		vgpu_view_access(gang, op, &access);
-		next.access = &access;
-	}
-	vgpu_notify(gang, step, &next);
-}
-
-void vgpu_observed_run(struct vgpu_gang *gang, int *budget)
-{
-	const struct vgpu_simd_build *build = gang->program->build;
-
-	do {
-		const struct vgpu_op *op = build->fetch(gang);
-
-		--*budget;
-		if (!op)
-			return;
-		vgpu_announce(gang, op, false);
-		build->step(gang);
-	} while (*budget > 0 && gang->state == VGPU_GANG_RUNNING);
+	if (op->address_operand)
+		vgpu_view_access(gang, op, access);
+	return (struct vgpu_step_view){
+		.pc = pc,
+		.insn = &gang->program->image.insns[pc],
+		.lanes = gang->active.warp[0],
+		.access = op->address_operand ? access : NULL,
+		.in_transaction = in_transaction,
+	};
 }

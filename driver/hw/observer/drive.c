@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Block slots, in which an observer that drives a grid runs its blocks. Each is an SM of one block,
+ * so the observer can give the device any number of resident warps, and step them in any order.
+ */
+#include "../tm/tm.h"
+#include "views.h"
+
+struct vgpu_block_slot {
+	struct vgpu_sm *host;
+	struct vgpu_sm *sm;
+	/* It has a block whose end the observers have yet to hear of. */
+	bool is_occupied;
+} __aligned(VGPU_SM_ALIGN);
+
+struct vgpu_block_slot *vgpu_block_slot_create(struct vgpu_sm *host, u32 sm, u32 number)
+{
+	struct vgpu_sm_size size = vgpu_sm_size(host->launch);
+	size_t control = ALIGN(size.control, VGPU_SM_ALIGN);
+	struct vgpu_block_slot *slot = vgpu_os_zalloc(sizeof(*slot) + control + size.data);
+
+	if (!slot)
+		return NULL;
+	slot->host = host;
+	slot->sm = vgpu_sm_start(slot + 1, (u8 *)(slot + 1) + control, host->grid, sm);
+	slot->sm->first_block_slot = number;
+	return slot;
+}
+
+void vgpu_block_slot_destroy(struct vgpu_block_slot *slot)
+{
+	vgpu_os_free(slot);
+}
+
+bool vgpu_block_slot_admit(struct vgpu_block_slot *slot)
+{
+	slot->is_occupied = vgpu_group_admit(slot->sm, slot->sm->groups);
+	return slot->is_occupied;
+}
+
+static struct vgpu_gang *gang_of(const struct vgpu_block_slot *slot, u32 warp)
+{
+	return &slot->sm->groups->gangs[warp];
+}
+
+/* The address space, and with it what the TLB holds, lasts for one step of the host. */
+static struct vgpu_gang *enter(struct vgpu_block_slot *slot, u32 warp)
+{
+	if (slot->sm->nr_drives != slot->host->nr_drives) {
+		slot->sm->nr_drives = slot->host->nr_drives;
+		slot->sm->table = slot->host->table;
+		vgpu_sm_flush_tlb(slot->sm);
+	}
+	return gang_of(slot, warp);
+}
+
+static const struct vgpu_op *next_op(const struct vgpu_gang *gang)
+{
+	return gang->cursor ?: gang->program->runs[VGPU_KEY_RUN(gang->key)].first;
+}
+
+/* The lanes of the current path that the loop for transactions has to step. They go first. */
+static u32 transactional_lanes(const struct vgpu_gang *gang)
+{
+	u32 lanes = gang->active.warp[0];
+
+	if (likely(!gang->tm))
+		return 0;
+	return (lanes & gang->tm->open.warp[0])			  ?:
+		       next_op(gang)->opcode == VGPU_OP_TX_COMMIT ? lanes :
+								    0;
+}
+
+/* Returns the lanes of the next instruction, or 0 if the gang has first to change its state or path. */
+static u32 fetch(struct vgpu_gang *gang)
+{
+	u32 lanes;
+
+	if (gang->key == VGPU_KEY_NONE && !vgpu_path_resume(gang))
+		return 0;
+	lanes = transactional_lanes(gang);
+	if (!lanes && gang->program->build->fetch(gang))
+		lanes = gang->active.warp[0];
+	return lanes;
+}
+
+/* A waiting warp of a block in which all others wait or have exited, or NULL. */
+static struct vgpu_gang *find_deadlock(const struct vgpu_block_slot *slot)
+{
+	struct vgpu_gang *stuck = NULL;
+
+	for (u32 warp = slot->sm->layout.block_warps; warp--;) {
+		struct vgpu_gang *gang = gang_of(slot, warp);
+
+		if (gang->state == VGPU_GANG_BLOCKED)
+			stuck = gang;
+		else if (gang->state != VGPU_GANG_DONE)
+			return NULL;
+	}
+	return stuck;
+}
+
+enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 warp, u32 *pc,
+					     u32 *lanes)
+{
+	enum vgpu_fetch_status status = VGPU_FETCH_READY;
+	struct vgpu_gang *gang = enter(slot, warp), *stuck;
+
+	while (gang->state == VGPU_GANG_RUNNING || gang->state == VGPU_GANG_YIELDED) {
+		if (gang->state == VGPU_GANG_YIELDED)
+			status = VGPU_FETCH_POLLING;
+		gang->state = VGPU_GANG_RUNNING;
+		*lanes = fetch(gang);
+		if (*lanes) {
+			*pc = vgpu_op_pc(gang->program, next_op(gang));
+			return status;
+		}
+	}
+	if (slot->is_occupied && !slot->sm->groups->blocks->live) {
+		slot->is_occupied = false;
+		vgpu_notify(slot->sm->groups->gangs, block_end);
+	}
+	stuck = find_deadlock(slot);
+	if (stuck)
+		vgpu_gang_deadlock(stuck);
+	if (!slot->sm->fault.reason)
+		return gang->state == VGPU_GANG_DONE ? VGPU_FETCH_EXITED : VGPU_FETCH_WAITING;
+	slot->host->fault = slot->sm->fault;
+	return VGPU_FETCH_FAULT;
+}
+
+void vgpu_block_slot_access(const struct vgpu_block_slot *slot, u32 warp,
+			    struct vgpu_access_view *view)
+{
+	const struct vgpu_gang *gang = gang_of(slot, warp);
+
+	vgpu_view_access(gang, next_op(gang), view);
+}
+
+u32 vgpu_block_slot_conflicts(const struct vgpu_block_slot *slot, u32 warp, u32 lanes)
+{
+	struct vgpu_gang *gang = gang_of(slot, warp);
+
+	return gang->program->build->conflicts(gang, next_op(gang), lanes);
+}
+
+void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock)
+{
+	struct vgpu_gang *gang = enter(slot, warp);
+
+	slot->sm->clock = clock;
+	if (transactional_lanes(gang)) {
+		gang->program->build->run_transactional(gang, NULL, &(int){ 1 });
+		return;
+	}
+	/* The views cost time, and one that drives seldom needs them itself. */
+	if (vgpu_observer_with(vgpu_observers(slot->sm->launch), step))
+		vgpu_announce(gang, next_op(gang), false);
+	gang->program->build->step(gang);
+}
