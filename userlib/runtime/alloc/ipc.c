@@ -2,9 +2,9 @@
 /* Allocations in other processes. As on a real GPU, the importer gets the whole block. */
 #include <unistd.h>
 
-#include "../core/ipc.h"
-#include "../memory/memory.h"
-#include "../stream/tool.h"
+#include "../context/context.h"
+#include "../memory/tool.h"
+#include "alloc.h"
 
 vgpuError_t allocation_export(vgpuIpcHandle *handle, const struct allocation *allocation,
 			      struct ipc_object object)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Lets one context's kernels reach the device memory of another. */
+#include "../context/context.h"
+#include "../device/device.h"
 #include "../memory/memory.h"
 #include "../stream/stream.h"
 

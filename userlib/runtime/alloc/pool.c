@@ -5,20 +5,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "../context/context.h"
+#include "../device/device.h"
 #include "../graph/graph.h"
-#include "../core/ipc.h"
-#include "../memory/memory.h"
+#include "../stream/capture.h"
 #include "../stream/tool.h"
+#include "alloc.h"
 
 #define NR_POLICIES (vgpuMemPoolReuseAllowInternalDependencies + 1)
 /* How many of a stream's latest frees an allocation looks at. */
 #define REUSE_SEARCH 64
 
 struct vgpu_mem_pool {
-	LIST_ENTRY(vgpu_mem_pool) link;
 	struct device *device;
 	struct heap *heap;
-	uint64_t threshold;
 	/* Only kept: memory is reused in its own stream, or once its free is known to have run. */
 	int policies[NR_POLICIES];
 	/* Names the pool between processes; 0 if it cannot be exported. */
@@ -27,8 +27,6 @@ struct vgpu_mem_pool {
 	/* The addresses of what was imported from it, some of which may have been freed. */
 	struct vector imports;
 };
-
-static LIST_HEAD(, vgpu_mem_pool) pools;
 
 static struct vgpu_mem_pool *pool_create(struct device *device)
 {
@@ -47,7 +45,6 @@ static struct vgpu_mem_pool *pool_create(struct device *device)
 	pool->heap->access.of[device->index] = vgpuMemAccessFlagsProtReadWrite;
 	for (int i = 0; i < NR_POLICIES; i++)
 		pool->policies[i] = 1;
-	LIST_INSERT_HEAD(&pools, pool, link);
 	return pool;
 }
 
@@ -61,14 +58,6 @@ static struct vgpu_mem_pool *default_pool(struct device *device)
 static struct vgpu_mem_pool *current_pool(struct device *device)
 {
 	return device && device->current_pool ? device->current_pool : default_pool(device);
-}
-
-void pools_trim(void)
-{
-	struct vgpu_mem_pool *pool;
-
-	LIST_FOREACH(pool, &pools, link)
-		heap_trim(pool->heap, pool->threshold);
 }
 
 /* What the stream has freed is its to use again at once, as its work runs in order. */
@@ -230,7 +219,6 @@ vgpuError_t vgpuMemPoolDestroy(vgpuMemPool_t pool)
 		pool->device->current_pool = NULL;
 	heap_destroy(pool->heap);
 	vector_free(&pool->imports);
-	LIST_REMOVE(pool, link);
 	handle_remove(pool);
 	free(pool);
 	return vgpuSuccess;
@@ -303,7 +291,7 @@ vgpuError_t vgpuMemPoolGetAttribute(vgpuMemPool_t pool, int attribute, void *val
 		*(int *)value = pool->policies[attribute];
 	} else {
 		const struct heap *heap = pool->heap;
-		uint64_t sizes[] = { pool->threshold, heap->reserved, heap->reserved_high,
+		uint64_t sizes[] = { heap->release_threshold, heap->reserved, heap->reserved_high,
 				     heap->used, heap->used_high };
 
 		*(uint64_t *)value = sizes[attribute - vgpuMemPoolAttrReleaseThreshold];
@@ -321,7 +309,7 @@ vgpuError_t vgpuMemPoolSetAttribute(vgpuMemPool_t pool, int attribute, const voi
 	if (attribute < NR_POLICIES)
 		pool->policies[attribute] = *(const int *)value;
 	else if (attribute == vgpuMemPoolAttrReleaseThreshold)
-		pool->threshold = *(const uint64_t *)value;
+		pool->heap->release_threshold = *(const uint64_t *)value;
 	else if (attribute == vgpuMemPoolAttrReservedMemHigh && !*(const uint64_t *)value)
 		pool->heap->reserved_high = pool->heap->reserved;
 	else if (attribute == vgpuMemPoolAttrUsedMemHigh && !*(const uint64_t *)value)

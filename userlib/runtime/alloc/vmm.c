@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "../memory/memory.h"
+#include "../context/context.h"
+#include "../device/device.h"
+#include "alloc.h"
 
 struct reservation {
 	LIST_ENTRY(reservation) link;

@@ -1,47 +1,21 @@
 // SPDX-License-Identifier: MIT
-/* Opening and closing clients, and waiting for them. */
+/* Opens a client when its context is first used, and takes it apart again. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../stream/event.h"
-#include "../graph/graph.h"
-#include "../memory/memory.h"
-#include "../module/module.h"
-#include "../texture/texture.h"
-#include "../stream/tool.h"
+#include "../memory/tool.h"
+#include "context.h"
 
-struct client *client_get(struct client *client)
-{
-	client->refs++;
-	return client;
-}
-
-void client_put(struct client *client)
-{
-	if (!client || --client->refs)
-		return;
-	vgpu_be_context_destroy(client->be);
-	free(client);
-}
-
-vgpuError_t client_check(struct client *client)
-{
-	return client->error ? fail(client->error, "%s", client->message) : vgpuSuccess;
-}
-
-/* The client has no work left. */
-static void dismantle(struct client *client)
+void client_detach(struct client *client)
 {
 	client->error = vgpuErrorContextIsDestroyed;
 	snprintf(client->message, sizeof(client->message), "the context was reset or destroyed");
 	client->context->client = NULL;
 	client->context = NULL;
+}
 
-	events_close(client);
-	streams_close(client);
-	modules_close(client);
-	textures_close(client);
-	arrays_close(client);
+void client_dismantle(struct client *client)
+{
 	allocations_close(client);
 	tool_release_all();
 	for (int i = 0; i < NR_HEAPS; i++)
@@ -55,22 +29,7 @@ static void dismantle(struct client *client)
 	client_put(client);
 }
 
-vgpuError_t client_close(struct client *client)
-{
-	vgpuError_t err = vgpuSuccess;
-
-	client_get(client);
-	/* Other threads and callbacks may add work while this one sleeps. */
-	do {
-		err = streams_drain(client);
-	} while (!err && !streams_idle(client));
-	if (!err && client->context)
-		dismantle(client);
-	client_put(client);
-	return err;
-}
-
-static vgpuError_t furnish(struct client *client)
+static vgpuError_t client_init(struct client *client)
 {
 	static const enum memory_kind kinds[NR_HEAPS] = {
 		[HEAP_DEVICE] = MEMORY_DEVICE,
@@ -85,9 +44,6 @@ static vgpuError_t furnish(struct client *client)
 		if (!client->heaps[i])
 			return last_error();
 	}
-	client->legacy = stream_create(client, vgpuStreamDefault, 0);
-	if (!client->legacy)
-		return last_error();
 	return blocks_update_client(client);
 }
 
@@ -118,15 +74,18 @@ static vgpuError_t client_open(struct vgpu_context *context)
 
 	client->refs = 1;
 	client->id = runtime_new_id();
+	client->legacy_id = runtime_new_id();
 	client->slot = slot;
 	client->device = context->device;
 	client->context = context;
 	client->next_function_id = 1;
 	context->client = client;
 	runtime.clients[slot] = client;
-	err = furnish(client);
-	if (err)
-		dismantle(client);
+	err = client_init(client);
+	if (err) {
+		client_detach(client);
+		client_dismantle(client);
+	}
 	return err;
 }
 
@@ -137,7 +96,7 @@ struct client *context_client(struct vgpu_context *context)
 	return !context->client || client_check(context->client) ? NULL : context->client;
 }
 
-static struct client *client_lookup(struct vgpu_context *context)
+struct client *client_lookup(struct vgpu_context *context)
 {
 	struct client *client = context_client(context_lookup(context));
 
@@ -158,19 +117,14 @@ struct client *client_on(struct device *device)
 	return context_client(device->primary);
 }
 
-vgpuError_t vgpuCtxSynchronize(vgpuContext_t context)
+struct loaded_program *client_find_program(const struct client *client, uint32_t handle)
 {
-	API_CALL;
-	struct client *client = client_lookup(context);
+	struct loaded_program *program;
 
-	if (!client)
-		return last_error();
-	return capture_forbid_sync(client) ?: streams_drain(client) ?: client_check(client);
-}
-
-vgpuError_t vgpuDeviceSynchronize(void)
-{
-	return vgpuCtxSynchronize(NULL);
+	LIST_FOREACH(program, &client->programs, link)
+		if (program->handle == handle)
+			break;
+	return program;
 }
 
 vgpuError_t vgpuCtxGetId(vgpuContext_t context, unsigned long long *id)

@@ -2,7 +2,8 @@
 /* Context handles, each thread's stack of them, and the primary contexts. */
 #include <stdlib.h>
 
-#include "../core/runtime.h"
+#include "../device/device.h"
+#include "context.h"
 
 /* Scheduling hints, mapped host memory and the like. */
 #define CONTEXT_FLAGS 0xffu
@@ -34,7 +35,7 @@ static vgpuError_t push(struct vgpu_context *context)
 	return vgpuSuccess;
 }
 
-static void pop(void)
+void context_pop(void)
 {
 	self.context = self.contexts.count ? self.contexts.items[--self.contexts.count] : NULL;
 }
@@ -45,11 +46,6 @@ static vgpuError_t set_flags(struct vgpu_context *context, unsigned int flags)
 		return fail_flags(flags);
 	context->flags = flags;
 	return vgpuSuccess;
-}
-
-static vgpuError_t reset(struct vgpu_context *context)
-{
-	return context->client ? client_close(context->client) : vgpuSuccess;
 }
 
 vgpuError_t vgpuSetDevice(int index)
@@ -68,14 +64,6 @@ vgpuError_t vgpuGetDevice(int *device)
 	return vgpuCtxGetDevice(NULL, device);
 }
 
-vgpuError_t vgpuDeviceReset(void)
-{
-	API_CALL;
-	struct vgpu_context *context = context_lookup(NULL);
-
-	return context ? reset(context->device->primary) : last_error();
-}
-
 vgpuError_t vgpuCtxCreate(vgpuContext_t *result, unsigned int flags, int index)
 {
 	API_CALL;
@@ -91,33 +79,17 @@ vgpuError_t vgpuCtxCreate(vgpuContext_t *result, unsigned int flags, int index)
 		return last_error();
 	context->device = device;
 	if (set_flags(context, flags) || !context_client(context) || push(context)) {
+		struct client *client = context->client;
+
 		handle_remove(context);
-		reset(context);
+		if (client) {
+			client_detach(client);
+			client_dismantle(client);
+		}
 		free(context);
 		return last_error();
 	}
 	*result = context;
-	return vgpuSuccess;
-}
-
-vgpuError_t vgpuCtxDestroy(vgpuContext_t context)
-{
-	API_CALL;
-	vgpuError_t err = handle_check(context, HANDLE_CONTEXT);
-
-	if (err)
-		return err;
-	if (context == context->device->primary)
-		return fail(vgpuErrorInvalidContext,
-			    "a primary context is released, not destroyed");
-	err = reset(context);
-	/* Another thread may have destroyed it meanwhile. */
-	if (err || handle_check(context, HANDLE_CONTEXT))
-		return last_error();
-	if (self.context == context)
-		pop();
-	handle_remove(context);
-	free(context);
 	return vgpuSuccess;
 }
 
@@ -134,7 +106,7 @@ vgpuError_t vgpuCtxSetCurrent(vgpuContext_t context)
 	API_CALL;
 
 	if (!context)
-		pop();
+		context_pop();
 	else if (context_lookup(context))
 		self.context = context;
 	else
@@ -155,7 +127,7 @@ vgpuError_t vgpuCtxPopCurrent(vgpuContext_t *context)
 		return fail(vgpuErrorInvalidContext, "this thread has no current context");
 	if (context)
 		*context = self.context;
-	pop();
+	context_pop();
 	return vgpuSuccess;
 }
 
@@ -207,29 +179,6 @@ vgpuError_t vgpuDevicePrimaryCtxRetain(vgpuContext_t *context, int index)
 	device->primary_retains++;
 	*context = device->primary;
 	return vgpuSuccess;
-}
-
-vgpuError_t vgpuDevicePrimaryCtxRelease(int index)
-{
-	API_CALL;
-	struct device *device = device_lookup(index);
-
-	if (!device)
-		return last_error();
-	if (!device->primary_retains)
-		return fail(vgpuErrorInvalidContext, "device %d's primary context is not retained",
-			    index);
-	if (--device->primary_retains || runtime.exiting)
-		return vgpuSuccess;
-	return reset(device->primary);
-}
-
-vgpuError_t vgpuDevicePrimaryCtxReset(int index)
-{
-	API_CALL;
-	const struct device *device = device_lookup(index);
-
-	return device ? reset(device->primary) : last_error();
 }
 
 vgpuError_t vgpuDevicePrimaryCtxSetFlags(int index, unsigned int flags)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The limits of a context that a program can set. */
-#include "../module/module.h"
+#include "context.h"
 
 static const struct {
 	const char *name;
@@ -19,6 +19,13 @@ void limits_init(struct client *client)
 {
 	for (int i = 0; i < NR_LIMITS; i++)
 		client->limits[i] = limits[i].initial;
+}
+
+/* The device library's memory cannot change its size. */
+static bool is_fixed(const struct client *client, int limit)
+{
+	return (limit == vgpuLimitPrintfFifoSize && client->print_buffer) ||
+	       (limit == vgpuLimitMallocHeapSize && client->malloc_heap);
 }
 
 static struct client *limit_client(int limit)
@@ -40,7 +47,7 @@ vgpuError_t vgpuDeviceSetLimit(int limit, size_t value)
 		return fail(vgpuErrorInvalidValue, "the %s can be at most %zu, not %zu",
 			    limits[limit].name, limits[limit].most, value);
 	value = round_up(max_size(value, limits[limit].least), limits[limit].multiple);
-	if (value != client->limits[limit] && devlib_limit_is_fixed(client, limit))
+	if (value != client->limits[limit] && is_fixed(client, limit))
 		return fail(vgpuErrorInvalidValue, "the %s is fixed once a kernel has used it",
 			    limits[limit].name);
 	client->limits[limit] = value;

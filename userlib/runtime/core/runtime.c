@@ -5,9 +5,8 @@
 #include <stdlib.h>
 
 #include "ipc.h"
-#include "../stream/measure.h"
-#include "../stream/stream.h"
-#include "../stream/tool.h"
+#include "prof.h"
+#include "tool.h"
 
 struct runtime runtime = {
 	.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
@@ -36,7 +35,8 @@ int runtime_enter(void)
 
 void runtime_leave(const int *entered)
 {
-	stream_put(self.pinned_stream);
+	if (self.pinned_stream)
+		self.put_stream(self.pinned_stream);
 	client_put(self.pinned_client);
 	self.pinned_stream = NULL;
 	self.pinned_client = NULL;
@@ -52,8 +52,8 @@ static void thread_exit(void *unused)
 {
 	API_CALL;
 
-	if (!runtime.forked)
-		streams_leave_thread(self.id);
+	if (self.end_streams && !runtime.forked)
+		self.end_streams(self.id);
 	vector_free(&self.contexts);
 	self.id = 0;
 }
@@ -112,8 +112,11 @@ static void note_exit(void)
 {
 	API_CALL;
 
-	if (runtime.recorder && !runtime.forked)
-		profile_exit();
+	if (runtime.recorder && !runtime.forked) {
+		if (runtime.collect_measurements)
+			runtime.collect_measurements();
+		prof_flush(runtime.recorder);
+	}
 	runtime.exiting = true;
 }
 
@@ -173,7 +176,7 @@ vgpuError_t runtime_init(void)
 	if (err)
 		forget_devices(found, count);
 	else
-		profile_start();
+		runtime.recorder = prof_start();
 	runtime.initialized = !err;
 	return err;
 }

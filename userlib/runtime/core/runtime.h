@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What all of libvgpu shares: its lock, errors, handles, devices and contexts.
+ * What all of libvgpu shares: its lock, errors and handles, and the state of the process, its
+ * devices, contexts and threads. "How it is built" in Documentation/libvgpu.md gives the order of
+ * the parts above this one.
  *
  * One lock guards all state. Each API function takes it, and every other function expects it. It is
  * dropped for whatever takes long (waits, copies, compiling, callbacks), and the functions that may
@@ -113,10 +115,13 @@ struct client {
 	uint64_t peers;
 	struct heap *heaps[NR_HEAPS];
 
+	/* Made with the first stream. Its id is set aside, so as not to depend on when that is. */
 	struct vgpu_stream *legacy;
+	unsigned long long legacy_id;
 	LIST_HEAD(, vgpu_stream) streams;
 	LIST_HEAD(, vgpu_event) events;
 	LIST_HEAD(, vgpu_module) modules;
+	LIST_HEAD(, loaded_program) programs;
 	LIST_HEAD(, vgpu_array) arrays;
 	LIST_HEAD(, texture) textures;
 	uint32_t next_function_id;
@@ -127,6 +132,8 @@ struct client {
 	struct allocation *malloc_heap;
 	/* How much of the print buffer has been written out. */
 	size_t printed;
+	/* Writes out the rest. It is set when the buffer is made. */
+	void (*flush_output)(struct client *client);
 };
 
 struct runtime {
@@ -139,6 +146,8 @@ struct runtime {
 	bool exiting;
 	/* Set under `vgpu prof`. */
 	struct prof_recorder *recorder;
+	/* Gives it the measurements that are ready. It is set when the first is begun. */
+	void (*collect_measurements)(void);
 	/* From VGPU_TM_LOG; 0 is the device's default. */
 	uint32_t tx_log_size;
 	unsigned long long last_id;
@@ -165,6 +174,9 @@ struct thread {
 	/* References that last until the API call ends. */
 	struct client *pinned_client;
 	struct vgpu_stream *pinned_stream;
+	/* Set with pinned_stream, to drop it, and with the first per-thread stream, to end them. */
+	void (*put_stream)(struct vgpu_stream *stream);
+	void (*end_streams)(unsigned long long thread);
 };
 
 extern __thread struct thread self;
@@ -231,24 +243,10 @@ void handle_remove(const void *object);
 bool handle_is(const void *object, enum handle_kind kind);
 vgpuError_t handle_check(const void *object, enum handle_kind kind);
 
-struct device *device_lookup(int index);
-int device_attribute(const struct device *device, int attribute);
-/* NULL names the current context. */
-struct vgpu_context *context_lookup(struct vgpu_context *context);
-
-/* These open the client if need be, and fail if it is dead. */
-struct client *context_client(struct vgpu_context *context);
-struct client *client_current(void);
-/* The current client if it is on @device, else that of its primary context. */
-struct client *client_on(struct device *device);
-
 struct client *client_get(struct client *client);
 void client_put(struct client *client);
 /* Returns the sticky error, if there is one. */
 vgpuError_t client_check(struct client *client);
-/* Waits for the client's work and frees all that it holds. Sleeps. */
-vgpuError_t client_close(struct client *client);
-void limits_init(struct client *client);
 
 static inline uint64_t client_bit(const struct client *client)
 {
@@ -257,7 +255,7 @@ static inline uint64_t client_bit(const struct client *client)
 
 /* Makes @error sticky unless another already is, and reports it. */
 void client_kill(struct client *client, vgpuError_t error, const char *message);
-/* Finds out why the backend failed the client's work, and kills it for that reason. */
-void client_diagnose(struct client *client);
+/* Writes out what its kernels have printed. */
+void client_flush_output(struct client *client);
 
 #endif

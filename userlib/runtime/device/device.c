@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "../devlib/state.h"
-#include "../module/module.h"
+#include "device.h"
 
 /* Those that are the same in every profile. Clocks, bus and caches are nominal: programs divide by them. */
 static const int attributes[NR_DEVICE_ATTRIBUTES] = {

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../stream/copy.h"
-#include "graph.h"
 #include "../memory/memory.h"
 #include "../module/module.h"
+#include "../stream/capture.h"
+#include "../stream/copy.h"
 #include "../stream/tool.h"
+#include "graph.h"
 
 #define INSTANTIATE_FLAGS \
 	(vgpuGraphInstantiateFlagAutoFreeOnLaunch | vgpuGraphInstantiateFlagUseNodePriority)
@@ -171,11 +172,11 @@ static vgpuError_t enqueue_kernel(struct vgpu_stream *stream, const vgpuGraphNod
 	vgpuError_t err;
 
 	if (!handle_is(function, HANDLE_FUNCTION) || function->module->client == stream->client)
-		return work_enqueue(stream, params);
+		return launch_enqueue(stream, &params->kernel);
 	detour = stream_create(function->module->client, vgpuStreamNonBlocking, stream->priority);
 	if (!detour)
 		return last_error();
-	err = stream_follow(detour, stream_tail(stream)) ?: work_enqueue(detour, params);
+	err = stream_follow(detour, stream_tail(stream)) ?: launch_enqueue(detour, &params->kernel);
 	err = err ?: stream_follow(stream, stream_tail(detour));
 	stream_destroy(detour);
 	return err;

@@ -74,20 +74,4 @@ vgpuError_t graph_memory_allocate(struct graph_memory *memory, struct vgpu_strea
 /* After the work that is in @stream now; at once if that is NULL. */
 vgpuError_t graph_memory_free(struct graph_memory *memory, struct vgpu_stream *stream);
 
-/* What the calls on a stream that captures do in place of their work. */
-vgpuError_t capture_add(struct vgpu_stream *stream, vgpuGraphNodeParams *params);
-vgpuError_t capture_record(struct vgpu_stream *stream, struct vgpu_event *event);
-/* Also for a stream that does not capture yet, and an event that was captured. */
-vgpuError_t capture_follow(struct vgpu_stream *stream, struct vgpu_event *event);
-/* Invalidates a capture, and returns @error. */
-vgpuError_t capture_break(struct capture *capture, vgpuError_t error, const char *why);
-/* The stream is being destroyed. */
-void capture_abandon(struct vgpu_stream *stream);
-
-/* These fail, and invalidate the capture, if one stands in the way. */
-vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what);
-vgpuError_t capture_forbid_sync(const struct client *client);
-vgpuError_t capture_forbid_event(const struct vgpu_event *event);
-vgpuError_t capture_forbid_unsafe(const char *what);
-
 #endif

@@ -2,8 +2,10 @@
 /* The memory of graphs' allocation nodes. Each keeps its storage between launches, until a trim. */
 #include <stdlib.h>
 
-#include "graph.h"
+#include "../context/context.h"
+#include "../device/device.h"
 #include "../memory/memory.h"
+#include "graph.h"
 
 struct graph_memory {
 	/* Its nodes', and one while it is live. */

@@ -4,10 +4,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "../graph/graph.h"
-#include "memory.h"
-#include "../stream/measure.h"
-#include "../stream/tool.h"
+#include "tool.h"
 
 /* Those that are not revoked, for tsearch() and in a list. */
 static void *by_address;
@@ -122,8 +119,8 @@ void allocation_release(struct allocation *allocation)
 {
 	if (!allocation)
 		return;
-	if (allocation->measurement)
-		profile_release(allocation);
+	if (allocation->on_release)
+		allocation->on_release(allocation, allocation->release_data);
 	allocation_revoke(allocation);
 	if (!tool_release(allocation))
 		allocation_dispose(allocation);
@@ -150,29 +147,4 @@ void allocations_close(const struct client *client)
 		if (allocation->owner == client)
 			allocation_release(allocation);
 	}
-}
-
-vgpuError_t allocation_free(struct allocation *allocation)
-{
-	uint64_t users = allocation->block->bound;
-	unsigned long long id = allocation->id;
-	const char *address = allocation->address;
-	vgpuError_t err = capture_forbid_unsafe("freeing memory");
-
-	/* The current client may be copying it without having it bound. */
-	if (handle_is(self.context, HANDLE_CONTEXT) && self.context->client)
-		users |= client_bit(self.context->client);
-	for (int i = 0; i < MAX_CLIENTS && !err; i++)
-		if (runtime.clients[i] && (users & client_bit(runtime.clients[i])))
-			err = streams_drain(runtime.clients[i]);
-	if (err)
-		return err;
-
-	allocation = allocation_find(address);
-	if (!allocation || allocation->id != id)
-		return fail(vgpuErrorInvalidValue, "another thread has freed %p", address);
-	if (allocation->role == ROLE_GRAPH)
-		return graph_memory_free(allocation->graph_memory, NULL);
-	allocation_release(allocation);
-	return vgpuSuccess;
 }

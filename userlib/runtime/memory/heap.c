@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "memory.h"
-#include "../stream/tool.h"
+#include "tool.h"
 
 /* Outside pools, anything larger has a block to itself, which goes when it is freed. */
 #define SMALL_SIZE (BLOCK_SIZE / 2)
@@ -51,6 +50,15 @@ void heaps_trim(void)
 
 	LIST_FOREACH(heap, &heaps, link)
 		heap_trim(heap, 0);
+}
+
+void heaps_trim_pools(void)
+{
+	struct heap *heap;
+
+	LIST_FOREACH(heap, &heaps, link)
+		if (heap->pool)
+			heap_trim(heap, heap->release_threshold);
 }
 
 void heap_destroy(struct heap *heap)

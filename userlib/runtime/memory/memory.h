@@ -134,8 +134,9 @@ struct allocation {
 	/* Of ROLE_MAPPED, and of ROLE_GRAPH. */
 	struct reservation *reservation;
 	struct graph_memory *graph_memory;
-	/* What `vgpu prof` measures with it. */
-	struct measurement *measurement;
+	/* If set, is called when it is released, while its contents can still be read. */
+	void (*on_release)(const struct allocation *allocation, void *data);
+	void *release_data;
 
 	/* From here on it is only waiting for a stream, and no address leads to it. */
 	bool revoked;
@@ -162,11 +163,6 @@ struct allocation *allocation_overlapping(const void *address, size_t size);
 /* The allocation of a role that starts at @address, or an error that says what else is there. */
 struct allocation *allocation_lookup(const void *address, unsigned int roles);
 #define ROLE_BIT(role) (1u << (role))
-/* Likewise for a free of device memory, or of pinned memory of the @host. A tool hears of errors. */
-struct allocation *allocation_to_free(void *pointer, bool host);
-
-/* Waits for the clients that can reach an allocation, and then releases it. Sleeps. */
-vgpuError_t allocation_free(struct allocation *allocation);
 
 static inline void *allocation_alias(const struct allocation *allocation)
 {
@@ -182,6 +178,8 @@ struct heap {
 	/* A pool's heap keeps empty blocks until it is trimmed, and has an access list. */
 	struct vgpu_mem_pool *pool;
 	struct access_list access;
+	/* How many bytes a pool keeps reserved when the host has waited. */
+	uint64_t release_threshold;
 	/* 0 for no limit. */
 	uint64_t max_size;
 	uint64_t reserved, reserved_high, used, used_high;
@@ -197,20 +195,10 @@ void heap_free(struct block *block, size_t offset, size_t size);
 /* Frees empty blocks while more than @keep bytes are reserved. */
 void heap_trim(struct heap *heap, size_t keep);
 void heaps_trim(void);
+/* Frees what each pool holds beyond its release threshold. */
+void heaps_trim_pools(void);
 
 /* Zeroed device memory for libvgpu's own use, which goes with the client at the latest. */
 struct allocation *internal_alloc(struct client *client, size_t size);
-
-/* Makes a handle for another process, or opens one as a new allocation. */
-struct ipc_object;
-vgpuError_t allocation_export(vgpuIpcHandle *handle, const struct allocation *allocation,
-			      struct ipc_object object);
-/* Sleeps. */
-struct allocation *allocation_import(const vgpuIpcHandle *handle, struct ipc_object *object,
-				     const struct access_list *access);
-
-/* Frees what each pool holds beyond its release threshold. */
-void pools_trim(void);
-vgpuError_t check_access_flags(unsigned int access);
 
 #endif

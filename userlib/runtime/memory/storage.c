@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 #include "../core/ipc.h"
-#include "memory.h"
-#include "../stream/tool.h"
+#include "tool.h"
 
 static LIST_HEAD(, vgpu_mem_handle) storages;
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The memory that the device library works on in each context. */
+#include "../device/device.h"
 #include "../devlib/state.h"
-#include "../memory/memory.h"
+#include "../memory/tool.h"
 #include "module.h"
-#include "../stream/tool.h"
 
 #define DEVLIB_PRINT (1u << 0)
 #define DEVLIB_HEAP (1u << 1)
@@ -46,6 +46,7 @@ static vgpuError_t make_print_buffer(struct client *client, struct device_state 
 	client->print_buffer = internal_alloc(client, size);
 	if (!client->print_buffer)
 		return last_error();
+	client->flush_output = print_flush;
 	buffer = allocation_alias(client->print_buffer);
 	buffer->capacity = size - sizeof(*buffer);
 	state->print = (struct print_buffer *)client->print_buffer->address;
@@ -107,10 +108,4 @@ vgpuError_t devlib_prepare(struct client *client, unsigned int needs,
 	packet->env[ENV_STATE_HIGH] = address >> 32;
 	packet->env[ENV_STATE_LOW] = address;
 	return vgpuSuccess;
-}
-
-bool devlib_limit_is_fixed(const struct client *client, int limit)
-{
-	return (limit == vgpuLimitPrintfFifoSize && client->print_buffer) ||
-	       (limit == vgpuLimitMallocHeapSize && client->malloc_heap);
 }

@@ -4,15 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../core/tool.h"
+#include "../device/device.h"
 #include "module.h"
-#include "../stream/tool.h"
 
 void function_destroy(struct vgpu_function *function)
 {
 	if (!function)
 		return;
 	if (function->program) {
-		vgpu_be_program_destroy(function->module->client->be, function->program_handle);
+		vgpu_be_program_destroy(function->module->client->be, function->loaded.handle);
+		LIST_REMOVE(&function->loaded, link);
 		vgpu_ptx_program_free(function->program);
 	}
 	handle_remove(function);
@@ -57,12 +59,17 @@ static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_progr
 			    "kernel %s has %u bytes of static shared memory, and the limit is %u",
 			    name, program->shared_size, most_shared);
 	ret = vgpu_be_program_create(function->module->client->be, program->image,
-				     program->image_size, &function->program_handle, why);
+				     program->image_size, &function->loaded.handle, why);
 	if (ret == -EINVAL)
 		return fail(vgpuErrorInvalidKernelImage, "the device refused kernel %s: %s", name,
 			    why);
 	if (ret)
 		return fail_errno(ret, "load a kernel");
+	function->loaded.name = name;
+	function->loaded.image = program->image;
+	function->loaded.image_size = program->image_size;
+	function->loaded.shared_size = program->shared_size;
+	LIST_INSERT_HEAD(&function->module->client->programs, &function->loaded, link);
 	function->program = program;
 	function->needs = devlib_needs(program);
 	function->max_dynamic_shared = most_shared - program->shared_size;
@@ -88,21 +95,6 @@ vgpuError_t function_load(struct vgpu_function *function)
 	}
 	vgpu_ptx_program_free(program);
 	return err;
-}
-
-struct vgpu_function *function_of_program(const struct client *client, uint32_t handle)
-{
-	const struct vgpu_module *module;
-
-	LIST_FOREACH(module, &client->modules, link) {
-		for (uint32_t i = 0; i < module->library->ptx->nr_kernels; i++) {
-			struct vgpu_function *function = module->functions[i];
-
-			if (function && function->program && function->program_handle == handle)
-				return function;
-		}
-	}
-	return NULL;
 }
 
 unsigned int function_max_threads(const struct vgpu_function *function)

@@ -2,10 +2,11 @@
 /* Checks a launch and makes its packet. */
 #include <string.h>
 
+#include "../core/tool.h"
 #include "../devlib/state.h"
 #include "../memory/memory.h"
+#include "../stream/capture.h"
 #include "module.h"
-#include "../stream/tool.h"
 
 /*
  * A program sizes the stack limit for the frames of NVIDIA's compiler, and ours, which saves more
@@ -164,7 +165,7 @@ vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *p
 	launch.packet = (struct vgpu_packet_launch){
 		.header = { .type = VGPU_PACKET_LAUNCH,
 			    .size = sizeof(launch.packet) + param_size },
-		.program = function->program_handle,
+		.program = function->loaded.handle,
 		.grid = { params->grid.x, params->grid.y, params->grid.z },
 		.block = { params->block.x, params->block.y, params->block.z },
 		.shared_size = params->sharedBytes,
@@ -183,14 +184,20 @@ vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *p
 	return err ?: stream_submit(stream, &launch.packet.header);
 }
 
-vgpuError_t vgpuLaunchKernelEx(const vgpuKernelParams *params, vgpuStream_t stream)
+vgpuError_t vgpuLaunchKernelEx(const vgpuKernelParams *params, vgpuStream_t handle)
 {
 	API_CALL;
+	struct vgpu_stream *stream;
 
 	if (!params)
 		return fail_null("params");
-	return work_submit(stream, &(vgpuGraphNodeParams){ .type = vgpuGraphNodeTypeKernel,
-							   .kernel = *params });
+	stream = stream_lookup(handle);
+	if (!stream)
+		return last_error();
+	if (stream->capture)
+		return capture_add(stream, &(vgpuGraphNodeParams){ .type = vgpuGraphNodeTypeKernel,
+								   .kernel = *params });
+	return stream_begin(stream) ?: launch_enqueue(stream, params);
 }
 
 vgpuError_t vgpuLaunchKernel(vgpuFunction_t function, vgpuDim3 grid, vgpuDim3 block, void **args,

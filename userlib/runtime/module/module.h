@@ -4,9 +4,8 @@
 #define VGPU_RUNTIME_MODULE_H
 
 #include "compiler.h"
+#include "../context/context.h"
 #include "../stream/stream.h"
-
-#define MAX_CONSTANT_SIZE (64 * KIB)
 
 /* Every module has one; that of vgpuModuleLoadSources() is its alone. */
 struct vgpu_library {
@@ -28,12 +27,11 @@ struct vgpu_function {
 	const struct vgpu_ptx_kernel *kernel;
 	/* These are set when it is compiled. */
 	struct vgpu_ptx_program *program;
-	uint32_t program_handle;
+	struct loaded_program loaded;
 	uint32_t max_dynamic_shared;
 	/* What the device library needs for it, as DEVLIB_* bits. */
 	unsigned int needs;
 	int carveout;
-	struct prof_program *profile;
 };
 
 struct vgpu_module {
@@ -70,7 +68,6 @@ vgpuError_t variables_place(struct vgpu_module *module);
 vgpuError_t function_load(struct vgpu_function *function);
 void function_destroy(struct vgpu_function *function);
 unsigned int function_max_threads(const struct vgpu_function *function);
-struct vgpu_function *function_of_program(const struct client *client, uint32_t handle);
 
 /* Both sleep. */
 vgpuError_t launch_check(const vgpuKernelParams *params);
@@ -85,7 +82,6 @@ unsigned int devlib_needs(const struct vgpu_ptx_program *program);
 /* Makes what a kernel needs, and tells the launch where that is. */
 vgpuError_t devlib_prepare(struct client *client, unsigned int needs,
 			   struct vgpu_packet_launch *packet);
-bool devlib_limit_is_fixed(const struct client *client, int limit);
 
 /* Writes out what kernels have printed. */
 void print_flush(struct client *client);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The occupancy calculator. What it reports really is resident together. */
+#include "../core/tool.h"
 #include "module.h"
-#include "../stream/tool.h"
 
 unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared)
 {

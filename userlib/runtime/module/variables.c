@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../memory/memory.h"
+#include "../memory/tool.h"
 #include "module.h"
-#include "../stream/tool.h"
 
 /* Managed variables outlive contexts. */
 static struct heap *managed_heap;

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "copy.h"
-#include "../memory/memory.h"
 #include "measure.h"
 #include "tool.h"
 
@@ -204,13 +203,13 @@ static void run_copy(struct vgpu_stream *stream, void *argument)
 	const struct host_copy *copy = argument;
 
 	if (!stream->client->error) {
-		uint64_t start = runtime.recorder ? profile_clock() : 0;
+		uint64_t start = runtime.recorder ? measure_clock() : 0;
 
 		runtime_unlock();
 		copy_rows(&copy->dst.host, &copy->src.host, &copy->extent);
 		runtime_lock();
 		if (runtime.recorder)
-			profile_host_copy(stream, copy->src.block, copy->dst.block, &copy->extent,
+			measure_host_copy(stream, copy->src.block, copy->dst.block, &copy->extent,
 					  start);
 	}
 	block_put(copy->dst.block);

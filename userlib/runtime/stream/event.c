@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "event.h"
-#include "../graph/graph.h"
+#include "../context/context.h"
 #include "../core/ipc.h"
 #include "../memory/memory.h"
+#include "capture.h"
+#include "event.h"
 #include "tool.h"
 
 #define EVENT_FLAGS (vgpuEventBlockingSync | vgpuEventDisableTiming | vgpuEventInterprocess)

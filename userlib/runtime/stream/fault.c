@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../context/context.h"
+#include "../core/tool.h"
 #include "../memory/memory.h"
-#include "../module/module.h"
 #include "notes.h"
-#include "tool.h"
+#include "stream.h"
 
 static const char *const accesses[] = {
 	[VGPU_ACCESS_READ] = "read",
@@ -56,19 +57,19 @@ static void put_name(FILE *out, const char *name)
 
 static void put_launch(FILE *out, struct client *client, const struct vgpu_fault *fault)
 {
-	const struct vgpu_function *function = function_of_program(client, fault->program);
+	const struct loaded_program *program = client_find_program(client, fault->program);
 	struct vgpu_source_place place = {};
 	struct vgpu_notes *notes = NULL;
 	const char *name = NULL;
 
-	if (function)
-		notes = vgpu_notes_read(function->program->image, function->program->image_size);
+	if (program)
+		notes = vgpu_notes_read(program->image, program->image_size);
 	if (notes) {
 		name = vgpu_notes_function(notes, fault->function);
 		place = vgpu_notes_place(notes, fault->pc);
 	}
 	if (!name)
-		name = function ? function->kernel->name : "?";
+		name = program ? program->name : "?";
 
 	fputs(" in kernel ", out);
 	put_name(out, name);
@@ -151,17 +152,4 @@ void client_diagnose(struct client *client)
 	if (TOOL_HAS(fault))
 		runtime.tool->fault(runtime.tool, &fault, message);
 	client_kill(client, error_of(fault.reason), out ? message : vgpu_fault_name(fault.reason));
-}
-
-void client_kill(struct client *client, vgpuError_t error, const char *message)
-{
-	if (client->error)
-		return;
-	client->error = error;
-	snprintf(client->message, sizeof(client->message), "%s", message);
-	print_flush(client);
-	if (client->fault_handler)
-		client->fault_handler(error, client->message, client->fault_data);
-	else if (error != vgpuErrorAssert) /* which has just spoken for itself */
-		fprintf(stderr, "vgpu: %s\n", client->message);
 }

@@ -7,10 +7,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "../memory/memory.h"
-#include "../module/module.h"
-#include "prof.h"
+#include "../context/context.h"
 #include "measure.h"
+#include "prof.h"
 
 /* In the device's memory. Counters follow. */
 struct times {
@@ -24,12 +23,8 @@ struct measurement {
 	uint32_t nr_sms;
 };
 
-void profile_start(void)
-{
-	runtime.recorder = prof_start();
-}
-
-void profile_exit(void)
+/* Records the work that has ended, and waits for none. */
+static void collect(void)
 {
 	struct vgpu_stream *stream;
 
@@ -39,10 +34,9 @@ void profile_exit(void)
 		LIST_FOREACH(stream, &runtime.clients[i]->streams, link)
 			stream_collect(stream);
 	}
-	prof_flush(runtime.recorder);
 }
 
-uint64_t profile_clock(void)
+uint64_t measure_clock(void)
 {
 	struct timespec now;
 
@@ -67,13 +61,13 @@ static enum prof_kind copy_kind(const struct block *src, const struct block *dst
 	return PROF_COPY + is_on_device(src) + 2 * is_on_device(dst);
 }
 
-void profile_host_copy(const struct vgpu_stream *stream, const struct block *src,
+void measure_host_copy(const struct vgpu_stream *stream, const struct block *src,
 		       const struct block *dst, const vgpuExtent *extent, uint64_t start_ns)
 {
 	struct prof_operation copy = operation_on(stream, copy_kind(src, dst));
 
 	copy.start_ns = start_ns;
-	copy.end_ns = profile_clock();
+	copy.end_ns = measure_clock();
 	copy.bytes = extent->width * extent->height * extent->depth;
 	prof_record_transfer(runtime.recorder, &copy);
 }
@@ -99,20 +93,20 @@ static void note_occupancy(struct prof_operation *launch, const struct vgpu_prof
 static vgpuError_t describe_launch(struct measurement *measurement, struct client *client,
 				   const struct vgpu_packet_launch *launch)
 {
-	struct vgpu_function *function = function_of_program(client, launch->program);
+	struct loaded_program *program = client_find_program(client, launch->program);
 
-	if (!function->profile)
-		function->profile = prof_add_program(runtime.recorder, function->program->image,
-						     function->program->image_size);
-	if (!function->profile)
+	if (!program->recorded)
+		program->recorded = prof_add_program(runtime.recorder, program->image,
+						     program->image_size);
+	if (!program->recorded)
 		return fail(vgpuErrorMemoryAllocation, "no memory to profile the kernel");
 
-	measurement->program = function->profile;
+	measurement->program = program->recorded;
 	measurement->nr_sms = client->device->be->nr_sms;
-	measurement->operation.bytes = function->program->shared_size + launch->shared_size;
+	measurement->operation.bytes = program->shared_size + launch->shared_size;
 	memcpy(measurement->operation.grid, launch->grid, sizeof(launch->grid));
 	memcpy(measurement->operation.block, launch->block, sizeof(launch->block));
-	note_occupancy(&measurement->operation, device_profile_of(function));
+	note_occupancy(&measurement->operation, &client->device->be->profile);
 	return vgpuSuccess;
 }
 
@@ -163,7 +157,26 @@ static vgpuError_t submit_between_timestamps(struct vgpu_stream *stream,
 	return err;
 }
 
-vgpuError_t profile_submit(struct vgpu_stream *stream, const struct vgpu_packet *packet)
+/* Records and frees what a released allocation measured. */
+static void record(const struct allocation *allocation, void *data)
+{
+	struct measurement *measurement = data;
+	const struct times *times = allocation_alias(allocation);
+
+	measurement->operation.start_ns = times->start_ns;
+	measurement->operation.end_ns = times->end_ns;
+	if (times->start_ns && measurement->program)
+		prof_record_launch(runtime.recorder, measurement->program, &measurement->operation,
+				   times + 1, measurement->nr_sms);
+	else if (times->start_ns)
+		prof_record_transfer(runtime.recorder, &measurement->operation);
+	/* Another exit handler may still be using the device. */
+	if (runtime.exiting)
+		prof_flush(runtime.recorder);
+	free(measurement);
+}
+
+vgpuError_t measure_submit(struct vgpu_stream *stream, const struct vgpu_packet *packet)
 {
 	struct allocation *memory = NULL;
 	struct measurement *measurement;
@@ -189,25 +202,9 @@ vgpuError_t profile_submit(struct vgpu_stream *stream, const struct vgpu_packet 
 		free(measurement);
 		return err;
 	}
-	memory->measurement = measurement;
+	memory->on_release = record;
+	memory->release_data = measurement;
+	runtime.collect_measurements = collect;
 	stream_retire(stream, memory);
 	return vgpuSuccess;
-}
-
-void profile_release(struct allocation *allocation)
-{
-	struct measurement *measurement = allocation->measurement;
-	const struct times *times = allocation_alias(allocation);
-
-	measurement->operation.start_ns = times->start_ns;
-	measurement->operation.end_ns = times->end_ns;
-	if (times->start_ns && measurement->program)
-		prof_record_launch(runtime.recorder, measurement->program, &measurement->operation,
-				   times + 1, measurement->nr_sms);
-	else if (times->start_ns)
-		prof_record_transfer(runtime.recorder, &measurement->operation);
-	/* Another exit handler may still be using the device. */
-	if (runtime.exiting)
-		prof_flush(runtime.recorder);
-	free(measurement);
 }

@@ -6,9 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../memory/memory.h"
 #include "measure.h"
-#include "stream.h"
 #include "tool.h"
 
 /* How long a stream's thread stays for more held work. */
@@ -356,7 +354,7 @@ vgpuError_t stream_submit(struct vgpu_stream *stream, struct vgpu_packet *packet
 	if (runtime.tool)
 		tool_enqueue(stream, (struct point){}, packet);
 	if (runtime.recorder)
-		return profile_submit(stream, packet);
+		return measure_submit(stream, packet);
 	return stream_submit_job(stream, packet, packet->size);
 }
 

@@ -2,14 +2,10 @@
 /* The life of streams, the rules of the default ones, and waiting for them. */
 #include <stdlib.h>
 
-#include "../graph/graph.h"
+#include "../context/context.h"
 #include "../memory/memory.h"
-#include "../module/module.h"
+#include "capture.h"
 #include "tool.h"
-
-/* As in CUDA, the default is the lowest priority. */
-#define LEAST_PRIORITY 0
-#define GREATEST_PRIORITY (VGPU_BE_PRIORITY_LOW - VGPU_BE_PRIORITY_HIGH)
 
 struct vgpu_stream *stream_get(struct vgpu_stream *stream)
 {
@@ -51,7 +47,8 @@ static void reap(struct client *client)
 	}
 }
 
-struct vgpu_stream *stream_create(struct client *client, unsigned int flags, int priority)
+static struct vgpu_stream *stream_new(struct client *client, unsigned long long id,
+				      unsigned int flags, int priority)
 {
 	struct vgpu_stream *stream = handle_new(HANDLE_STREAM, sizeof(*stream));
 
@@ -60,7 +57,7 @@ struct vgpu_stream *stream_create(struct client *client, unsigned int flags, int
 	if (!TOOL_HAS(host_wait))
 		reap(client);
 	stream->refs = 1;
-	stream->id = runtime_new_id();
+	stream->id = id;
 	stream->client = client_get(client);
 	stream->flags = flags;
 	stream->priority = priority;
@@ -69,6 +66,20 @@ struct vgpu_stream *stream_create(struct client *client, unsigned int flags, int
 	pthread_cond_init(&stream->wake, NULL);
 	LIST_INSERT_HEAD(&client->streams, stream, link);
 	return stream;
+}
+
+static struct vgpu_stream *legacy_stream(struct client *client)
+{
+	if (!client->legacy)
+		client->legacy = stream_new(client, client->legacy_id, vgpuStreamDefault,
+					    LEAST_PRIORITY);
+	return client->legacy;
+}
+
+/* The legacy stream comes first, since others order themselves with it. */
+struct vgpu_stream *stream_create(struct client *client, unsigned int flags, int priority)
+{
+	return legacy_stream(client) ? stream_new(client, runtime_new_id(), flags, priority) : NULL;
 }
 
 static void mark_destroyed(struct vgpu_stream *stream)
@@ -111,7 +122,7 @@ static struct vgpu_stream *find_thread_stream(struct client *client, unsigned lo
 	return stream;
 }
 
-void streams_leave_thread(unsigned long long thread)
+static void end_thread_streams(unsigned long long thread)
 {
 	for (int i = 0; i < MAX_CLIENTS; i++) {
 		struct client *client = runtime.clients[i];
@@ -130,7 +141,8 @@ static struct vgpu_stream *default_stream(vgpuStream_t handle)
 	if (!client)
 		return NULL;
 	if (handle != vgpuStreamPerThread)
-		return client->legacy;
+		return legacy_stream(client);
+	self.end_streams = end_thread_streams;
 	stream = find_thread_stream(client, thread_id()) ?:
 			 stream_create(client, vgpuStreamDefault, LEAST_PRIORITY);
 	if (stream)
@@ -151,8 +163,10 @@ struct vgpu_stream *stream_lookup(vgpuStream_t handle)
 		stream = default_stream(handle);
 	else if (handle_check(stream, HANDLE_STREAM) || client_check(stream->client))
 		return NULL;
-	if (stream && !self.pinned_stream)
+	if (stream && !self.pinned_stream) {
 		self.pinned_stream = stream_get(stream);
+		self.put_stream = stream_put;
+	}
 	return stream;
 }
 
@@ -201,8 +215,8 @@ vgpuError_t stream_begin(struct vgpu_stream *stream)
 
 void streams_synced(struct client *client)
 {
-	print_flush(client);
-	pools_trim();
+	client_flush_output(client);
+	heaps_trim_pools();
 }
 
 vgpuError_t stream_sync(struct vgpu_stream *stream)
@@ -255,131 +269,4 @@ vgpuError_t streams_drain(struct client *client)
 	streams_synced(client);
 	client_put(client);
 	return err;
-}
-
-vgpuError_t vgpuStreamCreateWithPriority(vgpuStream_t *result, unsigned int flags, int priority)
-{
-	API_CALL;
-	struct client *client = client_current();
-
-	if (!client)
-		return last_error();
-	if (!result)
-		return fail_null("stream");
-	if (flags & ~vgpuStreamNonBlocking)
-		return fail_flags(flags);
-	if (priority > LEAST_PRIORITY)
-		priority = LEAST_PRIORITY;
-	if (priority < GREATEST_PRIORITY)
-		priority = GREATEST_PRIORITY;
-	*result = stream_create(client, flags, priority);
-	return *result ? vgpuSuccess : last_error();
-}
-
-vgpuError_t vgpuStreamCreateWithFlags(vgpuStream_t *stream, unsigned int flags)
-{
-	return vgpuStreamCreateWithPriority(stream, flags, LEAST_PRIORITY);
-}
-
-vgpuError_t vgpuStreamCreate(vgpuStream_t *stream)
-{
-	return vgpuStreamCreateWithFlags(stream, vgpuStreamDefault);
-}
-
-vgpuError_t vgpuDeviceGetStreamPriorityRange(int *least, int *greatest)
-{
-	if (least)
-		*least = LEAST_PRIORITY;
-	if (greatest)
-		*greatest = GREATEST_PRIORITY;
-	return vgpuSuccess;
-}
-
-vgpuError_t vgpuStreamDestroy(vgpuStream_t stream)
-{
-	API_CALL;
-	vgpuError_t err = handle_check(stream, HANDLE_STREAM);
-
-	if (!err)
-		stream_destroy(stream);
-	return err;
-}
-
-/* Looks up a stream whose state the host wants, which for the legacy stream covers others too. */
-static struct vgpu_stream *observe(vgpuStream_t handle)
-{
-	struct vgpu_stream *stream = stream_lookup(handle);
-
-	if (!stream || capture_forbid(stream, "waiting for or querying a stream"))
-		return NULL;
-	if (stream == stream->client->legacy && stream_begin(stream))
-		return NULL;
-	return stream;
-}
-
-vgpuError_t vgpuStreamSynchronize(vgpuStream_t handle)
-{
-	API_CALL;
-	struct vgpu_stream *stream = observe(handle);
-
-	return stream ? stream_sync(stream) : last_error();
-}
-
-vgpuError_t vgpuStreamQuery(vgpuStream_t handle)
-{
-	API_CALL;
-	struct vgpu_stream *stream = observe(handle);
-
-	if (!stream)
-		return last_error();
-	return point_reached(stream_tail(stream)) ? stream_sync(stream) : vgpuErrorNotReady;
-}
-
-static const struct vgpu_stream *describe(vgpuStream_t handle, const void *result)
-{
-	return result || !fail_null("the result") ? stream_lookup(handle) : NULL;
-}
-
-vgpuError_t vgpuStreamGetFlags(vgpuStream_t handle, unsigned int *flags)
-{
-	API_CALL;
-	const struct vgpu_stream *stream = describe(handle, flags);
-
-	if (!stream)
-		return last_error();
-	*flags = stream->flags;
-	return vgpuSuccess;
-}
-
-vgpuError_t vgpuStreamGetPriority(vgpuStream_t handle, int *priority)
-{
-	API_CALL;
-	const struct vgpu_stream *stream = describe(handle, priority);
-
-	if (!stream)
-		return last_error();
-	*priority = stream->priority;
-	return vgpuSuccess;
-}
-
-vgpuError_t vgpuStreamGetId(vgpuStream_t handle, unsigned long long *id)
-{
-	API_CALL;
-	const struct vgpu_stream *stream = describe(handle, id);
-
-	if (!stream)
-		return last_error();
-	*id = stream->id;
-	return vgpuSuccess;
-}
-
-vgpuError_t vgpuStreamGetCtx(vgpuStream_t handle, vgpuContext_t *context)
-{
-	API_CALL;
-	const struct vgpu_stream *stream = describe(handle, context);
-
-	if (!stream)
-		return last_error();
-	*context = stream->client->context;
-	return vgpuSuccess;
 }

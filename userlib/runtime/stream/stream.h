@@ -11,6 +11,10 @@
 
 #include "../core/runtime.h"
 
+/* As in CUDA, the default is the lowest priority. */
+#define LEAST_PRIORITY 0
+#define GREATEST_PRIORITY (VGPU_BE_PRIORITY_LOW - VGPU_BE_PRIORITY_HIGH)
+
 /* The end of a stream's first @value operations. Without a stream it is past. */
 struct point {
 	struct vgpu_stream *stream;
@@ -109,9 +113,11 @@ bool streams_idle(struct client *client);
 /* Does what is due whenever the host has waited for the client. */
 void streams_synced(struct client *client);
 void streams_close(struct client *client);
-void streams_leave_thread(unsigned long long thread);
 
-/* Queues any kind of work but memory nodes and conditions, or captures it. Sleeps. */
+/* Finds out why the backend failed the client's work, and kills it for that reason. */
+void client_diagnose(struct client *client);
+
+/* Queues a copy, a fill, a host function or the use of an event, or captures it. Sleeps. */
 vgpuError_t work_submit(vgpuStream_t handle, const vgpuGraphNodeParams *work);
 /* Likewise after stream_begin(), on a stream that does not capture. */
 vgpuError_t work_enqueue(struct vgpu_stream *stream, const vgpuGraphNodeParams *work);

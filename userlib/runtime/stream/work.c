@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The one way into a stream for kernels, copies, fills and callbacks, from calls and from graphs. */
+/* The one way into a stream for copies, fills, events and callbacks, from calls and from graphs. */
+#include "capture.h"
 #include "copy.h"
 #include "event.h"
-#include "../graph/graph.h"
-#include "../module/module.h"
 #include "tool.h"
 
 struct callback {
@@ -19,7 +18,7 @@ static void run_host_function(struct vgpu_stream *stream, void *argument)
 	if (stream->client->error)
 		return;
 	tool_host_wait((struct point){ stream, stream->submitted });
-	print_flush(stream->client);
+	client_flush_output(stream->client);
 	runtime_unlock();
 	host->function(host->data);
 	runtime_lock();
@@ -31,7 +30,7 @@ static void run_callback(struct vgpu_stream *stream, void *argument)
 	vgpuError_t status = client_check(stream->client);
 
 	tool_host_wait((struct point){ stream, stream->submitted });
-	print_flush(stream->client);
+	client_flush_output(stream->client);
 	runtime_unlock();
 	callback->function(callback->handle, status, callback->data);
 	runtime_lock();
@@ -40,8 +39,6 @@ static void run_callback(struct vgpu_stream *stream, void *argument)
 vgpuError_t work_enqueue(struct vgpu_stream *stream, const vgpuGraphNodeParams *work)
 {
 	switch (work->type) {
-	case vgpuGraphNodeTypeKernel:
-		return launch_enqueue(stream, &work->kernel);
 	case vgpuGraphNodeTypeMemcpy:
 		return copy_enqueue(stream, &work->copy, false);
 	case vgpuGraphNodeTypeMemset:

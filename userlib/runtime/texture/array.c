@@ -2,7 +2,9 @@
 /* An array is device memory with a shape. Its texels lie in plain rows, with no gaps. */
 #include <stdlib.h>
 
-#include "../graph/graph.h"
+#include "../alloc/alloc.h"
+#include "../context/context.h"
+#include "../stream/capture.h"
 #include "texture.h"
 
 #define CUBE_FACES 6

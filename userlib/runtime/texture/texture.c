@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../graph/graph.h"
+#include "../alloc/alloc.h"
+#include "../context/context.h"
+#include "../stream/capture.h"
 #include "texture.h"
 #include "vgpu_texture.h"
 

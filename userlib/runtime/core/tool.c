@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: MIT
+/* What an analysis tool hears of the process as a whole. */
+#include "tool.h"
+
+vgpuError_t tool_refused(enum vgpu_tool_call call, const void *address)
+{
+	if (TOOL_HAS(refused) && last_error() == vgpuErrorInvalidValue)
+		runtime.tool->refused(runtime.tool, call, (uintptr_t)address, self.message);
+	return last_error();
+}
+
+int vgpuCheckIsOn(void)
+{
+	API_CALL;
+
+	return !runtime_init() && TOOL_HAS(set_rules);
+}
+
+__attribute__((destructor)) static void tool_exit(void)
+{
+	if (!TOOL_HAS(exit) || runtime.forked)
+		return;
+	runtime_lock();
+	runtime.tool->exit(runtime.tool);
+	runtime_unlock();
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: MIT
+/* Which streams and events are in a capture, and what a program may not do during one. */
+#include <stdlib.h>
+
+#include "capture.h"
+#include "event.h"
+
+static LIST_HEAD(, capture) captures;
+
+struct capture *capture_create(const struct capture_ops *ops, vgpuStreamCaptureMode mode)
+{
+	struct capture *capture = zalloc(sizeof(*capture));
+
+	if (!capture)
+		return NULL;
+	capture->ops = ops;
+	capture->id = runtime_new_id();
+	capture->mode = mode;
+	capture->thread = thread_id();
+	LIST_INSERT_HEAD(&captures, capture, link);
+	return capture;
+}
+
+vgpuError_t capture_break(struct capture *capture, vgpuError_t error, const char *why)
+{
+	capture->invalid = true;
+	return fail(error, "%s", why);
+}
+
+vgpuError_t capture_check(const struct capture *capture)
+{
+	if (!capture)
+		return fail(vgpuErrorIllegalState, "the stream is not capturing");
+	if (capture->invalid)
+		return fail(vgpuErrorStreamCaptureInvalidated,
+			    "an earlier error has invalidated the capture");
+	return vgpuSuccess;
+}
+
+static vgpuError_t refuse(struct capture *capture, const char *what)
+{
+	capture->invalid = true;
+	return fail(vgpuErrorStreamCaptureUnsupported, "%s is not allowed during a capture", what);
+}
+
+vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what)
+{
+	return stream->capture ? refuse(stream->capture, what) : vgpuSuccess;
+}
+
+vgpuError_t capture_forbid_sync(const struct client *client)
+{
+	struct vgpu_stream *stream;
+
+	LIST_FOREACH(stream, &client->streams, link)
+		if (stream->capture)
+			return refuse(stream->capture, "waiting for the device");
+	return vgpuSuccess;
+}
+
+vgpuError_t capture_forbid_unsafe(const char *what)
+{
+	struct capture *capture;
+
+	if (self.capture_mode == vgpuStreamCaptureModeRelaxed)
+		return vgpuSuccess;
+	LIST_FOREACH(capture, &captures, link) {
+		bool own = capture->thread == self.id;
+
+		if (own ? capture->mode != vgpuStreamCaptureModeRelaxed :
+			  capture->mode == vgpuStreamCaptureModeGlobal &&
+				    self.capture_mode == vgpuStreamCaptureModeGlobal)
+			return refuse(capture, what);
+	}
+	return vgpuSuccess;
+}
+
+static struct capture *capture_of(const struct vgpu_event *event)
+{
+	struct capture *capture;
+
+	LIST_FOREACH(capture, &captures, link)
+		if (capture->id == event->capture_id)
+			break;
+	return capture;
+}
+
+vgpuError_t capture_forbid_event(const struct vgpu_event *event)
+{
+	struct capture *capture = capture_of(event);
+
+	if (capture)
+		capture->invalid = true;
+	if (event->capture_id)
+		return fail(vgpuErrorCapturedEvent, "the event was last recorded in a capture");
+	return vgpuSuccess;
+}
+
+vgpuError_t capture_merge_tail(struct vector *tail, void *const *nodes, size_t count)
+{
+	vgpuError_t err = vector_reserve(tail, count);
+
+	for (size_t i = 0; i < count && !err; i++)
+		if (!vector_has(tail, nodes[i]))
+			vector_add(tail, nodes[i]);
+	return err;
+}
+
+vgpuError_t capture_add(struct vgpu_stream *stream, vgpuGraphNodeParams *params)
+{
+	return stream->capture->ops->add(stream, params);
+}
+
+vgpuError_t capture_record(struct vgpu_stream *stream, struct vgpu_event *event)
+{
+	vgpuError_t err = capture_check(stream->capture);
+
+	if (err)
+		return err;
+	event->capture_id = stream->capture->id;
+	event->capture_tail.count = 0;
+	return capture_merge_tail(&event->capture_tail, stream->capture_tail.items,
+				  stream->capture_tail.count);
+}
+
+vgpuError_t capture_join(struct capture *capture, struct vgpu_stream *stream)
+{
+	vgpuError_t err = vector_add(&capture->streams, stream);
+
+	if (!err)
+		stream->capture = capture;
+	return err;
+}
+
+vgpuError_t capture_follow(struct vgpu_stream *stream, struct vgpu_event *event)
+{
+	struct capture *capture = capture_of(event);
+
+	if (!event->capture_id && !event->point.stream)
+		return capture_check(stream->capture);
+	if (!capture && stream->capture)
+		return capture_break(
+			stream->capture, vgpuErrorStreamCaptureIsolation,
+			"a stream that captures cannot wait for work outside its capture");
+	if (!capture)
+		return capture_forbid_event(event);
+	if (stream->capture && stream->capture != capture) {
+		capture->invalid = true;
+		return capture_break(stream->capture, vgpuErrorStreamCaptureMerge,
+				     "the stream and the event are in different captures");
+	}
+	if (stream == stream->client->legacy)
+		return capture_break(capture, vgpuErrorStreamCaptureImplicit,
+				     "the legacy stream cannot join a capture");
+	if (capture_check(capture) || (!stream->capture && capture_join(capture, stream)))
+		return last_error();
+	return capture_merge_tail(&stream->capture_tail, event->capture_tail.items,
+				  event->capture_tail.count);
+}
+
+static void leave(struct vgpu_stream *stream)
+{
+	vector_remove(&stream->capture->streams, stream);
+	vector_free(&stream->capture_tail);
+	stream->capture = NULL;
+}
+
+void capture_finish(struct capture *capture)
+{
+	while (capture->streams.count)
+		leave(capture->streams.items[capture->streams.count - 1]);
+	vector_free(&capture->streams);
+	capture->ops->release(capture);
+	LIST_REMOVE(capture, link);
+	free(capture);
+}
+
+void capture_abandon(struct vgpu_stream *stream)
+{
+	struct capture *capture = stream->capture;
+
+	if (capture && capture->streams.items[0] != stream) {
+		leave(stream);
+	} else if (capture) {
+		capture->invalid = true;
+		capture_finish(capture);
+	}
+}
