@@ -269,8 +269,29 @@ static void compile_and_link(void)
 	CHECK_EQ(result_of(new_kernel(program, "k")), 9);
 }
 
+/* The section's name reads like metadata, and the string like the list of included files. */
+static void look_alikes_of_ir_stay(void)
+{
+	static const char source[] =
+		"constant char text[] = \"\\n; depends: a.h\\n\";\n"
+		"__attribute__((section(\"!reqd_work_group_size !4\"), vec_type_hint(uint4)))\n"
+		"kernel void k(global int *p) { *p = text[*p + 1]; }";
+	char attributes[64];
+	cl_kernel kernel;
+
+	set_up();
+	kernel = new_kernel(build(source, NULL), "k");
+	OK(clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof(attributes), attributes, NULL));
+	CHECK(!strcmp(attributes, "vec_type_hint(uint4)"));
+	CHECK_EQ(result_of(kernel), ';');
+	clang_runs();
+	build(source, NULL);
+	CHECK_EQ(clang_runs(), 0);
+}
+
 TAP_MAIN(TAP_CASE(logs_carry_messages), TAP_CASE(a_file_from_windows_builds),
 	 TAP_CASE(options_meet_no_shell), TAP_CASE(missing_tools_name_their_packages),
 	 TAP_CASE(decoys_hide_no_tool), TAP_CASE(cache_goes_by_content),
 	 TAP_CASE(damaged_entries_cost_a_rebuild), TAP_CASE(builds_race_for_one_entry),
-	 TAP_CASE(binaries_need_no_compiler), TAP_CASE(compile_and_link))
+	 TAP_CASE(binaries_need_no_compiler), TAP_CASE(compile_and_link),
+	 TAP_CASE(look_alikes_of_ir_stay))

@@ -3,8 +3,11 @@
  * vgpu-cc: nvcc's command line on top of clang.
  *
  * A CUDA file is compiled twice. The device pass gives PTX, which is wrapped as a fatbin; the host
- * pass embeds that and registers it with libcudart. Every error ends the process, so nothing here
- * returns one, and memory and temporary files are released together at exit.
+ * pass embeds that and registers it with libcudart. Where clang leaves something out, a pass stops
+ * at LLVM IR, which the program cuda-ir (tools/ir/) edits, and clang goes on from there.
+ *
+ * Every error ends the process, so nothing here returns one, and memory and temporary files are
+ * released together at exit.
  */
 #ifndef VGPU_TOOLS_CC_H
 #define VGPU_TOOLS_CC_H
@@ -96,12 +99,8 @@ void compile(const struct options *opt, const char *source, const char *output);
 /* fatbin.c */
 void write_fatbin(const char *ptx_path, unsigned int arch, const char *path);
 
-/* managed.c. The section is the one that __managed__ names. */
-#define MANAGED_SECTION "vgpu_managed"
-void mark_managed_variables(const char *ptx_path, const char *ir_path);
-
-/* host_ir.c */
-void rewrite_host_ir(const char *path, const char *ptx_path);
+/* symbols.c */
+void list_device_symbols(const char *ptx_path, const char *path);
 
 /* launches.c */
 bool rewrite_launches(char *text, const char *path, bool from_device);

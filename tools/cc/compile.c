@@ -7,6 +7,9 @@
 
 #include "cc.h"
 
+/* What __managed__ leaves in preprocessed text. A false match only costs time. */
+#define MANAGED_MARK "section(\"vgpu_managed\")"
+
 struct unit {
 	const struct options *opt;
 	const char *source;
@@ -203,7 +206,7 @@ static void add_mended_source(struct words *command, struct unit *unit)
 	if (!unit->opt->dry_run) {
 		char *text = read_file(path, NULL);
 
-		unit->has_managed = strstr(text, "section(\"" MANAGED_SECTION "\")");
+		unit->has_managed = strstr(text, MANAGED_MARK);
 		unit->mend_launches = rewrite_launches(text, path, unit->opt->relocatable);
 	}
 	if (unit->mend_launches)
@@ -212,38 +215,79 @@ static void add_mended_source(struct words *command, struct unit *unit)
 		add_cuda_source(command, unit);
 }
 
-static void compile_device(struct unit *unit, const char *ptx)
+/*
+ * Runs the @front end up to bitcode, has cuda-ir edit that for one @side, and returns its path.
+ * @symbols is the list for the host side of a relocatable object, or NULL.
+ */
+static const char *make_edited_ir(const struct unit *unit, struct words *front, const char *side,
+				  const char *symbols)
 {
 	const struct options *opt = unit->opt;
-	struct words command = cuda_command(unit, "--cuda-device-only"), to_ir = {};
+	const char *ir = scratch_path(opt, unit->source, format(".%s.bc", side));
+	struct words edit = {};
 
-	ADD(&command, format("--cuda-feature=+ptx%d", PTX_VERSION), "-Xclang",
-	    "-mlink-builtin-bitcode", "-Xclang", find_libclc(), "-Wno-linker-warnings",
-	    "-fno-verbose-asm", "-fno-threadsafe-statics");
+	ADD(front, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir);
+	run(opt, front);
+	ADD(&edit, format("%s/lib/vgpu/cuda-ir", opt->root), side, ir);
+	if (symbols)
+		ADD(&edit, symbols);
+	run(opt, &edit);
+	return ir;
+}
+
+/* What the device's optimiser and code generator read, from source or from IR. */
+static void add_device_code_flags(struct words *command, const struct options *opt)
+{
+	ADD(command, format("--cuda-feature=+ptx%d", PTX_VERSION), "-fno-verbose-asm");
 	/* As with nvcc, -O is for host code alone. */
-	ADD(&command, opt->device_debug ? "-O0" : "-O3");
+	ADD(command, opt->device_debug ? "-O0" : "-O3");
+	/* Plain "fast" would also fuse inside libclc, whose argument reduction that spoils. */
+	ADD(command, opt->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast-honor-pragmas");
+	if (opt->fast_math)
+		ADD(command, "-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0");
+}
+
+static struct words device_command(struct unit *unit)
+{
+	const struct options *opt = unit->opt;
+	struct words command = cuda_command(unit, "--cuda-device-only");
+
+	add_device_code_flags(&command, opt);
+	ADD(&command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", find_libclc(),
+	    "-Wno-linker-warnings", "-fno-threadsafe-statics");
 	if (opt->device_debug || opt->line_info)
 		ADD(&command, "-gline-directives-only");
-	/* Plain "fast" would also fuse inside libclc, whose argument reduction that spoils. */
-	ADD(&command, opt->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast-honor-pragmas");
 	if (opt->fast_math || opt->ftz)
 		ADD(&command, "-fgpu-flush-denormals-to-zero");
-	if (opt->fast_math)
-		ADD(&command, "-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0");
 	add_host_language_flags(&command, opt);
 	if (opt->phase <= PHASE_OBJECT)
 		ADD(&command, "-w"); /* the host pass reads the same text, and warns */
 	add_mended_source(&command, unit);
-	ADD_ALL(&to_ir, &command);
-	ADD(&command, "-S", "-o", ptx);
-	run(opt, &command);
-	if (unit->has_managed) {
-		const char *ir = scratch_path(opt, unit->source, ".device.ll");
+	return command;
+}
 
-		ADD(&to_ir, "-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir);
-		run(opt, &to_ir);
-		mark_managed_variables(ptx, ir);
-	}
+static struct words device_command_from_ir(const struct options *opt, const char *ir)
+{
+	struct words command = {};
+
+	ADD(&command, find_clang(), "--target=nvptx64-nvidia-cuda",
+	    format("-march=sm_%u", opt->arch), "-nogpulib", "--cuda-path=/dev/null",
+	    "-Qunused-arguments", "-w");
+	add_device_code_flags(&command, opt);
+	/* clang adds this by itself only for CUDA source. */
+	ADD(&command, "-mllvm", "-enable-memcpyopt-without-libcalls", "-x", "ir", ir);
+	return command;
+}
+
+static void compile_device(struct unit *unit, const char *ptx)
+{
+	struct words command = device_command(unit);
+
+	if (unit->has_managed)
+		command = device_command_from_ir(unit->opt,
+						 make_edited_ir(unit, &command, "device", NULL));
+	ADD(&command, "-S", "-o", ptx);
+	run(unit->opt, &command);
 }
 
 static struct words host_command(struct unit *unit, const char *fatbin)
@@ -270,17 +314,17 @@ static void compile_host(struct unit *unit, const char *fatbin)
 	run(unit->opt, &command);
 }
 
-/* The longer way, for what host_ir.c adds. */
+/* The longer way, for managed variables and relocatable device code. */
 static void compile_host_through_ir(struct unit *unit, const char *ptx, const char *fatbin)
 {
 	const struct options *opt = unit->opt;
-	const char *ir = scratch_path(opt, unit->source, ".ll");
+	const char *symbols = opt->relocatable ? scratch_path(opt, unit->source, ".symbols") : NULL;
 	struct words front = host_command(unit, fatbin), back = {};
+	const char *ir;
 
-	ADD(&front, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir);
-	run(opt, &front);
-	if (!opt->dry_run)
-		rewrite_host_ir(ir, opt->relocatable ? ptx : NULL);
+	if (symbols && !opt->dry_run)
+		list_device_symbols(ptx, symbols);
+	ir = make_edited_ir(unit, &front, "host", symbols);
 
 	ADD(&back, find_clang(), "-Qunused-arguments");
 	add_host_flags(&back, opt);

@@ -6,7 +6,7 @@
 OPENCL_ICD := $(B)/lib/vgpu/libvgpu-opencl.so
 OPENCL_BUILTINS := $(B)/lib/vgpu/opencl-builtins.bc
 OPENCL_VENDOR := $(B)/lib/vgpu/opencl-vendors/vgpu.icd
-OPENCL_DEPS := $(OPENCL_ICD) $(OPENCL_BUILTINS) $(OPENCL_VENDOR)
+OPENCL_DEPS := $(OPENCL_ICD) $(OPENCL_BUILTINS) $(OPENCL_VENDOR) $(B)/lib/vgpu/opencl-ir
 
 ALL += $(OPENCL_DEPS)
 

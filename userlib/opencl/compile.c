@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * From OpenCL C to a unit, in two runs of clang: the front end gives LLVM IR, which describes the
- * kernels, and the back end links the built-ins into that and gives PTX.
+ * From OpenCL C to a unit, in two runs of clang: the front end gives LLVM IR, and the back end
+ * links the built-ins into that and gives PTX. Between them the program opencl-ir describes the
+ * kernels and adjusts the IR, so that LLVM is never loaded into the application.
  *
  * What depends only on its source is cached under that. A source that reads other files or the
  * clock always goes through the front end, which is the quick half, and is cached under its IR.
@@ -15,16 +16,15 @@
 #include "program.h"
 
 /* Left alone, clang takes the version of PTX from whichever CUDA toolkit it finds, or none. */
-#define TARGET                                                                                   \
-	"-target", "nvptx64--nvidiacl", TARGET_ARCH, "--cuda-feature=+ptx78", "-nogpulib", "-S", \
-		"-o", "-"
-/* Starts the list of included files that -MMD appends to the IR. */
+#define TARGET \
+	"-target", "nvptx64--nvidiacl", TARGET_ARCH, "--cuda-feature=+ptx78", "-nogpulib", "-o", "-"
+/* Starts the list of included files that -MMD appends to the IR. No name in it has a bare space. */
 #define RULE "; depends:"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* clang-format off */
 static const char *const front_end[] = {
-	NULL, TARGET, "-emit-llvm", "-x", "cl", "-", "-O2", "-Xclang", "-disable-llvm-passes",
+	NULL, TARGET, "-c", "-emit-llvm", "-x", "cl", "-", "-O2", "-Xclang", "-disable-llvm-passes",
 	"-cl-std=CL1.2", "-cl-kernel-arg-info", "-cl-uniform-work-group-size",
 	"-gline-directives-only", "-fdebug-compilation-dir=.", "-MMD", "-MF", "-", "-MT", RULE,
 	"-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMA", "-DFP_FAST_FMAF",
@@ -34,7 +34,7 @@ static const char *const front_end[] = {
 };
 
 static const char *const back_end[] = {
-	NULL, TARGET, "-x", "ir", "-", "-w",
+	NULL, TARGET, "-S", "-x", "ir", "-", "-w",
 	/* The engine has no use for vectors, and divides exactly in one instruction. */
 	"-fno-vectorize", "-fno-slp-vectorize",
 	"-mllvm", "-nvptx-prec-divf32=2", "-mllvm", "-nvptx-prec-sqrtf32=1",
@@ -156,7 +156,7 @@ static bool run_front_end(const struct compilation *c, struct text *ir, FILE *lo
 		}
 		for (size_t i = 0; i < c->options->nr_words; i++)
 			*end++ = c->options->words[i];
-		done = toolchain_run(&c->tools, args, &input, ir, log);
+		done = toolchain_run(c->tools.clang, args, &input, ir, log);
 	}
 	free(input.data);
 	free(args);
@@ -164,52 +164,33 @@ static bool run_front_end(const struct compilation *c, struct text *ir, FILE *lo
 	return done;
 }
 
-/* Removes the list, and returns whether it was empty. */
+/* Removes the list, and returns whether it was empty. The IR before it can hold any bytes. */
 static bool take_dependencies(struct text *ir)
 {
-	char *rule = strstr(ir->data, "\n" RULE);
+	char *rule = ir->data + ir->size;
 
-	if (!rule)
+	while (rule > ir->data && !starts_with(rule, RULE))
+		rule--;
+	if (rule == ir->data)
 		return false;
-	ir->size = rule + 1 - ir->data;
-	rule[1] = '\0';
-	rule += sizeof(RULE) + 1;
+	ir->size = rule - ir->data;
+	*rule = '\0';
+	rule += strlen(RULE);
 	return !rule[strspn(rule, " :\n")];
 }
 
-static void put_replacing(FILE *out, const char *line, size_t size, const char *old,
-			  const char *new)
+/* Gives the lines that describe the kernels, with the adjusted @bitcode after their NUL. */
+static bool edit_ir(const struct compilation *c, const struct text *ir, struct text *signatures,
+		    struct text *bitcode)
 {
-	const char *at = memmem(line, size, old, strlen(old));
+	const char *args[] = { NULL, c->options->arg_info ? "--arg-info" : NULL, NULL };
+	size_t skip;
 
-	if (at) {
-		fprintf(out, "%.*s%s", (int)(at - line), line, new);
-		size -= at + strlen(old) - line;
-		line = at + strlen(old);
-	}
-	fwrite(line, 1, size, out);
-}
-
-/*
- * PTX cannot call a kernel, so kernels are inlined into their callers. An inline function needs no
- * external definition, which programs never give.
- */
-static bool adjust_ir(struct text *adjusted, const char *ir)
-{
-	static const char kernels_only[] = "\"uniform-work-group-size\"";
-	FILE *out = open_memstream(&adjusted->data, &adjusted->size);
-
-	for (size_t size; out && *ir; ir += size) {
-		size = line_size(ir);
-		if (starts_with(ir, "attributes ") &&
-		    memmem(ir, size, kernels_only, strlen(kernels_only)))
-			put_replacing(out, ir, size, " noinline ", " alwaysinline ");
-		else if (starts_with(ir, "define available_externally "))
-			put_replacing(out, ir, size, "available_externally", "internal");
-		else
-			fwrite(ir, 1, size, out);
-	}
-	return out && !fclose(out);
+	if (!toolchain_run(c->tools.ir_editor, args, ir, signatures, c->log))
+		return false;
+	skip = min_size(strlen(signatures->data) + 1, signatures->size);
+	*bitcode = (struct text){ signatures->data + skip, signatures->size - skip };
+	return bitcode->size;
 }
 
 /* For line numbers LLVM emits labels that nothing uses, some in the middle of a call. */
@@ -235,20 +216,21 @@ static bool run_back_end(const struct compilation *c, const struct text *ir, str
 {
 	const char *args[ARRAY_SIZE(back_end) + 10] = {};
 	const char **end = mempcpy(args, back_end, sizeof(back_end));
-	struct text input = {}, ptx = {};
+	struct text signatures = {}, bitcode, ptx = {};
 	FILE *out = NULL;
-	bool done;
 
 	*end++ = c->options->no_optimize ? "-O0" : "-O2";
 	link_builtins(link_builtins(end, c->tools.builtins), c->tools.libclc);
-	if (adjust_ir(&input, ir->data) && toolchain_run(&c->tools, args, &input, &ptx, c->log))
+	if (edit_ir(c, ir, &signatures, &bitcode) &&
+	    toolchain_run(c->tools.clang, args, &bitcode, &ptx, c->log))
 		out = open_memstream(&unit->data, &unit->size);
-	done = out && signatures_describe(out, ir->data, c->options->arg_info);
-	if (done)
+	if (out) {
+		fputs(signatures.data, out);
 		put_ptx(out, ptx.data);
-	free(input.data);
+	}
+	free(signatures.data);
 	free(ptx.data);
-	return out && !fclose(out) && done;
+	return out && !fclose(out);
 }
 
 static bool make_key(struct text *key, const struct compilation *c, const struct text *content)

@@ -59,7 +59,7 @@ bool compile(struct text *unit, const struct text *source, const struct options 
 
 /* The files that make a unit. @identity changes with any of them. */
 struct toolchain {
-	char *clang, *libclc, *builtins, *identity;
+	char *clang, *ir_editor, *libclc, *builtins, *identity;
 };
 
 /* The value of an environment variable, or NULL if it is unset or empty. */
@@ -67,8 +67,8 @@ const char *variable(const char *name);
 
 bool toolchain_find(struct toolchain *tools, FILE *log);
 void toolchain_free(struct toolchain *tools);
-/* Runs clang as a filter. @args starts with a spare place and ends with NULL. */
-bool toolchain_run(const struct toolchain *tools, const char **args, const struct text *input,
+/* Runs @program as a filter. @args starts with a spare place and ends with NULL. */
+bool toolchain_run(const char *program, const char **args, const struct text *input,
 		   struct text *output, FILE *log);
 
 /* An entry is found only whole and under exactly its key. Storing may fail, and says nothing. */
@@ -110,8 +110,6 @@ struct signatures {
 	size_t nr_texts;
 };
 
-/* Writes the comments that start a unit, from the LLVM IR that clang's front end gave. */
-bool signatures_describe(FILE *unit, const char *ir, bool arg_info);
 bool signatures_add(struct signatures *signatures, const char *unit);
 const struct signature *signatures_find(const struct signatures *signatures, const char *name);
 void signatures_free(struct signatures *signatures);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Finds clang and the libraries of built-ins, and runs clang. */
+/* Finds the programs and the libraries of built-ins that make a unit, and runs the programs. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +14,7 @@
 #define CLANG "clang-19"
 #define LIBCLC "nvptx64--nvidiacl.bc"
 #define BUILTINS "opencl-builtins.bc"
+#define IR_EDITOR "opencl-ir"
 #define NR_STREAMS 3
 
 /* Found at load, since the loader's name for this library may be relative to the folder then. */
@@ -97,8 +98,12 @@ bool toolchain_find(struct toolchain *tools, FILE *log)
 		.clang = find_program(clang),
 		.libclc = strdup(variable("VGPU_LIBCLC") ?: find_libclc()),
 	};
-	if (own_path)
-		tools->builtins = join(own_path, strrchr(own_path, '/') - own_path, BUILTINS);
+	if (own_path) {
+		int length = strrchr(own_path, '/') - own_path;
+
+		tools->builtins = join(own_path, length, BUILTINS);
+		tools->ir_editor = join(own_path, length, IR_EDITOR);
+	}
 	identity = open_memstream(&tools->identity, &size);
 	if (!identity)
 		return false;
@@ -110,6 +115,8 @@ bool toolchain_find(struct toolchain *tools, FILE *log)
 			tools->libclc ?: LIBCLC);
 	else if (!identify(identity, tools->builtins) || !identify(identity, own_path))
 		fputs("error: " BUILTINS " is not beside vgpu's OpenCL library\n", log);
+	else if (!identify(identity, tools->ir_editor))
+		fputs("error: " IR_EDITOR " is not beside vgpu's OpenCL library\n", log);
 	else
 		found = true;
 	return !fclose(identity) && found;
@@ -118,6 +125,7 @@ bool toolchain_find(struct toolchain *tools, FILE *log)
 void toolchain_free(struct toolchain *tools)
 {
 	free(tools->clang);
+	free(tools->ir_editor);
 	free(tools->libclc);
 	free(tools->builtins);
 	free(tools->identity);
@@ -157,14 +165,14 @@ static int spawn(const char **args, const int *streams, int *status)
 	return ret;
 }
 
-bool toolchain_run(const struct toolchain *tools, const char **args, const struct text *input,
+bool toolchain_run(const char *program, const char **args, const struct text *input,
 		   struct text *output, FILE *log)
 {
 	int streams[NR_STREAMS], status = 0, ret = 0;
 	struct text messages = {};
 
 	*output = (struct text){};
-	args[0] = tools->clang;
+	args[0] = program;
 	for (int i = 0; i < NR_STREAMS; i++) {
 		streams[i] = make_stream();
 		if (streams[i] < 0)
@@ -183,9 +191,8 @@ bool toolchain_run(const struct toolchain *tools, const char **args, const struc
 	fputs(messages.data ?: "", log);
 	free(messages.data);
 	if (ret)
-		fprintf(log, "error: cannot run %s, of the package clang-19: %s\n", tools->clang,
-			strerror(ret));
+		fprintf(log, "error: cannot run %s: %s\n", program, strerror(ret));
 	else if (WIFSIGNALED(status))
-		fprintf(log, "error: clang was ended by signal %d\n", WTERMSIG(status));
+		fprintf(log, "error: %s was ended by signal %d\n", program, WTERMSIG(status));
 	return !ret && !status && output->size;
 }

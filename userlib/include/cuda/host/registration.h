@@ -12,7 +12,7 @@ extern "C" {
 unsigned int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
 					 cudaStream_t stream = 0);
 
-/* tools/cc/host_ir.c inserts the calls of the rest, after the compiler could see them. */
+/* cuda-ir (tools/ir/) inserts the calls of the rest, after the compiler could see them. */
 #ifdef __VGPU_REWRITTEN__
 #define __VGPU_KEPT __attribute__((used, nodebug))
 #define __VGPU_ONE_A_PROGRAM __attribute__((weak, visibility("hidden")))
