@@ -6,7 +6,7 @@
 #	$(B)/fuzz-NAME: $(SOME_OBJS)
 #	FUZZ_LIBS_NAME := -lm
 #	FUZZ_OPTIONS_NAME := -max_len=4096 -dict=tests/fuzz/NAME.dict tests/fuzz/NAME.seeds
-#	FUZZ_RUNS_NAME := 5000			# in make test
+#	FUZZ_RUNS_NAME := 5000			# in make test-all
 #
 # They need clang, so a make of their own builds them, with all that they link, in build/fuzz.
 
@@ -41,4 +41,4 @@ endef
 fuzz: fuzzers
 	$(foreach name,$(FUZZ),$(call fuzz_for_long,$(name)))
 
-TESTS_HOST += tests/fuzz/short.sh
+TESTS_THOROUGH += tests/fuzz/short.sh

@@ -31,6 +31,6 @@ $(B)/tests/runtime_threads_tsan: $(RUNTIME_TEST_OBJ)/threads.o $(RUNTIME_TEST_OB
 		$(TSAN_OBJS) $(filter-out $(TSAN_CHOSEN),$(LIBVGPU_OBJS))
 	$(call link,-fsanitize=thread $(BACKEND_LIBS))
 
-TEST_DEPS += $(B)/tests/runtime_threads_tsan
-TESTS_HOST += tests/runtime/races.sh
+THOROUGH_DEPS += $(B)/tests/runtime_threads_tsan
+TESTS_THOROUGH += tests/runtime/races.sh
 endif

@@ -53,6 +53,23 @@ folder_of() {
 	expect_status "$1"
 }
 
+# Before libdrm is installed pkg-config complains, and so does a shell that has no pkg-config.
+make_reads_its_files_in_silence() {
+	printf '#!/bin/sh\necho "pkg-config: no $*" >&2; exit 1\n' >pkg-config
+	chmod +x pkg-config
+	PATH=$PWD:$PATH MAKEFLAGS='' capture make -s -C "$checkout" list-tests
+	expect_status 0
+	expect_text err ''
+}
+
+a_thorough_test_is_not_in_the_basic_suite() {
+	MAKEFLAGS='' capture env -C "$checkout" tools/scripts/run-tests basic '^local-asan/'
+	expect_status 1
+	expect_match err 'try make test-all'
+}
+
+check make_reads_its_files_in_silence
+check a_thorough_test_is_not_in_the_basic_suite
 check counts '2 0 0' 0 '1..2|ok 1|ok 2'
 check counts '1 1 1' 1 'ok 1|not ok 2|ok 3 SHARP SKIP no disk|1..3'
 check counts '0 1 0 must not be skipped' 0 '1..1|ok 1 SHARP SKIP no nvcc'

@@ -6,14 +6,6 @@
 . tests/vm/harness.sh
 copy_vm
 
-# catches KERNEL BUG PATTERN [OPTION]
-catches() {
-	capture "$vm" --kernel="$1" --param bug="$2" "${@:4}" -- true
-	expect_status 125
-	expect_text out ''
-	expect_match err "^vgpu: .*$3"
-}
-
 hang() {
 	capture "$vm" --kernel=uml --timeout=3 -- sleep 1000
 	expect_status 124
@@ -29,10 +21,6 @@ early_power_off() {
 check catches uml warn 'WARNING: .*faulty_init'
 check catches uml oops 'Kernel panic'
 check catches uml pin 'vgpu.ko is still in use'
-check catches debug use-after-free 'KASAN: slab-use-after-free' --append=kmemleak=off
-check catches debug shift 'UBSAN: shift-out-of-bounds' --append=kmemleak=off
-check catches debug lock-order 'circular locking' --append=kmemleak=off
-check catches debug leak 'kmemleak: [0-9]+ new suspected'
 check hang
 check early_power_off
 finish

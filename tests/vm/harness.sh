@@ -16,3 +16,11 @@ copy_vm() {
 	# shellcheck disable=SC2034 # used by the tests
 	vm=$tree/libexec/vgpu/vgpu-vm
 }
+
+# catches KERNEL BUG PATTERN [OPTION]
+catches() {
+	capture "$vm" --kernel="$1" --param bug="$2" "${@:4}" -- true
+	expect_status 125
+	expect_text out ''
+	expect_match err "^vgpu: .*$3"
+}

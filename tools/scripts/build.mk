@@ -9,12 +9,13 @@ test_scripts = $(if $(SANITIZE),,$(filter %.sh,$(1)))
 test_programs = $(addprefix $(B)/,$(filter-out %.sh,$(1)))
 test_lines = $(foreach test,$(call test_scripts,$(2)) $(call test_programs,$(2)),'$(1) $(test)')
 
-# These need the uml kernel, or a second build of the engine.
+# These need the uml or debug kernel, or a second build of the engine.
 ifeq ($(MACHINE),x86_64)
 TESTS_HOST += $(TESTS_X86_HOST)
+TESTS_THOROUGH += $(TESTS_X86_THOROUGH)
 endif
 
-.PHONY: run test test-arm64 lint list-tests test-deps test-programs
+.PHONY: run test test-all test-thorough test-arm64 lint list-tests test-deps thorough-deps test-programs
 
 run:
 	$(Q)tools/scripts/install-packages build vm cuda
@@ -22,10 +23,14 @@ run:
 	$(Q)build/libexec/vgpu/vgpu-module stock >/dev/null
 	$(Q)build/bin/vgpu vm --kernel=stock -- tools/scripts/run-examples
 
-test: export VGPU_TEST_PATTERN = $(value ONLY)
-test:
+# test-all is the other two in one run.
+test: SUITES = basic
+test-thorough: SUITES = thorough
+test-all: SUITES = basic thorough
+test test-thorough test-all: export VGPU_TEST_PATTERN = $(value ONLY)
+test test-thorough test-all:
 	$(Q)tools/scripts/install-packages build vm kernel cuda test
-	+$(Q)VGPU_MAKE='$(SUBMAKE)' tools/scripts/run-tests "$$VGPU_TEST_PATTERN"
+	+$(Q)VGPU_MAKE='$(SUBMAKE)' tools/scripts/run-tests '$(SUITES)' "$$VGPU_TEST_PATTERN"
 
 test-arm64: export VGPU_TEST_PATTERN = $(value ONLY)
 test-arm64:
@@ -41,8 +46,12 @@ lint:
 
 list-tests:
 	@printf '%s\n' $(call test_lines,host,$(TESTS_HOST)) $(call test_lines,device,$(TESTS_DEVICE)) \
-		$(if $(SANITIZE),,$(call test_lines,smoke,$(TESTS_SMOKE))) ''
+		$(if $(SANITIZE),,$(call test_lines,smoke,$(TESTS_SMOKE)) \
+			$(call test_lines,thorough,$(TESTS_THOROUGH))) ''
 
 test-deps: $(TEST_DEPS)
 
-test-programs: test-deps $(call test_programs,$(TESTS_HOST) $(TESTS_DEVICE) $(TESTS_SMOKE))
+thorough-deps: $(THOROUGH_DEPS)
+
+test-programs: test-deps \
+	$(call test_programs,$(TESTS_HOST) $(TESTS_DEVICE) $(TESTS_SMOKE) $(TESTS_THOROUGH))

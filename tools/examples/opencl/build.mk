@@ -4,7 +4,7 @@
 
 OPENCL_EXAMPLES := $(patsubst tools/%.c,$(B)/%,$(wildcard tools/examples/opencl/*.c))
 
-ifneq ($(shell pkg-config --exists OpenCL && echo found),)
+ifneq ($(shell pkg-config --exists OpenCL 2>/dev/null && echo found),)
 ALL += $(OPENCL_EXAMPLES)
 endif
 
