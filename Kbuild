@@ -11,7 +11,7 @@ endif
 vgpu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(filter-out %.mod.c, \
 	$(wildcard $(addprefix $(src)/,$(1))))))
 
-vgpu-driver := $(call vgpu-objects,driver/*.c)
+vgpu-driver := $(call vgpu-objects,$(addprefix driver/,*.c core/*.c gem/*.c sched/*.c))
 vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c)
 # The kernel has no observers, and so nothing of observer/.
 vgpu-engine := $(call vgpu-objects, \
@@ -59,8 +59,8 @@ quiet_cmd_vgpu_probe = PROBE   $@
 		fi; \
 	done; } >$@
 
-$(obj)/driver/.vgpu_probed.h: $(vgpu-probes) FORCE
+$(obj)/driver/compat/.vgpu_probed.h: $(vgpu-probes) FORCE
 	$(call if_changed,vgpu_probe)
 
-targets += driver/.vgpu_probed.h
-$(addprefix $(obj)/,$(vgpu-driver) $(vgpu_kunit-y)): $(obj)/driver/.vgpu_probed.h
+targets += driver/compat/.vgpu_probed.h
+$(addprefix $(obj)/,$(vgpu-driver) $(vgpu_kunit-y)): $(obj)/driver/compat/.vgpu_probed.h

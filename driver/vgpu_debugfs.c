@@ -6,8 +6,9 @@
 
 #include <drm/drm_debugfs.h>
 
-#include "vgpu_queue.h"
-#include "vgpu_vm.h"
+#include "gem/vgpu_vm.h"
+#include "sched/vgpu_queue.h"
+#include "vgpu_drv.h"
 
 static const char *const priority_names[] = {
 	[DRM_VGPU_PRIORITY_LOW] = "low",
@@ -152,6 +153,10 @@ static void add_limits(struct vgpu_ledger *ledger, struct dentry *parent)
 		debugfs_create_u64(limits[i].name, 0600, folder, limits[i].value);
 }
 
+/**
+ * vgpu_debugfs_init() - Add the views, the limits and "inject"; &drm_driver.debugfs_init
+ * @minor: A node of the device that is being registered. DRM removes the files with it.
+ */
 void vgpu_debugfs_init(struct drm_minor *minor)
 {
 	struct drm_device *drm = minor->dev;

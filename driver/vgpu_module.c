@@ -6,8 +6,9 @@
 #include <linux/module.h>
 #include <linux/rcupdate.h>
 
-#include "vgpu_compat.h"
-#include "vgpu_device.h"
+#include "compat/vgpu_compat.h"
+#include "core/vgpu_device.h"
+#include "vgpu_drv.h"
 
 #define MAX_DEVICES 16
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What a client can ask about the device. */
 
-#include "vgpu_device.h"
-#include "vgpu_uaccess.h"
-#include "vgpu_vm.h"
+#include "core/vgpu_device.h"
+#include "core/vgpu_uaccess.h"
+#include "gem/vgpu_vm.h"
+#include "vgpu_drv.h"
 
 static int answer(struct drm_vgpu_dev_query *args, const void *data, size_t size)
 {
@@ -62,6 +63,14 @@ static int query_memory(struct vgpu_device *vdev, struct drm_vgpu_dev_query *arg
 	return answer(args, &memory, sizeof(memory));
 }
 
+/**
+ * vgpu_ioctl_dev_query() - Describe the device, its limits or its memory
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_dev_query.
+ * @file: The calling client.
+ *
+ * Return: 0, -EINVAL for an unknown query or too large a size, -EFAULT or -ENODEV.
+ */
 int vgpu_ioctl_dev_query(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_device *vdev = to_vgpu_device(drm);

@@ -5,7 +5,7 @@
 #include <linux/dma-fence-chain.h>
 #include <linux/dma-fence-unwrap.h>
 
-#include "vgpu_fence.h"
+#include "sched/vgpu_fence.h"
 
 KUNIT_DEFINE_ACTION_WRAPPER(put_fence, dma_fence_put, struct dma_fence *);
 

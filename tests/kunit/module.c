@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
-#include "vgpu_compat.h"
+#include "compat/vgpu_compat.h"
 
 MODULE_DESCRIPTION("KUnit tests for vgpu");
 MODULE_LICENSE("Dual MIT/GPL");

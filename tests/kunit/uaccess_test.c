@@ -5,7 +5,7 @@
 #include <linux/mman.h>
 #include <linux/uaccess.h>
 
-#include "vgpu_uaccess.h"
+#include "core/vgpu_uaccess.h"
 
 #define FILLER 0xaa
 

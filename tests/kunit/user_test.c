@@ -3,7 +3,7 @@
 
 #include <kunit/test.h>
 
-#include "vgpu_user.h"
+#include "core/vgpu_user.h"
 
 #define MEMORY_SIZE 1000
 #define USER_MEMORY 600

@@ -13,6 +13,14 @@
 /* No struct will grow past this, and it bounds the time spent on their zero tails. */
 #define MAX_STRUCT_SIZE SZ_4K
 
+/**
+ * vgpu_copy_bytes_in() - Copy a block of user memory, so that it cannot change while it is checked
+ * @pointer: The user's address.
+ * @size: The number of bytes, which the caller has bounded.
+ *
+ * Context: Process context with no lock held, since userspace can stall a page fault.
+ * Return: A copy for kvfree(), charged to the caller's cgroup, or ERR_PTR() of -ENOMEM or -EFAULT.
+ */
 void *vgpu_copy_bytes_in(u64 pointer, size_t size)
 {
 	void *data = kvmalloc(size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
@@ -27,6 +35,17 @@ void *vgpu_copy_bytes_in(u64 pointer, size_t size)
 	return data;
 }
 
+/**
+ * vgpu_copy_array_in() - Copy an array whose elements may be of a later version of their struct
+ * @array: The user's address, count and stride.
+ * @size: The size of the struct's first version, and so the smallest stride.
+ * @max_count: The most elements to accept.
+ *
+ * Context: Process context with no lock held.
+ * Return: An array for kvfree() with elements of @size bytes, NULL if it is empty, or ERR_PTR():
+ * -EINVAL for a bad stride, -E2BIG for too many elements or one that is not zero past @size,
+ * -ENOMEM or -EFAULT.
+ */
 void *vgpu_copy_array_in(const struct drm_vgpu_array *array, size_t size, u32 max_count)
 {
 	const u8 __user *from = u64_to_user_ptr(array->pointer);
@@ -55,6 +74,16 @@ void *vgpu_copy_array_in(const struct drm_vgpu_array *array, size_t size, u32 ma
 }
 EXPORT_SYMBOL_IF_KUNIT(vgpu_copy_array_in);
 
+/**
+ * vgpu_copy_struct_out() - Give userspace a struct of which it may know another version
+ * @pointer: The user's address.
+ * @room: The bytes there. They get as much of the struct as fits, and zeroes after it.
+ * @data: The struct.
+ * @size: Its size in this driver.
+ *
+ * Context: Process context with no lock held.
+ * Return: 0, -EINVAL if @room is more than any struct will need, or -EFAULT.
+ */
 int vgpu_copy_struct_out(u64 pointer, u32 room, const void *data, size_t size)
 {
 	u8 __user *to = u64_to_user_ptr(pointer);
@@ -69,6 +98,15 @@ int vgpu_copy_struct_out(u64 pointer, u32 room, const void *data, size_t size)
 }
 EXPORT_SYMBOL_IF_KUNIT(vgpu_copy_struct_out);
 
+/**
+ * vgpu_copy_message_out() - Tell userspace why an ioctl was refused
+ * @message: The user's buffer, which may have no size.
+ * @text: The reason, which is cut to fit. If it is empty nothing is written.
+ *
+ * A bad pointer is ignored, because the refusal matters more.
+ *
+ * Context: Process context with no lock held.
+ */
 void vgpu_copy_message_out(const struct drm_vgpu_message *message, const char *text)
 {
 	char cut[DRM_VGPU_MESSAGE_SIZE];

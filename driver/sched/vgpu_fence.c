@@ -16,9 +16,15 @@
 #include "vgpu_drm.h"
 #include "vgpu_fence.h"
 
+/**
+ * struct vgpu_fence - The fence of a job
+ */
 struct vgpu_fence {
+	/** @base: The base class, whose context is the queue's and whose number is the job's. */
 	struct dma_fence base;
-	spinlock_t lock; /* the fence's own, so that it needs no queue */
+
+	/** @lock: The lock of @base: the fence's own, so that it needs no queue. */
+	spinlock_t lock;
 };
 
 static const char *fence_name(struct dma_fence *fence)
@@ -39,6 +45,11 @@ static const struct dma_fence_ops fence_ops = {
 	.release = fence_release,
 };
 
+/**
+ * vgpu_fence_alloc() - Get the memory of a fence while a submit can still fail
+ *
+ * Return: Memory that is for kfree() until vgpu_fence_init(), or NULL.
+ */
 struct dma_fence *vgpu_fence_alloc(void)
 {
 	struct vgpu_fence *fence = kzalloc(sizeof(*fence), GFP_KERNEL_ACCOUNT);
@@ -47,6 +58,14 @@ struct dma_fence *vgpu_fence_alloc(void)
 }
 EXPORT_SYMBOL_IF_KUNIT(vgpu_fence_alloc);
 
+/**
+ * vgpu_fence_init() - Make a fence of such memory, with one reference
+ * @base: From vgpu_fence_alloc().
+ * @context: The queue's fence context.
+ * @seqno: The job's number in the queue.
+ *
+ * The fence pins the module until it is released.
+ */
 void vgpu_fence_init(struct dma_fence *base, u64 context, u64 seqno)
 {
 	struct vgpu_fence *fence = container_of(base, struct vgpu_fence, base);
@@ -57,6 +76,13 @@ void vgpu_fence_init(struct dma_fence *base, u64 context, u64 seqno)
 }
 EXPORT_SYMBOL_IF_KUNIT(vgpu_fence_init);
 
+/**
+ * vgpu_fence_signal() - Signal a fence with the result of its job
+ * @fence: One that has not signalled.
+ * @error: 0 or a negative errno.
+ *
+ * Context: Runs the fence's callbacks, and does not sleep.
+ */
 void vgpu_fence_signal(struct dma_fence *fence, int error)
 {
 	if (error)
@@ -65,7 +91,15 @@ void vgpu_fence_signal(struct dma_fence *fence, int error)
 }
 EXPORT_SYMBOL_IF_KUNIT(vgpu_fence_signal);
 
-/* A point of a timeline has no error of its own, and an array only if somebody waited for it. */
+/**
+ * vgpu_fence_failed() - Tell whether a fence, or one of those that it stands for, has an error
+ * @fence: A signalled fence of any driver.
+ *
+ * A point of a timeline has no error of its own, and an array only if somebody waited for it, so
+ * this looks at their parts.
+ *
+ * Return: True if any part has failed.
+ */
 bool vgpu_fence_failed(struct dma_fence *fence)
 {
 	struct dma_fence_unwrap iter;

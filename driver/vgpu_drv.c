@@ -13,13 +13,14 @@
 #include <drm/drm_managed.h>
 #include <drm/drm_print.h>
 
-#include "vgpu_bo.h"
-#include "vgpu_client.h"
-#include "vgpu_device.h"
-#include "vgpu_job.h"
-#include "vgpu_programs.h"
-#include "vgpu_queue.h"
-#include "vgpu_vm.h"
+#include "core/vgpu_client.h"
+#include "core/vgpu_device.h"
+#include "gem/vgpu_bo.h"
+#include "gem/vgpu_vm.h"
+#include "sched/vgpu_job.h"
+#include "sched/vgpu_programs.h"
+#include "sched/vgpu_queue.h"
+#include "vgpu_drv.h"
 
 /* Long enough for a client to answer a fence with its next job. */
 #define IDLE_SPIN_US 30
@@ -50,9 +51,9 @@ static const struct file_operations fops = {
 
 static const struct drm_driver driver = {
 	.driver_features = DRIVER_GEM | DRIVER_RENDER | DRIVER_SYNCOBJ | DRIVER_SYNCOBJ_TIMELINE,
-	.open = vgpu_client_open,
-	.postclose = vgpu_client_close,
-	.show_fdinfo = vgpu_client_show_fdinfo,
+	.open = vgpu_file_open,
+	.postclose = vgpu_file_close,
+	.show_fdinfo = vgpu_file_show_fdinfo,
 	.debugfs_init = vgpu_debugfs_init,
 	.gem_create_object = vgpu_bo_alloc,
 	.gem_prime_import = vgpu_prime_import,
@@ -73,24 +74,6 @@ static const struct vgpu_engine_ops engine_ops = {
 	.charge = vgpu_client_charge_slots,
 	.uncharge = vgpu_client_uncharge_slots,
 };
-
-void vgpu_device_lose(struct vgpu_device *vdev)
-{
-	guard(mutex)(&vdev->lock);
-	if (vdev->lost)
-		return;
-
-	WRITE_ONCE(vdev->lost, true);
-	vgpu_engine_lose(vdev->engine);
-	vgpu_ledger_wake_all(&vdev->ledger);
-}
-
-int vgpu_device_charge_memory(struct vgpu_device *vdev, struct vgpu_user *user, u64 size)
-{
-	if (atomic_xchg(&vdev->fail_allocation, 0))
-		return -ENOMEM;
-	return vgpu_user_charge(user, VGPU_RESOURCE_MEMORY, size);
-}
 
 static void release_engine(struct drm_device *drm, void *engine)
 {

@@ -9,8 +9,8 @@
 
 #include <linux/dma-buf.h>
 
+#include "core/vgpu_device.h"
 #include "vgpu_bo.h"
-#include "vgpu_device.h"
 
 static void import_free(struct drm_gem_object *obj)
 {
@@ -74,6 +74,14 @@ err_free:
 	return ERR_PTR(err);
 }
 
+/**
+ * vgpu_prime_import() - Make a buffer of a dma-buf; &drm_driver.gem_prime_import
+ * @drm: The device.
+ * @dma_buf: What to import. If this device exported it, the result is the original buffer.
+ *
+ * Return: A reference, or ERR_PTR(): -EINVAL for I/O memory or a size that is not whole pages,
+ * -ENOMEM, -ENODEV, or the exporter's error.
+ */
 struct drm_gem_object *vgpu_prime_import(struct drm_device *drm, struct dma_buf *dma_buf)
 {
 	struct drm_gem_object *obj;

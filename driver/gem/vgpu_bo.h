@@ -9,14 +9,23 @@
 
 struct vgpu_user;
 
-/* All of a buffer is resident and mapped in the kernel for as long as it lives. */
+/**
+ * struct vgpu_bo - A buffer: the device's own, an imported one, or user memory
+ *
+ * All of it is resident and mapped in the kernel for as long as it lives. No field changes once it
+ * has a handle.
+ */
 struct vgpu_bo {
-	/* Of this, user memory has only the GEM object. */
+	/** @shmem: The base class. Imported buffers and user memory use only its GEM object. */
 	struct drm_gem_shmem_object shmem;
-	/* Where the SMs find it. */
+
+	/** @map: The kernel mapping through which the SMs reach it. */
 	struct iosys_map map;
-	/* Who is charged for the memory; NULL if it is the exporter's. */
+
+	/** @user: Who is charged for the memory, with a reference; NULL if it is the exporter's. */
 	struct vgpu_user *user;
+
+	/** @read_only: User memory that was pinned for reading, and can only be bound so. */
 	bool read_only;
 };
 
@@ -28,7 +37,6 @@ static inline struct vgpu_bo *to_vgpu_bo(struct drm_gem_object *obj)
 struct drm_gem_object *vgpu_bo_alloc(struct drm_device *drm, size_t size);
 struct drm_gem_object *vgpu_prime_import(struct drm_device *drm, struct dma_buf *dma_buf);
 
-/* Members of &struct drm_gem_object_funcs that all kinds of buffer share. */
 int vgpu_bo_open(struct drm_gem_object *obj, struct drm_file *file);
 void vgpu_bo_close(struct drm_gem_object *obj, struct drm_file *file);
 enum drm_gem_object_status vgpu_bo_status(struct drm_gem_object *obj);

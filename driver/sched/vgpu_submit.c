@@ -13,31 +13,55 @@
 #include <drm/drm_gem.h>
 #include <drm/drm_syncobj.h>
 
+#include "core/vgpu_uaccess.h"
 #include "vgpu_job.h"
-#include "vgpu_uaccess.h"
 
-/* A syncobj that gets the job's fence, with the link for it if it is a timeline. */
+/**
+ * struct output - A syncobj that gets the job's fence
+ */
 struct output {
+	/** @syncobj: Holds a reference. */
 	struct drm_syncobj *syncobj;
+
+	/** @link: For a point of a timeline, allocated in advance; otherwise NULL. */
 	struct dma_fence_chain *link;
 };
 
+/**
+ * struct submit - What one call of the ioctl has copied and looked up
+ */
 struct submit {
+	/** @file: The caller, whose handles the arguments name. */
 	struct drm_file *file;
+
+	/** @job: The job that is being made; NULL once the scheduler has it. */
 	struct vgpu_job *job;
+
+	/** @packets: The kernel's copy. */
 	void *packets;
 
-	/* The outputs of waits stay empty. */
+	/** @nr_syncs: The length of @syncs and of @outputs. */
 	u32 nr_syncs;
+
+	/** @syncs: The kernel's copy of the waits and signals. */
 	struct drm_vgpu_sync *syncs;
+
+	/** @outputs: One for each of @syncs. Those of waits stay empty. */
 	struct output *outputs;
 
-	/* Once the objects are found, only the flags of @buffers go with them. */
+	/** @nr_buffers: How many distinct reservation objects were found. */
 	u32 nr_buffers;
+
+	/** @buffers: The kernel's copy. Once the objects are found, only its flags go with them. */
 	struct drm_vgpu_submit_buffer *buffers;
+
+	/** @objects: The buffers that get implicit fences, each with a reference. */
 	struct drm_gem_object **objects;
 
+	/** @seqno: The job's number, kept here because the job may be gone once it is pushed. */
 	u64 seqno;
+
+	/** @why: The reason for a refusal, or empty. */
 	char why[VGPU_REJECTION_SIZE];
 };
 
@@ -285,6 +309,16 @@ static int submit_job(struct submit *submit, const struct drm_vgpu_submit *args)
 	return err;
 }
 
+/**
+ * vgpu_ioctl_submit() - Check a job and queue it behind its dependencies
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_submit.
+ * @file: The calling client.
+ *
+ * Return: 0; or with nothing changed -EINVAL, -ENOENT, -E2BIG, -EFAULT, -ENOMEM, -ENOSPC, -EBUSY if
+ * there is no room and the caller will not wait, -ERESTARTSYS, -ECANCELED if the context is dead,
+ * or -ENODEV.
+ */
 int vgpu_ioctl_submit(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct submit submit = { .file = file };

@@ -9,24 +9,38 @@
 struct vgpu_device;
 struct vgpu_hw_context;
 
+/**
+ * struct vgpu_coredump - A device's room for one dump, allocated in advance
+ */
 struct vgpu_coredump {
-	/* Guards all below. Fences wait for it, so nothing allocates under it. */
+	/**
+	 * @lock: Guards the four fields below. Fences wait for it, so nothing allocates under it.
+	 */
 	struct mutex lock;
+
+	/** @buffer: From vmalloc(); NULL in a kernel without devcoredump. */
 	void *buffer;
+
+	/** @capacity: The size of @buffer. It only grows, and is also read with no lock. */
 	size_t capacity;
-	/* Bytes that wait in @buffer for @publish. While there are any, they do not change. */
+
+	/**
+	 * @size: Bytes that wait in @buffer for @publish. While there are any, they do not change.
+	 */
 	size_t size;
+
+	/** @unplugged: The device is going, and no more dumps are taken. */
 	bool unplugged;
+
+	/** @publish: Hands a copy of the dump to devcoredump, where it may allocate. */
 	struct work_struct publish;
 };
 
 int vgpu_coredump_init(struct vgpu_device *vdev);
 void vgpu_coredump_unplug(struct vgpu_device *vdev);
 
-/* Makes room for the dump of a program whose image has @image_size bytes. */
 int vgpu_coredump_reserve(struct vgpu_device *vdev, size_t image_size);
 
-/* Dumps a context that is halted and not yet killed. It does not allocate. */
 void vgpu_coredump_capture(struct vgpu_device *vdev, struct vgpu_hw_context *context);
 
 #endif

@@ -11,13 +11,20 @@
 #include <linux/sched/signal.h>
 #include <linux/shmem_fs.h>
 
+#include "compat/vgpu_compat.h"
+#include "core/vgpu_client.h"
 #include "vgpu_bo.h"
-#include "vgpu_client.h"
-#include "vgpu_compat.h"
 
 /* Pages that one fault maps. Buffers are mostly copied whole. */
 #define FAULT_PAGES 64UL
 
+/**
+ * vgpu_bo_open() - Count a new handle against its user; &drm_gem_object_funcs.open of all buffers
+ * @obj: The buffer.
+ * @file: The file that gets the handle.
+ *
+ * Return: 0 or -ENOSPC.
+ */
 int vgpu_bo_open(struct drm_gem_object *obj, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -25,6 +32,11 @@ int vgpu_bo_open(struct drm_gem_object *obj, struct drm_file *file)
 	return vgpu_user_charge(client->user, VGPU_RESOURCE_BUFFERS, 1);
 }
 
+/**
+ * vgpu_bo_close() - Undo vgpu_bo_open(); &drm_gem_object_funcs.close of all buffers
+ * @obj: The buffer.
+ * @file: The file that had the handle.
+ */
 void vgpu_bo_close(struct drm_gem_object *obj, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -32,6 +44,12 @@ void vgpu_bo_close(struct drm_gem_object *obj, struct drm_file *file)
 	vgpu_user_uncharge(client->user, VGPU_RESOURCE_BUFFERS, 1);
 }
 
+/**
+ * vgpu_bo_status() - Describe a buffer for fdinfo; &drm_gem_object_funcs.status of all buffers
+ * @obj: The buffer.
+ *
+ * Return: Resident, since nothing is ever evicted.
+ */
 enum drm_gem_object_status vgpu_bo_status(struct drm_gem_object *obj)
 {
 	return DRM_GEM_OBJECT_RESIDENT;
@@ -105,6 +123,13 @@ static const struct drm_gem_object_funcs bo_funcs = {
 	.vm_ops = &bo_vm_ops,
 };
 
+/**
+ * vgpu_bo_alloc() - Allocate the object for the shmem helper; &drm_driver.gem_create_object
+ * @drm: The device.
+ * @size: Unused: the helper sets the object up.
+ *
+ * Return: The GEM object inside a new &struct vgpu_bo, or ERR_PTR(-ENOMEM).
+ */
 struct drm_gem_object *vgpu_bo_alloc(struct drm_device *drm, size_t size)
 {
 	struct vgpu_bo *bo = kzalloc(sizeof(*bo), GFP_KERNEL_ACCOUNT);
@@ -136,6 +161,14 @@ static int populate(struct drm_gem_object *obj)
 	return drm_gem_vmap_unlocked(obj, &to_vgpu_bo(obj)->map);
 }
 
+/**
+ * vgpu_ioctl_bo_create() - Make a buffer, with all its pages
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_bo_create.
+ * @file: The calling client.
+ *
+ * Return: 0, -EINVAL, -ENOSPC at a limit, -ENOMEM, -EINTR if the caller was killed, or -ENODEV.
+ */
 int vgpu_ioctl_bo_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -167,6 +200,14 @@ int vgpu_ioctl_bo_create(struct drm_device *drm, void *data, struct drm_file *fi
 	return err;
 }
 
+/**
+ * vgpu_ioctl_bo_mmap_offset() - Give the offset at which mmap() maps a buffer
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_bo_mmap_offset.
+ * @file: The calling client.
+ *
+ * Return: 0, -ENOENT, -EINVAL (also for an imported buffer or user memory) or -ENODEV.
+ */
 int vgpu_ioctl_bo_mmap_offset(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct drm_vgpu_bo_mmap_offset *args = data;

@@ -16,7 +16,6 @@ struct drm_file;
 struct seq_file;
 struct vgpu_vm;
 
-/* Returns NULL if there is no memory. @hw outlives the address space. */
 struct vgpu_vm *vgpu_vm_create(struct drm_device *drm, struct vgpu_hw_context *hw);
 void vgpu_vm_destroy(struct vgpu_vm *vm);
 void vgpu_vm_show(struct vgpu_vm *vm, struct seq_file *m);

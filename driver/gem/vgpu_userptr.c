@@ -13,16 +13,25 @@
 #include <linux/sched/signal.h>
 #include <linux/vmalloc.h>
 
+#include "core/vgpu_client.h"
 #include "vgpu_bo.h"
-#include "vgpu_client.h"
 
 #define PIN_BATCH 512UL
 
+/**
+ * struct vgpu_userptr - A buffer whose pages are pinned memory of a process
+ */
 struct vgpu_userptr {
+	/** @bo: The base class. */
 	struct vgpu_bo bo;
-	/* Whose VmPin shows the pages. */
+
+	/** @mm: Whose VmPin shows the pages. Held with mmgrab(), so the process can exit. */
 	struct mm_struct *mm;
+
+	/** @pages: One for each page of the buffer. */
 	struct page **pages;
+
+	/** @nr_pinned: How many of @pages are valid: all, unless pinning failed. */
 	unsigned long nr_pinned;
 };
 
@@ -109,6 +118,15 @@ static int charge_pins(struct vgpu_user *user, u64 size)
 	return -ENOMEM;
 }
 
+/**
+ * vgpu_ioctl_bo_userptr() - Pin memory of the caller, and make a buffer of it
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_bo_userptr.
+ * @file: The calling client.
+ *
+ * Return: 0, -EINVAL, -EFAULT, -ENOMEM (also past RLIMIT_MEMLOCK), -ENOSPC for too many handles, or
+ * -ENODEV.
+ */
 int vgpu_ioctl_bo_userptr(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;

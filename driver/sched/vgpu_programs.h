@@ -13,7 +13,6 @@ struct vgpu_program;
 
 void vgpu_loaded_put(struct vgpu_loaded *loaded);
 
-/* The engine's find_program(). It also gives the job being parsed a reference. */
 struct vgpu_program *vgpu_programs_find(void *owner, u32 handle);
 void vgpu_programs_close(struct vgpu_client *client);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* One form of each kernel API that has changed since Linux 6.12. See compat/probes.c. */
+/* One form of each kernel API that has changed since Linux 6.12. See probes.c. */
 #ifndef VGPU_COMPAT_H
 #define VGPU_COMPAT_H
 
@@ -9,7 +9,7 @@
 #include <drm/drm_gem.h>
 #include <drm/gpu_scheduler.h>
 
-#include ".vgpu_probed.h"
+#include "compat/.vgpu_probed.h"
 
 #ifdef VGPU_HAVE_BARE_NAMESPACE
 #define VGPU_IMPORT_NS(name) MODULE_IMPORT_NS(name)

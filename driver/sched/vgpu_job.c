@@ -9,11 +9,11 @@
  * the way waits for memory or for a reservation lock.
  */
 
-#include "vgpu_compat.h"
+#include "compat/vgpu_compat.h"
+#include "core/vgpu_trace.h"
 #include "vgpu_fence.h"
 #include "vgpu_job.h"
 #include "vgpu_programs.h"
-#include "vgpu_trace.h"
 
 static struct vgpu_job *to_vgpu_job(struct drm_sched_job *base)
 {
@@ -42,6 +42,19 @@ static void give_room(struct vgpu_queue *queue, u32 size)
 	vgpu_user_give_room(queue->client->user, &queue->nr_jobs, size);
 }
 
+/**
+ * vgpu_job_alloc() - Take room for a job, and allocate what it needs until it ends
+ * @queue: The queue, of which the job takes a reference.
+ * @size: The job's bytes of packets.
+ * @wait: Whether to wait until the queue and the user have room.
+ *
+ * The job then goes through vgpu_job_parse(), vgpu_job_arm() and vgpu_job_push(), or until it is
+ * armed to vgpu_job_abort().
+ *
+ * Context: Process context with no lock held.
+ * Return: The job, or ERR_PTR(): -EBUSY without @wait, -ERESTARTSYS, -ENOMEM, or that of
+ * vgpu_queue_refusal().
+ */
 struct vgpu_job *vgpu_job_alloc(struct vgpu_queue *queue, u32 size, bool wait)
 {
 	/* No launch packet is shorter than this. */
@@ -111,6 +124,10 @@ static void job_put(struct vgpu_job *job)
 	kref_put(&job->ref, job_release);
 }
 
+/**
+ * vgpu_job_abort() - Free a job of a submit that failed, and return its room
+ * @job: One that is not armed.
+ */
 void vgpu_job_abort(struct vgpu_job *job)
 {
 	drm_sched_job_cleanup(&job->base);
@@ -118,6 +135,14 @@ void vgpu_job_abort(struct vgpu_job *job)
 	job_put(job);
 }
 
+/**
+ * vgpu_job_add_input() - Make a job wait for a fence, and be cancelled if that fails
+ * @job: One that is not armed.
+ * @fence: The fence. The caller keeps its own reference.
+ *
+ * Context: Process context. Allocates.
+ * Return: 0 or -ENOMEM.
+ */
 int vgpu_job_add_input(struct vgpu_job *job, struct dma_fence *fence)
 {
 	u32 index;
@@ -130,6 +155,15 @@ int vgpu_job_add_input(struct vgpu_job *job, struct dma_fence *fence)
 	return drm_sched_job_add_dependency(&job->base, dma_fence_get(fence));
 }
 
+/**
+ * vgpu_job_parse() - Have the engine check a job's packets and reserve its block slots
+ * @job: A new job.
+ * @packets: The kernel's copy of &vgpu_job.size bytes, which is not needed afterwards.
+ * @why: Gets the reason if the engine refuses.
+ *
+ * Context: Under &vgpu_client.submit_lock, which stays held until the job is pushed. Allocates.
+ * Return: 0, or the error of vgpu_queue_refusal() or vgpu_job_create().
+ */
 int vgpu_job_parse(struct vgpu_job *job, const void *packets, char why[VGPU_REJECTION_SIZE])
 {
 	struct vgpu_client *client = job->queue->client;
@@ -149,6 +183,12 @@ int vgpu_job_parse(struct vgpu_job *job, const void *packets, char why[VGPU_REJE
 	return err;
 }
 
+/**
+ * vgpu_job_arm() - Give a job its number and its fence
+ * @job: A parsed job. From here on nothing can fail, and it must be pushed.
+ *
+ * Context: Under &vgpu_client.submit_lock.
+ */
 void vgpu_job_arm(struct vgpu_job *job)
 {
 	struct vgpu_queue *queue = job->queue;
@@ -160,19 +200,40 @@ void vgpu_job_arm(struct vgpu_job *job)
 	drm_sched_job_arm(&job->base);
 }
 
+/**
+ * vgpu_job_push() - Hand a job to its queue's scheduler
+ * @job: An armed job. The scheduler takes the caller's reference, and may free it at once.
+ *
+ * Context: Under &vgpu_client.submit_lock, so that jobs are pushed in the order of their numbers.
+ */
 void vgpu_job_push(struct vgpu_job *job)
 {
 	lockdep_assert_held(&job->queue->client->submit_lock);
-	trace_vgpu_job_submit(job, 0);
+	trace_vgpu_job_submit(job->queue->client, job->fence, 0);
 	drm_sched_entity_push_job(&job->base);
 }
 
+/**
+ * vgpu_job_started() - Trace that a job has reached an SM; &vgpu_engine_ops.job_started
+ * @owner: The &struct vgpu_job.
+ */
 void vgpu_job_started(void *owner)
 {
-	trace_vgpu_job_start(owner, 0);
+	struct vgpu_job *job = owner;
+
+	trace_vgpu_job_start(job->queue->client, job->fence, 0);
 }
 
-/* Whoever sees the fence finds the queue's state up to date, and room for another job. */
+/**
+ * vgpu_job_done() - End a job and signal its fence; &vgpu_engine_ops.job_done
+ * @owner: The &struct vgpu_job, of which this drops the ring's reference.
+ * @error: 0, or why it failed.
+ *
+ * Whoever sees the fence finds the queue's state up to date, and room for another job.
+ *
+ * Context: On the way to signalling a fence: an SM's thread, the scheduler, or whoever stops the
+ * queue.
+ */
 void vgpu_job_done(void *owner, int error)
 {
 	struct vgpu_job *job = owner;
@@ -185,7 +246,7 @@ void vgpu_job_done(void *owner, int error)
 	if (error == -ECANCELED && vgpu_device_lost(job->queue->client->vdev))
 		error = -ENODEV;
 
-	trace_vgpu_job_done(job, error);
+	trace_vgpu_job_done(job->queue->client, job->fence, error);
 	vgpu_queue_advance(job->queue, job->seqno, error);
 	give_room(job->queue, job->size);
 	vgpu_fence_signal(job->fence, error);
@@ -215,7 +276,7 @@ static struct dma_fence *run_job(struct drm_sched_job *base)
 	if (input_failed(job))
 		vgpu_job_cancel(job->hw);
 
-	trace_vgpu_job_ring(job, 0);
+	trace_vgpu_job_ring(job->queue->client, job->fence, 0);
 	kref_get(&job->ref);
 	scoped_guard(mutex, &queue->ring_lock) {
 		if (queue->hw)

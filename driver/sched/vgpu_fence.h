@@ -5,12 +5,10 @@
 
 #include <linux/dma-fence.h>
 
-/* Returns memory for a fence, or NULL. It is for kfree() until vgpu_fence_init(). */
 struct dma_fence *vgpu_fence_alloc(void);
 void vgpu_fence_init(struct dma_fence *fence, u64 context, u64 seqno);
 void vgpu_fence_signal(struct dma_fence *fence, int error);
 
-/* Whether a signalled fence, or one of those that it stands for, has an error. */
 bool vgpu_fence_failed(struct dma_fence *fence);
 
 #endif

@@ -52,6 +52,15 @@ static void publish(struct work_struct *work)
 		dev_coredumpv(vdev->drm.dev, copy, size, GFP_KERNEL);
 }
 
+/**
+ * vgpu_coredump_capture() - Take a dump, and have a worker publish it
+ * @vdev: The device.
+ * @context: One that is halted and not yet killed.
+ *
+ * The dump is dropped if an earlier one still waits, or if it does not fit.
+ *
+ * Context: On the way to signalling a fence: it sleeps, but does not allocate.
+ */
 void vgpu_coredump_capture(struct vgpu_device *vdev, struct vgpu_hw_context *context)
 {
 	struct vgpu_coredump *dump = &vdev->coredump;
@@ -71,6 +80,14 @@ void vgpu_coredump_capture(struct vgpu_device *vdev, struct vgpu_hw_context *con
 	queue_work(vdev->platform.cleanup_wq, &dump->publish);
 }
 
+/**
+ * vgpu_coredump_reserve() - Make room for the dump of a program that is being loaded
+ * @vdev: The device, which keeps the room until it is freed.
+ * @image_size: The bytes of the program's image.
+ *
+ * Context: Process context. Allocates.
+ * Return: 0 or -ENOMEM.
+ */
 int vgpu_coredump_reserve(struct vgpu_device *vdev, size_t image_size)
 {
 	struct vgpu_coredump *dump = &vdev->coredump;
@@ -101,6 +118,12 @@ static void release_buffer(struct drm_device *drm, void *unused)
 	vfree(to_vgpu_device(drm)->coredump.buffer);
 }
 
+/**
+ * vgpu_coredump_init() - Ready a device for dumps of jobs that run no program
+ * @vdev: The device that is being probed. What this makes goes with its drm_device.
+ *
+ * Return: 0 or -ENOMEM.
+ */
 int vgpu_coredump_init(struct vgpu_device *vdev)
 {
 	int err;
@@ -114,6 +137,12 @@ int vgpu_coredump_init(struct vgpu_device *vdev)
 	return err ?: vgpu_coredump_reserve(vdev, 0);
 }
 
+/**
+ * vgpu_coredump_unplug() - Take no more dumps, and withdraw the one in sysfs
+ * @vdev: The device that is being removed.
+ *
+ * Context: Process context. Waits for the worker.
+ */
 void vgpu_coredump_unplug(struct vgpu_device *vdev)
 {
 	scoped_guard(mutex, &vdev->coredump.lock)

@@ -1,17 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
-#include "vgpu_client.h"
+#include "core/vgpu_client.h"
+#include "core/vgpu_uaccess.h"
 #include "vgpu_job.h"
 #include "vgpu_programs.h"
-#include "vgpu_uaccess.h"
 
 static_assert(VGPU_REJECTION_SIZE <= DRM_VGPU_MESSAGE_SIZE);
 
-/* A program and its charge. Jobs hold it too, or destroying the handle would get round the limit. */
+/**
+ * struct vgpu_loaded - A loaded program, and what it costs its user
+ */
 struct vgpu_loaded {
+	/**
+	 * @ref: Held by the handle and by jobs, or destroying the handle would get round the limit.
+	 */
 	struct kref ref;
+
+	/** @program: The engine's program, or NULL while it is being loaded. */
 	struct vgpu_program *program;
+
+	/** @user: Who pays. Holds a reference. */
 	struct vgpu_user *user;
+
+	/** @charged: Bytes of %VGPU_RESOURCE_PROGRAM_SIZE. Constant once there is a handle. */
 	u64 charged;
 };
 
@@ -26,11 +37,25 @@ static void loaded_release(struct kref *ref)
 	kfree(loaded);
 }
 
+/**
+ * vgpu_loaded_put() - Drop a reference; the last frees the program and refunds its user
+ * @loaded: The program.
+ */
 void vgpu_loaded_put(struct vgpu_loaded *loaded)
 {
 	kref_put(&loaded->ref, loaded_release);
 }
 
+/**
+ * vgpu_programs_find() - Look up the program of a launch; &vgpu_engine_ops.find_program
+ * @owner: The &struct vgpu_client.
+ * @handle: From the packet, and not trusted.
+ *
+ * The job that is being parsed gets a reference to the program's charge.
+ *
+ * Context: Inside vgpu_job_parse(), under &vgpu_client.submit_lock.
+ * Return: A reference for the engine, or NULL if there is no such handle.
+ */
 struct vgpu_program *vgpu_programs_find(void *owner, u32 handle)
 {
 	struct vgpu_client *client = owner;
@@ -53,6 +78,10 @@ struct vgpu_program *vgpu_programs_find(void *owner, u32 handle)
 	return vgpu_program_get(loaded->program);
 }
 
+/**
+ * vgpu_programs_close() - Drop every handle of a program
+ * @client: One whose file is being closed. Its jobs keep the programs that they use.
+ */
 void vgpu_programs_close(struct vgpu_client *client)
 {
 	struct vgpu_loaded *loaded;
@@ -125,6 +154,14 @@ static int publish(struct vgpu_client *client, struct vgpu_loaded *loaded,
 	return err;
 }
 
+/**
+ * vgpu_ioctl_program_load() - Copy, verify and decode an image, and give it a handle
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_program_load.
+ * @file: The calling client.
+ *
+ * Return: 0, -EINVAL, -E2BIG, -ENOSPC at a limit, -EFAULT, -ENOMEM or -ENODEV.
+ */
 int vgpu_ioctl_program_load(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -154,6 +191,14 @@ int vgpu_ioctl_program_load(struct drm_device *drm, void *data, struct drm_file 
 	return err;
 }
 
+/**
+ * vgpu_ioctl_program_destroy() - Drop the handle of a program, which submitted jobs still run
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_program_destroy.
+ * @file: The calling client.
+ *
+ * Return: 0, -ENOENT, -EINVAL or -ENODEV.
+ */
 int vgpu_ioctl_program_destroy(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;

@@ -5,16 +5,17 @@
 #if !defined(VGPU_TRACE_H) || defined(TRACE_HEADER_MULTI_READ)
 #define VGPU_TRACE_H
 
+#include <linux/dma-fence.h>
 #include <linux/tracepoint.h>
 
-#include "vgpu_job.h"
+#include "vgpu_client.h"
 
 /* clang-format off */
 
 /* The queue is named by its fence context, which the dma_fence events share. */
 DECLARE_EVENT_CLASS(vgpu_job,
-	TP_PROTO(const struct vgpu_job *job, int error),
-	TP_ARGS(job, error),
+	TP_PROTO(const struct vgpu_client *client, const struct dma_fence *fence, int error),
+	TP_ARGS(client, fence, error),
 	TP_STRUCT__entry(
 		__field(u64, client)
 		__field(u64, queue)
@@ -23,10 +24,10 @@ DECLARE_EVENT_CLASS(vgpu_job,
 		__field(int, error)
 	),
 	TP_fast_assign(
-		__entry->client = job->queue->client->id;
-		__entry->queue = job->queue->fence_context;
-		__entry->seqno = job->seqno;
-		__entry->device = job->queue->client->vdev->index;
+		__entry->client = client->id;
+		__entry->queue = fence->context;
+		__entry->seqno = fence->seqno;
+		__entry->device = client->vdev->index;
 		__entry->error = error;
 	),
 	TP_printk("device=%u client=%llu queue=%llu seqno=%llu error=%d", __entry->device,
@@ -34,23 +35,23 @@ DECLARE_EVENT_CLASS(vgpu_job,
 );
 
 DEFINE_EVENT(vgpu_job, vgpu_job_submit,
-	TP_PROTO(const struct vgpu_job *job, int error),
-	TP_ARGS(job, error)
+	TP_PROTO(const struct vgpu_client *client, const struct dma_fence *fence, int error),
+	TP_ARGS(client, fence, error)
 );
 
 DEFINE_EVENT(vgpu_job, vgpu_job_ring,
-	TP_PROTO(const struct vgpu_job *job, int error),
-	TP_ARGS(job, error)
+	TP_PROTO(const struct vgpu_client *client, const struct dma_fence *fence, int error),
+	TP_ARGS(client, fence, error)
 );
 
 DEFINE_EVENT(vgpu_job, vgpu_job_start,
-	TP_PROTO(const struct vgpu_job *job, int error),
-	TP_ARGS(job, error)
+	TP_PROTO(const struct vgpu_client *client, const struct dma_fence *fence, int error),
+	TP_ARGS(client, fence, error)
 );
 
 DEFINE_EVENT(vgpu_job, vgpu_job_done,
-	TP_PROTO(const struct vgpu_job *job, int error),
-	TP_ARGS(job, error)
+	TP_PROTO(const struct vgpu_client *client, const struct dma_fence *fence, int error),
+	TP_ARGS(client, fence, error)
 );
 
 DECLARE_EVENT_CLASS(vgpu_binding,
@@ -106,6 +107,6 @@ TRACE_EVENT(vgpu_context_fault,
 #endif
 
 #undef TRACE_INCLUDE_PATH
-#define TRACE_INCLUDE_PATH .
+#define TRACE_INCLUDE_PATH core
 #define TRACE_INCLUDE_FILE vgpu_trace
 #include <trace/define_trace.h>

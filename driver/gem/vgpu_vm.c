@@ -13,20 +13,34 @@
 
 #include <drm/drm_gpuvm.h>
 
+#include "core/vgpu_client.h"
+#include "core/vgpu_trace.h"
 #include "vgpu_bo.h"
-#include "vgpu_client.h"
-#include "vgpu_trace.h"
 #include "vgpu_vm.h"
 
 #define BINDING_READ_ONLY DRM_GPUVA_USERBITS
 
 static_assert(VGPU_CONTEXT_BINDINGS <= VGPU_MMU_MAX_MAPPINGS);
 
+/**
+ * struct vgpu_vm - The bindings of one client: which buffer is at which GPU address
+ */
 struct vgpu_vm {
+	/**
+	 * @base: Holds a &struct drm_gpuva for each binding, which has a reference to its buffer.
+	 */
 	struct drm_gpuvm base;
+
+	/** @hw: The context whose table of mappings mirrors the bindings. */
 	struct vgpu_hw_context *hw;
-	/* Guards the bindings and their number, and keeps the engine's table in step with them. */
+
+	/**
+	 * @lock: Guards the bindings and their number, and keeps the engine's table in step with
+	 * them.
+	 */
 	struct mutex lock;
+
+	/** @nr_bindings: Counted against &vgpu_ledger.context_bindings. */
 	u32 nr_bindings;
 };
 
@@ -42,6 +56,13 @@ static const struct drm_gpuvm_ops vm_ops = {
 	.vm_free = vm_free,
 };
 
+/**
+ * vgpu_vm_create() - Make an empty address space for a file that is being opened
+ * @drm: The device.
+ * @hw: The file's context, which outlives the address space.
+ *
+ * Return: The address space, or NULL if there is no memory.
+ */
 struct vgpu_vm *vgpu_vm_create(struct drm_device *drm, struct vgpu_hw_context *hw)
 {
 	struct vgpu_vm *vm = kzalloc(sizeof(*vm), GFP_KERNEL_ACCOUNT);
@@ -70,6 +91,12 @@ static void binding_free(struct drm_gpuva *va)
 	kfree(va);
 }
 
+/**
+ * vgpu_vm_destroy() - Unbind everything, and free the address space
+ * @vm: That of a file which is being closed, so that nobody else can reach it.
+ *
+ * Context: Process context. Waits for running slices, and may free buffers.
+ */
 void vgpu_vm_destroy(struct vgpu_vm *vm)
 {
 	struct drm_gpuva *va, *next;
@@ -85,6 +112,13 @@ void vgpu_vm_destroy(struct vgpu_vm *vm)
 	drm_gpuvm_put(&vm->base);
 }
 
+/**
+ * vgpu_vm_show() - Print a line for each binding
+ * @vm: The address space.
+ * @m: A file of debugfs.
+ *
+ * Context: Takes &vgpu_vm.lock.
+ */
 void vgpu_vm_show(struct vgpu_vm *vm, struct seq_file *m)
 {
 	struct drm_gpuva *va;
@@ -162,6 +196,17 @@ static int bind(struct vgpu_vm *vm, struct drm_gem_object *obj, const struct drm
 	return err;
 }
 
+/**
+ * vgpu_ioctl_vm_bind() - Make part of a buffer appear at a GPU address
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_vm_bind.
+ * @file: The calling client.
+ *
+ * It takes effect for running kernels too, and waits for their slices but for no job.
+ *
+ * Return: 0, -EINVAL, -ENOENT, -EACCES to write to a read-only buffer, -EEXIST for an overlap,
+ * -ENOSPC, -ENOMEM or -ENODEV.
+ */
 int vgpu_ioctl_vm_bind(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -207,6 +252,16 @@ static struct drm_gpuva *extract(struct vgpu_vm *vm, u64 address, u64 size)
 	return va;
 }
 
+/**
+ * vgpu_ioctl_vm_unbind() - Remove one whole binding
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_vm_unbind.
+ * @file: The calling client.
+ *
+ * On return no SM touches the range, and a kernel that still uses it faults.
+ *
+ * Return: 0, -EINVAL, -ENOENT if no binding has just that range, or -ENODEV.
+ */
 int vgpu_ioctl_vm_unbind(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;

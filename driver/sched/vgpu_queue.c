@@ -15,10 +15,10 @@
 
 #include <linux/nospec.h>
 
-#include "vgpu_compat.h"
+#include "compat/vgpu_compat.h"
+#include "core/vgpu_uaccess.h"
 #include "vgpu_job.h"
 #include "vgpu_queue.h"
-#include "vgpu_uaccess.h"
 
 static const enum vgpu_hw_priority hw_priorities[] = {
 	[DRM_VGPU_PRIORITY_LOW] = VGPU_HW_PRIORITY_LOW,
@@ -58,11 +58,24 @@ static void queue_release(struct kref *ref)
 	queue_work(queue->client->vdev->platform.cleanup_wq, &queue->release);
 }
 
+/**
+ * vgpu_queue_unref() - Drop a reference; the last hands the queue to a worker that frees it
+ * @queue: The queue.
+ *
+ * Context: Any, the scheduler's own work included.
+ */
 void vgpu_queue_unref(struct vgpu_queue *queue)
 {
 	kref_put(&queue->ref, queue_release);
 }
 
+/**
+ * vgpu_queue_lookup() - Find a queue by its handle
+ * @client: The client that made it.
+ * @handle: From userspace, and not trusted.
+ *
+ * Return: A reference, or NULL.
+ */
 struct vgpu_queue *vgpu_queue_lookup(struct vgpu_client *client, u32 handle)
 {
 	struct vgpu_queue *queue;
@@ -75,6 +88,14 @@ struct vgpu_queue *vgpu_queue_lookup(struct vgpu_client *client, u32 handle)
 	return queue;
 }
 
+/**
+ * vgpu_queue_refusal() - Tell why a queue takes no jobs
+ * @queue: The queue.
+ *
+ * Context: Any. Only &vgpu_client.submit_lock keeps the queue from closing after the answer.
+ * Return: 0 if it takes jobs, -ENODEV if the device is lost, -ENOENT if the queue is closed, or
+ * -ECANCELED if the client was killed.
+ */
 int vgpu_queue_refusal(struct vgpu_queue *queue)
 {
 	if (vgpu_device_lost(queue->client->vdev))
@@ -84,6 +105,14 @@ int vgpu_queue_refusal(struct vgpu_queue *queue)
 	return READ_ONCE(queue->client->killed) ? -ECANCELED : 0;
 }
 
+/**
+ * vgpu_queue_advance() - Record the end of a job for DRM_IOCTL_VGPU_QUEUE_STATE
+ * @queue: The job's queue.
+ * @seqno: The job's number, which is the next in order.
+ * @error: 0, or why it failed.
+ *
+ * Context: On the way to signalling a fence. Takes &vgpu_queue.progress_lock.
+ */
 void vgpu_queue_advance(struct vgpu_queue *queue, u64 seqno, int error)
 {
 	guard(spinlock)(&queue->progress_lock);
@@ -96,6 +125,13 @@ void vgpu_queue_advance(struct vgpu_queue *queue, u64 seqno, int error)
 	}
 }
 
+/**
+ * vgpu_queue_halted() - Start recovery from a fault or timeout; &vgpu_engine_ops.context_halted
+ * @client: The &struct vgpu_client whose context has halted.
+ * @owner: The guilty &struct vgpu_queue, whose scheduler's timeout handler does the rest.
+ *
+ * Context: An SM's thread, with no lock held.
+ */
 void vgpu_queue_halted(void *client, void *owner)
 {
 	struct vgpu_queue *queue = owner;
@@ -179,6 +215,12 @@ static void queue_close(struct vgpu_queue *queue)
 	vgpu_queue_unref(queue);
 }
 
+/**
+ * vgpu_queues_close() - Close every queue of a client, which cancels the jobs that are left
+ * @client: One whose file is being closed.
+ *
+ * Context: Process context. Waits for running slices, but not for the jobs' dependencies.
+ */
 void vgpu_queues_close(struct vgpu_client *client)
 {
 	struct vgpu_queue *queue;
@@ -191,6 +233,14 @@ void vgpu_queues_close(struct vgpu_client *client)
 	xa_destroy(&client->queues.array);
 }
 
+/**
+ * vgpu_ioctl_queue_create() - Make a queue, with its scheduler and its ring
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_queue_create.
+ * @file: The calling client.
+ *
+ * Return: 0, -EINVAL, -ENOSPC at a limit, -ENOMEM or -ENODEV.
+ */
 int vgpu_ioctl_queue_create(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -234,6 +284,14 @@ err_uncharge:
 	return err;
 }
 
+/**
+ * vgpu_ioctl_queue_destroy() - Close a queue, which cancels the jobs that are left
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_queue_destroy.
+ * @file: The calling client.
+ *
+ * Return: 0, -ENOENT, -EINVAL or -ENODEV.
+ */
 int vgpu_ioctl_queue_destroy(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
@@ -253,7 +311,16 @@ int vgpu_ioctl_queue_destroy(struct drm_device *drm, void *data, struct drm_file
 	return 0;
 }
 
-/* This alone still answers on a device that was lost through debugfs, to give the reason. */
+/**
+ * vgpu_ioctl_queue_state() - Report how far a queue is, and what killed its context
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_queue_state.
+ * @file: The calling client.
+ *
+ * This alone still answers on a device that was lost through debugfs, to give the reason.
+ *
+ * Return: 0, -ENOENT, -EINVAL or -EFAULT.
+ */
 int vgpu_ioctl_queue_state(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
