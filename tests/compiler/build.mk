@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-COMPILER_TESTS := $(addprefix tests/compiler-,front code assembly)
+COMPILER_TESTS := $(addprefix tests/compiler-,front code assembly validator)
 VERIFIER_OBJS := $(call objs,$(addprefix driver/hw/,program/verifier.c opcodes.c os/user.c))
 
 $(B)/obj/tests/compiler/%.o: VGPU_CPPFLAGS += -Iuserlib/compiler -Idriver/hw -Itests/random

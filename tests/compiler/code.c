@@ -162,8 +162,8 @@ static void shared_variables_can_be_spaced(void)
 	struct vgpu_ptx_error error;
 
 	CHECK(compiled->program && compiled->program->shared_size == 8);
-	spaced = vgpu_ptx_compile(compiled->module, 0, &compiled->placement, VGPU_PTX_SPACE_SHARED,
-				  &error);
+	spaced = vgpu_ptx_compile(compiled->module, 0, &compiled->placement,
+				  VGPU_PTX_SPACE_SHARED | VGPU_PTX_VALIDATE, &error);
 	CHECK(spaced && spaced->shared_size == 8 + 4 * 128);
 	vgpu_ptx_program_free(spaced);
 }
@@ -173,7 +173,8 @@ static void *compile_again(void *arg)
 	const struct compiled *compiled = arg;
 	struct vgpu_ptx_error error;
 
-	return vgpu_ptx_compile(compiled->module, 0, &compiled->placement, 0, &error);
+	return vgpu_ptx_compile(compiled->module, 0, &compiled->placement, VGPU_PTX_VALIDATE,
+				&error);
 }
 
 static void threads_compile_the_same_image(void)

@@ -23,7 +23,9 @@ const struct compiled *try_texts(const struct vgpu_ptx_text *texts, size_t count
 		return &last;
 	CHECK(last.module->nr_variables <= MAX_VARIABLES);
 	last.program = vgpu_ptx_compile(last.module, vgpu_ptx_find_kernel(last.module, "k"),
-					&last.placement, 0, &last.error);
+					&last.placement, VGPU_PTX_VALIDATE, &last.error);
+	if (last.error.status == VGPU_PTX_INTERNAL)
+		FAIL("%s", last.error.message);
 	if (last.program && vgpu_verify(last.program->image, last.program->image_size, &image, why))
 		FAIL("the verifier says: %s", why);
 	return &last;

@@ -4,6 +4,7 @@
 
 . tests/unit/tap.sh
 
+export VGPU_VALIDATE=1
 as=${VGPU_BUILD:?}/libexec/vgpu/vgpu-as
 dis=$VGPU_BUILD/libexec/vgpu/vgpu-dis
 two=$scratch/two.ptx

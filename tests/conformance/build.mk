@@ -8,10 +8,10 @@ conformance_objs = $(call objs,$(patsubst %,tests/conformance/%.c,$(1)))
 CONFORMANCE := $(B)/tests/conformance
 CONFORMANCE_OBJS := $(call conformance_objs,expand forms kernel passes recording values)
 
-$(CONFORMANCE)-forms: $(call conformance_objs,check bounds) $(CONFORMANCE_OBJS) $(LIBVGPU)
+$(CONFORMANCE)-forms: $(call conformance_objs,check bounds validate) $(CONFORMANCE_OBJS) $(LIBVGPU)
 	$(call link,$(LINK_LIBVGPU) -lzstd -lm)
 
-$(CONFORMANCE)-cases: $(call conformance_objs,cases) $(LIBVGPU)
+$(CONFORMANCE)-cases: $(call conformance_objs,cases validate) $(LIBVGPU)
 	$(call link,$(LINK_LIBVGPU))
 
 # For a machine with an NVIDIA GPU. The tests build it so that it keeps building.
@@ -25,7 +25,7 @@ CONFORMANCE_PTX := $(patsubst %,$(CONFORMANCE)/library-%.ptx, \
 
 $(call conformance_objs,library): VGPU_CPPFLAGS += -DPTX_FOLDER='"$(CONFORMANCE)"'
 
-$(CONFORMANCE)-library: $(call conformance_objs,library values) $(LIBVGPU) | $(CONFORMANCE_PTX)
+$(CONFORMANCE)-library: $(call conformance_objs,library validate values) $(LIBVGPU) | $(CONFORMANCE_PTX)
 	$(call link,$(LINK_LIBVGPU) -lm)
 
 $(CONFORMANCE)/library-vgpu-cc.ptx: tests/conformance/library.cu $(VGPU_CC_DEPS)

@@ -35,12 +35,13 @@ static void check_kernel(const struct vgpu_ptx_module *module, uint32_t kernel,
 			 bool escapes)
 {
 	struct vgpu_ptx_error error;
-	struct vgpu_ptx_program *program = vgpu_ptx_compile(module, kernel, placement, flags,
-							    &error);
+	struct vgpu_ptx_program *program = vgpu_ptx_compile(module, kernel, placement,
+							    flags | VGPU_PTX_VALIDATE, &error);
 	char why[VGPU_REJECTION_SIZE];
 	struct vgpu_image image;
 
 	REQUIRE(program || (error.status && error.message[0]));
+	require(error.status != VGPU_PTX_INTERNAL, error.message);
 	if (program && !escapes)
 		require(!vgpu_verify(program->image, program->image_size, &image, why), why);
 	if (program && !flags)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdio.h>
+#include <stdlib.h>
 #include <vgpu.h>
 
 #include "device.h"
@@ -27,6 +28,7 @@ const char *device_run(const struct run *run)
 	size_t count = 0;
 	void *data;
 
+	setenv("VGPU_VALIDATE", "1", 0);
 	for (; run->texts[count]; count++)
 		sources[count].ptx = run->texts[count];
 	if (!vgpuModuleLoadSources(&module, sources, count) && !vgpuMalloc(&data, run->size) &&

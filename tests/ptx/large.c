@@ -181,6 +181,9 @@ int main(int argc, char **argv)
 	size_t count = sizeof(shapes) / sizeof(shapes[0]);
 	int failed = 0;
 
+	/* A measurement is of an ordinary run. */
+	if (argc > 1)
+		setenv("VGPU_VALIDATE", "0", 0);
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	printf("1..%zu\n", count);
 	for (size_t i = 0; i < count; i++) {

@@ -24,6 +24,7 @@ enum vgpu_ptx_status {
 	VGPU_PTX_UNSUPPORTED, /* an instruction or a form that vgpu does not have */
 	VGPU_PTX_LINK, /* a symbol that is undefined, or defined twice */
 	VGPU_PTX_LIMIT, /* too large, or nested too deeply */
+	VGPU_PTX_INTERNAL, /* VGPU_PTX_VALIDATE found a bug in the compiler */
 };
 
 struct vgpu_ptx_error {
@@ -150,6 +151,8 @@ struct vgpu_ptx_program {
 #define VGPU_PTX_SPACE_SHARED (1u << 1)
 /* Keep each vgpu.notify, and add those that tell of gaps around a kernel's local variables. */
 #define VGPU_PTX_NOTICES (1u << 2)
+/* Check the compiler's own work after each pass, as VGPU_VALIDATE=1 also asks. It is slow. */
+#define VGPU_PTX_VALIDATE (1u << 3)
 
 /*
  * Returns NULL and fills @error if a text is malformed or the texts conflict. An unsupported

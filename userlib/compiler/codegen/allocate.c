@@ -96,12 +96,6 @@ static void place_web(struct allocator *a, struct web *web)
 		take_slot(a, web);
 }
 
-static bool same_place(const struct ir_value *a, const struct ir_value *b)
-{
-	return a->file == b->file && a->place.pool == b->place.pool &&
-	       a->place.index == b->place.index;
-}
-
 static void place_webs(struct allocator *a, struct web *webs)
 {
 	bool *is_placed = NEW_ARRAY(a->function->scratch, bool, a->function->nr_values);
@@ -118,20 +112,13 @@ static void place_webs(struct allocator *a, struct web *webs)
 			}
 		}
 	}
-	for_each_block(block, a->function)
-		for_each_insn(insn, block)
-			if (insn->opcode == IR_COPY && same_place(insn->dst[0], insn->src[0]))
-				ir_remove(insn);
 }
 
-void allocate_registers(struct compilation *c, struct unit *unit)
+void assign_registers(struct compilation *c, struct unit *unit)
 {
 	struct allocator a = { c, unit, unit->code };
-	struct web *webs;
+	struct web *webs = find_live_ranges(c, unit);
 
-	replace_phis(a.function);
-	pool_constants(c, a.function);
-	webs = find_live_ranges(c, unit);
 	coalesce_copies(a.function, webs);
 	place_webs(&a, webs);
 	for (enum ir_file file = 0; file < IR_NR_FILES; file++)
@@ -140,4 +127,5 @@ void allocate_registers(struct compilation *c, struct unit *unit)
 	a.function->frame_size = align_up(a.function->frame_size, FRAME_ALIGN);
 	if (a.function->on_stack)
 		raise_to(&a.function->frame_size, VGPU_PTX_MIN_FRAME);
+	a.function->form = IR_FORM_ASSIGNED;
 }

@@ -5,14 +5,20 @@
 
 #include "../unit/compilation.h"
 
+/* live.c: leaves SSA form. */
+void replace_phis(struct ir_function *function);
+
 /* constants.c */
-void pool_constants(struct compilation *c, struct ir_function *function);
+void pool_constants(struct compilation *c, struct unit *unit);
 uint32_t constant_index(struct compilation *c, uint64_t bits);
 
-/* allocate.c: takes the unit's code out of SSA form, and gives each value a place. */
-void allocate_registers(struct compilation *c, struct unit *unit);
-/* spill.c */
+/* allocate.c: gives each value a place. */
+void assign_registers(struct compilation *c, struct unit *unit);
+/* validate_places.c: fails with VGPU_PTX_INTERNAL if two live values have the same. */
+void validate_places(const struct compilation *c, const struct unit *unit);
+/* spill.c: drops the copies that move nothing, and loads and stores what is in the frame. */
 void add_spill_code(struct ir_function *function);
+
 /* branches.c */
 void finish_layout(struct ir_function *function);
 /* checkpoint.c: the last change to the code, whose blocks keep their order from here on. */

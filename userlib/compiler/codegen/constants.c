@@ -47,11 +47,11 @@ static void pool_source(struct compilation *c, struct ir_function *function, str
 	}
 }
 
-void pool_constants(struct compilation *c, struct ir_function *function)
+void pool_constants(struct compilation *c, struct unit *unit)
 {
-	for_each_block(block, function)
+	for_each_block(block, unit->code)
 		for_each_insn(insn, block)
 			for (uint32_t i = 0; i < insn->nr_srcs; i++)
 				if (ir_is_constant(insn->src[i]))
-					pool_source(c, function, insn, i);
+					pool_source(c, unit->code, insn, i);
 }

@@ -58,6 +58,7 @@ void replace_phis(struct ir_function *function)
 			phi->src[0] = carrier;
 		}
 	}
+	function->form = IR_FORM_COPIES;
 }
 
 static void mention(struct liveness *live, struct mention **list, const struct ir_insn *insn,

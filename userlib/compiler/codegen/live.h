@@ -36,9 +36,7 @@ struct web {
 struct compilation;
 struct unit;
 
-/* live.c. Replaces phis by copies, which is all that it takes to leave SSA form. */
-void replace_phis(struct ir_function *function);
-/* Returns a web for each value id, in scratch memory. */
+/* live.c. Returns a web for each value id, in scratch memory. */
 struct web *find_live_ranges(const struct compilation *c, const struct unit *unit);
 
 /* segments.c. What is added must not conflict. */

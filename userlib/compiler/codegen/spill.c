@@ -69,9 +69,21 @@ static void spill_operands(struct ir_function *function, struct ir_insn *insn)
 	}
 }
 
+static bool same_place(const struct ir_value *a, const struct ir_value *b)
+{
+	return a->file == b->file && a->place.pool == b->place.pool &&
+	       a->place.index == b->place.index;
+}
+
 void add_spill_code(struct ir_function *function)
 {
-	for_each_block(block, function)
-		for_each_insn(insn, block)
-			spill_operands(function, insn);
+	for_each_block(block, function) {
+		for_each_insn(insn, block) {
+			if (insn->opcode == IR_COPY && same_place(insn->dst[0], insn->src[0]))
+				ir_remove(insn);
+			else
+				spill_operands(function, insn);
+		}
+	}
+	function->form = IR_FORM_REGISTERS;
 }

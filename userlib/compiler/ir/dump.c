@@ -33,9 +33,11 @@ static void dump_insn(const struct ir_insn *insn, bool allocated, FILE *out)
 	fputs("\n", out);
 }
 
-void ir_dump(const struct ir_function *function, const char *stage, bool allocated, FILE *out)
+void ir_dump(const struct ir_function *function, FILE *out)
 {
-	fprintf(out, "== %s after %s\n", function->name, stage);
+	bool allocated = function->form >= IR_FORM_ASSIGNED;
+
+	fprintf(out, "== %s after %s\n", function->name, function->stage);
 	for_each_block(block, function) {
 		fprintf(out, "b%u: loop depth %u, from", block->id, block->loop_depth);
 		for (uint32_t i = 0; i < block->in.count; i++)

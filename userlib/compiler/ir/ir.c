@@ -7,7 +7,8 @@
 const struct vgpu_opcode_info *ir_info(unsigned int opcode)
 {
 #define PSEUDO(NAME, text, operands, class) \
-	[IR_##NAME - IR_PHI] = { .name = text, .signature = operands, .flags = VGPU_CLASS_##class }
+	[IR_##NAME -                        \
+		IR_PSEUDO] = { .name = text, .signature = operands, .flags = VGPU_CLASS_##class }
 	static const struct vgpu_opcode_info pseudo[] = {
 		PSEUDO(PHI, "phi", "", PURE),
 		PSEUDO(COPY, "copy", "", PURE),
@@ -19,7 +20,9 @@ const struct vgpu_opcode_info *ir_info(unsigned int opcode)
 	};
 #undef PSEUDO
 
-	return opcode >= IR_PHI ? &pseudo[opcode - IR_PHI] : opcode_info(opcode);
+	if (!ir_is_pseudo(opcode))
+		return opcode_info(opcode);
+	return opcode - IR_PSEUDO < ARRAY_SIZE(pseudo) ? &pseudo[opcode - IR_PSEUDO] : NULL;
 }
 
 enum ir_file ir_letter_file(char letter)
@@ -33,7 +36,7 @@ enum ir_file ir_source_file(const struct ir_insn *insn, uint32_t index)
 {
 	if (insn->opcode == IR_SET_FIXED)
 		return insn->mod;
-	if (insn->opcode >= IR_PHI)
+	if (ir_is_pseudo(insn->opcode))
 		return insn->dst[0]->file;
 	return ir_letter_file(
 		operand_letter(opcode_info(insn->opcode), insn->mod, insn->nr_dsts + index));

@@ -17,9 +17,11 @@ enum ir_file {
 	IR_CONSTANT = IR_NR_FILES,
 };
 
-/* Instructions that the ISA lacks. */
+/* Pseudo-instructions, which the ISA lacks, have this bit in their opcode. */
+#define IR_PSEUDO 0x8000
+
 enum ir_opcode {
-	IR_PHI = 0x8000, /* a source for each edge into the block */
+	IR_PHI = IR_PSEUDO, /* a source for each edge into the block */
 	IR_COPY,
 	IR_GET_FIXED, /* reads fixed register imm of the destination's file */
 	IR_SET_FIXED, /* writes fixed register imm of file mod */
@@ -99,10 +101,25 @@ struct ir_block {
 	uint32_t dom_first, dom_end;
 };
 
+/* What a function's operands are. It goes through these in order. */
+enum ir_form {
+	/* Values, each with one definition. */
+	IR_FORM_SSA,
+	/* The same, except that copies have replaced the phis, through values that have no def. */
+	IR_FORM_COPIES,
+	/* Those values, and each has a place. */
+	IR_FORM_ASSIGNED,
+	/* Registers: only the place of a value counts. */
+	IR_FORM_REGISTERS,
+};
+
 struct ir_function {
 	/* The function's own, and one that is emptied after each pass. */
 	struct arena *arena, *scratch;
 	const char *name;
+	enum ir_form form;
+	/* The last pass that worked on it, for dumps and for the validator's messages. */
+	const char *stage;
 	/* The entry comes first, and no edge leads to it. */
 	DECLARE_VECTOR(struct ir_block *) blocks;
 	uint32_t nr_block_ids, nr_values;
@@ -145,6 +162,7 @@ struct ir_variable {
 	for (struct ir_insn *phi = (block)->first; phi && phi->opcode == IR_PHI; phi = phi->next)
 
 /* ir.c */
+/* NULL if there is no such opcode. */
 const struct vgpu_opcode_info *ir_info(unsigned int opcode);
 enum ir_file ir_letter_file(char letter);
 enum ir_file ir_source_file(const struct ir_insn *insn, uint32_t index);
@@ -193,6 +211,22 @@ static inline bool ir_is_constant(const struct ir_value *value)
 static inline struct ir_insn *ir_def_as(const struct ir_value *value, unsigned int opcode)
 {
 	return value->def && value->def->opcode == opcode ? value->def : NULL;
+}
+
+static inline bool ir_is_pseudo(unsigned int opcode)
+{
+	return opcode & IR_PSEUDO;
+}
+
+/* An instruction of the ISA whose results depend on its sources alone, and that does nothing else. */
+static inline bool ir_is_pure(const struct ir_insn *insn)
+{
+	return !ir_is_pseudo(insn->opcode) && !ir_info(insn->opcode)->flags;
+}
+
+static inline bool ir_ends_block(const struct ir_insn *insn)
+{
+	return ir_info(insn->opcode)->flags & VGPU_OPF_STOP || insn->opcode == VGPU_OP_BRA_IF;
 }
 
 static inline bool ir_is_load(const struct ir_insn *insn)
@@ -252,6 +286,14 @@ void build_ssa(struct ir_function *function, struct ir_variable *read_list);
 void lay_out_blocks(struct ir_function *function);
 
 /* dump.c */
-void ir_dump(const struct ir_function *function, const char *stage, bool allocated, FILE *out);
+void ir_dump(const struct ir_function *function, FILE *out);
+
+/* validate.c. These fail with VGPU_PTX_INTERNAL on code that breaks a rule of its form. */
+void ir_validate(struct ir_function *function);
+void ir_validate_uses(struct ir_function *function);
+/* @insn may be NULL. */
+__attribute__((noreturn)) void ir_broken(const struct ir_function *function,
+					 const struct ir_block *block, const struct ir_insn *insn,
+					 const char *what);
 
 #endif

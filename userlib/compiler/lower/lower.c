@@ -272,7 +272,7 @@ void lower_body(struct lower *l)
 	start_block(l, l->in->end);
 }
 
-struct ir_function *lower_unit(struct compilation *c, struct unit *unit)
+void lower_unit(struct compilation *c, struct unit *unit)
 {
 	struct ir_function *function = NEW(&c->arena, struct ir_function);
 	struct lower l = { c, unit, { function } };
@@ -289,5 +289,5 @@ struct ir_function *lower_unit(struct compilation *c, struct unit *unit)
 	PUSH(&c->arena, function->blocks, l.at.block);
 	lower_function(&l);
 	build_ssa(function, l.read_list);
-	return function;
+	unit->code = function;
 }

@@ -5,6 +5,7 @@
 
 #include "../unit/compilation.h"
 
-struct ir_function *lower_unit(struct compilation *c, struct unit *unit);
+/* Makes the unit's code. */
+void lower_unit(struct compilation *c, struct unit *unit);
 
 #endif

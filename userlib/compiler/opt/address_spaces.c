@@ -3,7 +3,7 @@
  * Gives a generic access the space that its address comes from. As in C, a pointer plus a number
  * stays in its object. The address in that space is the low half of the generic one.
  */
-#include "passes.h"
+#include "opt.h"
 
 #define MAX_ROUNDS 16
 

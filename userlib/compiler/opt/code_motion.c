@@ -4,22 +4,27 @@
  * once for many blocks, as far as that is the same for all. And a madw that stands just before the
  * one access that uses it costs nothing.
  */
-#include "passes.h"
+#include "opt.h"
 
 /* How far a definition moves down to spare a copy. */
 #define MAX_DISTANCE 64
 
+static bool names_the_block(enum vgpu_sreg sreg)
+{
+	return sreg == VGPU_SREG_CTAID_X || sreg == VGPU_SREG_CTAID_Y || sreg == VGPU_SREG_CTAID_Z;
+}
+
 static bool is_invariant(const struct ir_function *function, const struct ir_insn *insn)
 {
 	if (insn->opcode == VGPU_OP_SREG)
-		return insn->imm < VGPU_SREG_CTAID_X || insn->imm > VGPU_SREG_CTAID_Z;
+		return !names_the_block(insn->imm);
 	/* Where the load stood, it may never have run, so it must be one that cannot fault. */
 	if (ir_is_load(insn) && insn->mod == VGPU_SPACE_PARAM && ir_is_constant(insn->src[0])) {
 		uint32_t at = insn->src[0]->bits + insn->imm, size = ir_info(insn->opcode)->size;
 
 		return at % size == 0 && (uint64_t)at + size <= function->param_size;
 	}
-	if (insn->opcode >= IR_PHI || ir_info(insn->opcode)->flags)
+	if (!ir_is_pure(insn))
 		return false;
 	for (uint32_t i = 0; i < insn->nr_srcs; i++)
 		if (!ir_is_constant(insn->src[i]) && !insn->src[i]->is_invariant)
@@ -114,7 +119,7 @@ static void sink_update(struct ir_function *function, const struct ir_insn *phi,
 	struct ir_insn *last_reader = NULL, *insn = def->next;
 	struct ir_cursor at;
 
-	if (def->nr_dsts != 1 || def->opcode >= IR_PHI || ir_info(def->opcode)->flags)
+	if (def->nr_dsts != 1 || !ir_is_pure(def))
 		return;
 	for (uint32_t i = 0; i < def->nr_srcs; i++)
 		if (def->src[i] != phi->dst[0] && ir_def_as(def->src[i], IR_PHI) &&

@@ -3,7 +3,7 @@
  * Contraction: merges a product into the sum that is its only use. The counts of uses must be
  * exact.
  */
-#include "passes.h"
+#include "opt.h"
 
 struct float_family {
 	unsigned int add, sub, mul, neg, fma;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Removes what no effect depends on. */
-#include "passes.h"
+#include "opt.h"
 
 /* An ordinary load goes if its value is not used, as on a real GPU, even if it would fault. */
 static bool is_needed_anyway(const struct ir_insn *insn)

@@ -3,7 +3,7 @@
  * If-conversion: replaces a branch around a few cheap instructions by running them always, and
  * selecting the results.
  */
-#include "passes.h"
+#include "opt.h"
 
 /* Instructions of both arms and selections together. More would cost more than the branch. */
 #define MAX_COST 4

@@ -3,7 +3,7 @@
  * Computes in 32 bits what is used only for its low half, as clang's addresses in shared and local
  * memory are. It adds a twin of each such instruction, and leaves the old ones dead.
  */
-#include "passes.h"
+#include "opt.h"
 
 struct narrower {
 	struct ir_function *function;

@@ -41,11 +41,9 @@ static void order_sources(struct ir_insn *insn)
 /* Nothing writes parameters or constant memory while a kernel runs. */
 static bool is_repeatable(const struct ir_insn *insn)
 {
-	const struct vgpu_opcode_info *info = ir_info(insn->opcode);
-
-	if (info->mod_kind == VGPU_MOD_MEM)
+	if (ir_is_load(insn))
 		return insn->mod == VGPU_SPACE_PARAM || insn->mod == VGPU_SPACE_CONST;
-	return !info->flags;
+	return ir_is_pure(insn);
 }
 
 /* The walk never returns to a block that it has left, so one candidate for each hash is enough. */
@@ -87,7 +85,7 @@ static struct ir_value *apply_rules(struct simplifier *s, struct ir_insn *insn)
 {
 	if (insn->opcode == IR_PHI)
 		return only_source(insn);
-	if (insn->opcode > IR_PHI)
+	if (ir_is_pseudo(insn->opcode))
 		return NULL;
 	if (opcode_info(insn->opcode)->commutes)
 		order_sources(insn);
@@ -107,7 +105,7 @@ static void simplify_insn(struct simplifier *s, struct ir_insn *insn)
 	if (replacement) {
 		insn->dst[0]->same = ir_fit(outer.function, replacement, insn->dst[0]->file);
 		ir_remove(insn);
-	} else if (insn->opcode != IR_PHI && is_repeatable(insn)) {
+	} else if (is_repeatable(insn)) {
 		number_insn(s, insn);
 	}
 	s->at = outer;

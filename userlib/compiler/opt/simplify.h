@@ -3,7 +3,7 @@
 #ifndef VGPU_COMPILER_OPT_SIMPLIFY_H
 #define VGPU_COMPILER_OPT_SIMPLIFY_H
 
-#include "passes.h"
+#include "opt.h"
 
 struct simplifier {
 	/* Before the instruction at hand. */

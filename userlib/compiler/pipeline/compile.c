@@ -1,20 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The pipeline for one kernel. */
+/* Compiles one kernel: finds its units, takes each through the passes, and writes the image. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "../assembly.h"
 #include "../codegen/codegen.h"
-#include "../lower/lower.h"
-#include "../opt/passes.h"
+#include "passes.h"
 #include "vgpu_packets.h"
-
-struct pass {
-	const char *name;
-	void (*run)(struct ir_function *function);
-	/* It runs even with optimisations off. */
-	bool is_required;
-};
 
 struct request {
 	struct compilation c;
@@ -22,56 +14,10 @@ struct request {
 	struct vgpu_ptx_program *program;
 };
 
-/* Fusing floats changes results, so it comes first and does not depend on the rest. */
-static const struct pass passes[] = {
-	{ "dead", remove_dead_code, true },
-	{ "fma", contract_floats, true },
-	{ "simplify", simplify },
-	{ "select", convert_branches },
-	{ "simplify", simplify },
-	{ "spaces", infer_spaces },
-	{ "narrow", narrow_values },
-	{ "select", convert_branches },
-	{ "simplify", simplify },
-	/* These place instructions, which numbering them again would undo. */
-	{ "invariants", hoist_invariants },
-	{ "mad", contract_integers },
-	{ "sink", sink_updates },
-	{ "addresses", rematerialise_addresses },
-	{ "dead", remove_dead_code, true },
-};
-
-static bool wants_dump(const struct compilation *c, const char *stage)
-{
-	return c->dump && (strstr(c->dump, stage) || !strcmp(c->dump, "all"));
-}
-
-static void end_stage(struct compilation *c, struct unit *unit, const char *stage, bool allocated)
-{
-	if (wants_dump(c, stage))
-		ir_dump(unit->code, stage, allocated, stderr);
-	arena_free(&c->scratch);
-}
-
 static void compile_unit(struct compilation *c, struct unit *unit)
 {
-	unit->code = lower_unit(c, unit);
-	end_stage(c, unit, "lower", false);
-	for (const struct pass *pass = passes; pass < passes + ARRAY_SIZE(passes); pass++) {
-		if (c->optimise || pass->is_required) {
-			pass->run(unit->code);
-			end_stage(c, unit, pass->name, false);
-		}
-	}
-	allocate_registers(c, unit);
-	add_spill_code(unit->code);
-	end_stage(c, unit, "allocate", true);
-	finish_layout(unit->code);
-	end_stage(c, unit, "layout", true);
-	if (c->has_transactions) {
-		add_checkpoints(c, unit);
-		end_stage(c, unit, "checkpoint", true);
-	}
+	for (const struct pass *pass = passes; pass->name; pass++)
+		run_pass(c, unit, pass);
 	if (!unit->code->on_stack)
 		raise_to(&unit->footprint.local_size,
 			 unit->code->frame_base + unit->code->frame_size);
@@ -196,17 +142,22 @@ static void compile_kernel(void *arg)
 	request->program = export_program(c, &program);
 }
 
+static bool environment_has(const char *name, const char *value)
+{
+	return !strcmp(getenv(name) ?: "", value);
+}
+
 struct vgpu_ptx_program *vgpu_ptx_compile(const struct vgpu_ptx_module *module, uint32_t kernel,
 					  const struct vgpu_ptx_placement *placement,
 					  unsigned int flags, struct vgpu_ptx_error *error)
 {
-	const char *optimise = getenv("VGPU_OPTIMISE");
 	struct request request = { .kernel = kernel };
 	struct compilation *c = &request.c;
 
 	c->module = (const struct ptx_module *)module;
 	c->placement = placement;
-	c->optimise = !(flags & VGPU_PTX_NO_OPTIMISE) && !(optimise && !strcmp(optimise, "0"));
+	c->optimise = !(flags & VGPU_PTX_NO_OPTIMISE) && !environment_has("VGPU_OPTIMISE", "0");
+	c->validate = flags & VGPU_PTX_VALIDATE || environment_has("VGPU_VALIDATE", "1");
 	c->space_shared = flags & VGPU_PTX_SPACE_SHARED;
 	c->notices = flags & VGPU_PTX_NOTICES;
 	c->dump = getenv("VGPU_DUMP");

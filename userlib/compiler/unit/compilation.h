@@ -64,7 +64,7 @@ struct placed_variable {
 struct compilation {
 	const struct ptx_module *module;
 	const struct vgpu_ptx_placement *placement;
-	bool optimise, space_shared, notices;
+	bool optimise, space_shared, notices, validate;
 	/* The stages to print, from VGPU_DUMP. */
 	const char *dump;
 	struct failure failure;

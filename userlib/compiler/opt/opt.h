@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The optimiser. Each pass takes a function in SSA form and leaves it so, with its blocks laid out. */
-#ifndef VGPU_COMPILER_OPT_PASSES_H
-#define VGPU_COMPILER_OPT_PASSES_H
+#ifndef VGPU_COMPILER_OPT_H
+#define VGPU_COMPILER_OPT_H
 
 #include "../ir/ir.h"
 
