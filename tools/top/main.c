@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "clients.h"
-#include "command.h"
+#include "command/command.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 

@@ -17,7 +17,10 @@ opencl: $(OPENCL_DEPS)
 OPENCL_LDFLAGS := -shared -Wl,-soname,$(notdir $(OPENCL_ICD)) -Wl,-Bsymbolic -Wl,-z,nodelete \
 	-L$(B)/lib -lvgpu -Wl,-rpath,'$$ORIGIN/..' -lm
 
-$(OPENCL_ICD): $(call objs,$(wildcard userlib/opencl/*.c)) $(LIBVGPU)
+OPENCL_SRCS := $(filter-out userlib/opencl/builtins/%, \
+	$(wildcard userlib/opencl/*.c userlib/opencl/*/*.c))
+
+$(OPENCL_ICD): $(call objs,$(OPENCL_SRCS)) $(LIBVGPU)
 	$(call link,$(OPENCL_LDFLAGS))
 
 $(OPENCL_VENDOR):

@@ -2,7 +2,7 @@
 /* What a device says about itself. */
 #include <time.h>
 
-#include "image.h"
+#include "memory/image.h"
 
 #define IEEE_ARITHMETIC                                                                \
 	(CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | \

@@ -6,7 +6,7 @@
  * specification has for a device without the feature, after checking its first handle. None reads
  * its other arguments, but for the place of the error code.
  */
-#include "opencl.h"
+#include "core/opencl.h"
 
 static cl_int lacking(const void *handle, enum object_type type, cl_int invalid)
 {

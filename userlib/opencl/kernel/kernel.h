@@ -3,7 +3,7 @@
 #ifndef VGPU_OPENCL_KERNEL_H
 #define VGPU_OPENCL_KERNEL_H
 
-#include "program.h"
+#include "../program/program.h"
 
 struct arg {
 	/* Its place among the parameters. */

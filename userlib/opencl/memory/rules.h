@@ -3,7 +3,7 @@
 #ifndef VGPU_OPENCL_RULES_H
 #define VGPU_OPENCL_RULES_H
 
-#include "opencl.h"
+#include "../core/opencl.h"
 
 /* For its flags and its latest mappings. Rules for which there is no room go unchecked. */
 #define RULES_PER_ARGUMENT 4

@@ -7,7 +7,7 @@
 #ifndef VGPU_OPENCL_MEMORY_H
 #define VGPU_OPENCL_MEMORY_H
 
-#include "command.h"
+#include "../command/command.h"
 
 #define MEM_DEVICE_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define MEM_HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)

@@ -13,7 +13,7 @@
 #ifndef VGPU_OPENCL_COMMAND_H
 #define VGPU_OPENCL_COMMAND_H
 
-#include "opencl.h"
+#include "../core/opencl.h"
 
 TAILQ_HEAD(command_list, _cl_event);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Makes kernels and sets their arguments. */
-#include "image.h"
+#include "../memory/image.h"
 #include "kernel.h"
 
 static void kernel_destroy(void *object)

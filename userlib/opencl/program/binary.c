@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Program binaries, and loading them on a device. */
-#include "builtins/abi.h"
+#include "../builtins/abi.h"
 #include "program.h"
 
 #define MAGIC "vgpu-cl"

@@ -3,7 +3,7 @@
 #ifndef VGPU_OPENCL_IMAGE_H
 #define VGPU_OPENCL_IMAGE_H
 
-#include "builtins/abi.h"
+#include "../builtins/abi.h"
 #include "memory.h"
 
 #define MAX_IMAGE_2D 32768

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Runs a kernel over a range. */
-#include "builtins/abi.h"
-#include "image.h"
+#include "../builtins/abi.h"
+#include "../memory/image.h"
 #include "kernel.h"
-#include "rules.h"
+#include "../memory/rules.h"
 
 /* The engine runs this many work-items with one dispatch. */
 #define BEST_GROUP_SIZE 256

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#include "opencl.h"
+#include "../core/opencl.h"
 
 /* Allocated bytes, with a NUL after them. */
 struct text {
