@@ -35,186 +35,393 @@ struct vgpu_hw_queue;
 struct vgpu_hw_job;
 struct vgpu_observer;
 
-/* The engine's calls to its owner. Each gets the @owner pointers that objects were made with. */
+/**
+ * struct vgpu_engine_ops - The engine's calls to its owner
+ *
+ * Each gets the owner pointers that the job, queue or context was made with.
+ */
 struct vgpu_engine_ops {
-	/* Optional, for tracing: a job has reached an SM. It must not call the engine. */
+	/**
+	 * @job_started: Optional, for tracing: a job has reached an SM. It must not call the
+	 * engine.
+	 */
 	void (*job_started)(void *job);
-	/*
-	 * The interrupt that ends a job: once for each that a ring took, in the ring's order, with
-	 * no lock held, from an SM's thread or from inside a call that cancels it. The job has left
-	 * the ring and may be destroyed. This may ring any doorbell, but not stop or destroy a queue
-	 * or context. @error is 0, -EFAULT or -ETIMEDOUT for the guilty job, -ENODEV if the device is
-	 * lost, or -ECANCELED.
+
+	/**
+	 * @job_done: The interrupt that ends a job: once for each that a ring took, in the ring's
+	 * order, with no lock held, from an SM's thread or from inside a call that cancels it. The
+	 * job has left the ring and may be destroyed. This may ring any doorbell, but not stop or
+	 * destroy a queue or context.
+	 *
+	 * The error is 0, -EFAULT or -ETIMEDOUT for the guilty job, -ENODEV if the device is lost,
+	 * or -ECANCELED.
 	 */
 	void (*job_done)(void *job, int error);
-	/*
-	 * The interrupt for a fault or timeout: once a context, from an SM's thread with no lock
-	 * held. The context runs no more, and its jobs stay in their rings until the owner calls
-	 * vgpu_context_kill(), here or later. @queue is the guilty one, and is not destroyed before
-	 * this returns.
+
+	/**
+	 * @context_halted: The interrupt for a fault or timeout: once a context, from an SM's
+	 * thread with no lock held. The context runs no more, and its jobs stay in their rings
+	 * until the owner calls vgpu_context_kill(), here or later. The queue is the guilty one,
+	 * and is not destroyed before this returns.
 	 */
 	void (*context_halted)(void *context, void *queue);
-	/* Returns a new reference to the program with that handle, or NULL. */
+
+	/**
+	 * @find_program: Returns a new reference to the program with that handle, or NULL. Called
+	 * inside vgpu_job_create(), once for each launch.
+	 */
 	struct vgpu_program *(*find_program)(void *context, u32 handle);
-	/* Optional: account for block slots, and refuse them with an error. */
+
+	/**
+	 * @charge: Optional: account for block slots before they are allocated, or refuse them with
+	 * an error. Called inside vgpu_job_create().
+	 */
 	int (*charge)(void *context, size_t bytes);
+
+	/** @uncharge: Optional: block slots were freed, as larger ones came or their queue went. */
 	void (*uncharge)(void *context, size_t bytes);
 };
 
+/**
+ * struct vgpu_engine_config - What an engine is made with
+ */
 struct vgpu_engine_config {
+	/** @ops: The owner's callbacks, which outlive the engine. */
 	const struct vgpu_engine_ops *ops;
-	/* Threads are named after it, with their number added: 11 characters at most. */
+
+	/** @name: Threads are named after it, with their number added: 11 characters at most. */
 	const char *name;
-	/* From 1 to VGPU_MAX_SMS. */
+
+	/** @nr_sms: From 1 to VGPU_MAX_SMS. */
 	u32 nr_sms;
-	/* 0 is one a CPU, but no more than there are SMs. */
+
+	/** @nr_threads: Who runs the SMs; 0 is one a CPU, but no more than there are SMs. */
 	u32 nr_threads;
-	/* Warps a gang, from 1 to 8; 0 is the widest. */
+
+	/** @gang_warps: Warps a gang, from 1 to 8; 0 is the widest. */
 	u32 gang_warps;
-	/* The ceiling of a job's running time; 0 is none. */
+
+	/** @timeout_ms: The ceiling of a job's running time; 0 is none. */
 	u32 timeout_ms;
-	/* How long one idle thread watches the doorbell before it sleeps. */
+
+	/** @spin_us: How long one idle thread watches the doorbell before it sleeps. */
 	u32 spin_us;
 };
 
-/* The fastest handlers that this processor can run, for vgpu_program_create(). */
+/**
+ * vgpu_best_simd() - Choose the instruction handlers for vgpu_program_create()
+ *
+ * Return: The fastest that this processor can run.
+ */
 static inline enum vgpu_simd vgpu_best_simd(void)
 {
 	return vgpu_os_has_avx2() ? VGPU_SIMD_AVX2 : VGPU_SIMD_PORTABLE;
 }
 
+/**
+ * vgpu_engine_create() - Make an engine and start its threads
+ * @config: Its shape, which is copied.
+ * @engine: Gets the engine.
+ *
+ * Return: 0, -EINVAL if @config is out of range, -ENOMEM, or the error of starting a thread.
+ */
 int vgpu_engine_create(const struct vgpu_engine_config *config, struct vgpu_engine **engine);
+
+/**
+ * vgpu_engine_destroy() - End an engine's threads and free it
+ * @engine: One that has no context left.
+ */
 void vgpu_engine_destroy(struct vgpu_engine *engine);
 
-/*
- * Loses the device for good: kills every context with VGPU_FAULT_DEVICE_LOST and ends the threads.
- * Objects stay valid until they are destroyed, and creating one gives -ENODEV.
+/**
+ * vgpu_engine_lose() - Lose the device for good
+ * @engine: The engine, which may be lost already.
+ *
+ * Kills every context with VGPU_FAULT_DEVICE_LOST and ends the threads. Objects stay valid until
+ * they are destroyed, and creating one gives -ENODEV.
+ *
+ * Context: Not inside a callback, since it waits for the threads.
  */
 void vgpu_engine_lose(struct vgpu_engine *engine);
 
+/**
+ * enum vgpu_injection - How a job is made to fail, to test recovery
+ * @VGPU_INJECT_NONE: It is not; this withdraws an injection that no job has met.
+ * @VGPU_INJECT_HANG: It runs until the watchdog or a kill ends it.
+ * @VGPU_INJECT_FAULT: It faults on address 0.
+ */
 enum vgpu_injection {
 	VGPU_INJECT_NONE,
-	VGPU_INJECT_HANG, /* it runs until the watchdog or a kill ends it */
-	VGPU_INJECT_FAULT, /* it faults on address 0 */
+	VGPU_INJECT_HANG,
+	VGPU_INJECT_FAULT,
 };
 
-/* Spoils the next job that any ring takes. */
+/**
+ * vgpu_engine_inject() - Spoil the next job that any ring takes
+ * @engine: The engine.
+ * @injection: What the job does in place of its packets.
+ */
 void vgpu_engine_inject(struct vgpu_engine *engine, enum vgpu_injection injection);
 
+/**
+ * struct vgpu_context_config - What a context is made with
+ */
 struct vgpu_context_config {
+	/** @owner: What the callbacks get for this context. */
 	void *owner;
-	/* Contexts with the same number share one user's part of the SMs. */
+
+	/** @user: Contexts with the same number share one user's part of the SMs. */
 	u32 user;
-	/* The GPU that it plays; NULL is vgpu_base_profile. It outlives the context and its jobs. */
+
+	/**
+	 * @profile: The GPU that it plays; NULL is vgpu_base_profile. It outlives the context and
+	 * its jobs.
+	 */
 	const struct vgpu_profile *profile;
-	/* A list from vgpu_observer_attach() that watches every launch; NULL in the kernel. */
+
+	/**
+	 * @observer: A list from vgpu_observer_attach() that watches every launch; NULL in the
+	 * kernel.
+	 */
 	struct vgpu_observer *observer;
 };
 
+/**
+ * vgpu_context_create() - Make a context, with an empty address space and no queues
+ * @engine: The engine.
+ * @config: Whose it is and what it plays, which is copied.
+ * @context: Gets the context.
+ *
+ * Return: 0, -EINVAL if the profile is past the engine's ceilings, -ENOMEM or -ENODEV.
+ */
 int vgpu_context_create(struct vgpu_engine *engine, const struct vgpu_context_config *config,
 			struct vgpu_hw_context **context);
-/* Forgets what is still mapped. */
+
+/**
+ * vgpu_context_destroy() - Free a context, and forget what is still mapped
+ * @context: One that has no queue left.
+ */
 void vgpu_context_destroy(struct vgpu_hw_context *context);
 
-/* Lowers the engine's timeout for the context's later jobs; 0, or a higher one, restores it. */
+/**
+ * vgpu_context_set_timeout() - Lower the engine's timeout for a context's later jobs
+ * @context: The context.
+ * @timeout_ms: The new timeout. 0, or one above the engine's, restores that.
+ */
 void vgpu_context_set_timeout(struct vgpu_hw_context *context, u32 timeout_ms);
 
-/*
- * Stops every queue of the context, as vgpu_queue_stop() does, and all later ones. @reason, which
- * may be VGPU_FAULT_NONE, is recorded if the context was still alive.
+/**
+ * vgpu_context_kill() - Stop every queue of a context, as vgpu_queue_stop() does, and all later
+ * ones
+ * @context: The context, which may be halted or killed already.
+ * @reason: Recorded if the context was still alive. It may be VGPU_FAULT_NONE.
+ *
+ * Context: Calls &vgpu_engine_ops.job_done for the jobs that it ends.
  */
 void vgpu_context_kill(struct vgpu_hw_context *context, enum vgpu_fault_reason reason);
 
-/* Returns whether the context is dead, and if so fills @fault unless that is NULL. */
+/**
+ * vgpu_context_fault() - Ask whether a context is dead, and of what
+ * @context: The context.
+ * @fault: Gets the first cause of death, if there is one. It may be NULL.
+ *
+ * Return: True if the context is halted or killed.
+ */
 bool vgpu_context_fault(struct vgpu_hw_context *context, struct vgpu_fault *fault);
 
-/* Nanoseconds that threads have spent on the context, summed over the threads. */
+/**
+ * vgpu_context_busy_ns() - Read how much of the SMs' time a context has used
+ * @context: The context.
+ *
+ * Return: Nanoseconds, summed over the threads.
+ */
 u64 vgpu_context_busy_ns(struct vgpu_hw_context *context);
 
-/*
- * Describes a context that is halted and not yet killed, in the format of vgpu_dump.h. Returns the
- * dump's size and, if that is no more than @size, has written it. It does not allocate.
+/**
+ * vgpu_context_dump() - Describe a context in the format of vgpu_dump.h
+ * @context: One that is halted and not yet killed.
+ * @buffer: Gets the dump.
+ * @size: The room in @buffer, which may be 0 to measure.
+ *
+ * Return: The dump's size. It is complete in @buffer if that is no more than @size.
  */
 size_t vgpu_context_dump(struct vgpu_hw_context *context, void *buffer, size_t size);
 
-/*
- * Publishes a mapping to all later instructions, those of running kernels too. Fails with -EINVAL
- * if it is empty, unaligned or past VGPU_MMU_LIMIT, -EEXIST if it overlaps another, -ENOSPC or
- * -ENOMEM.
+/**
+ * vgpu_context_map() - Publish a mapping to all later instructions, those of running kernels too
+ * @context: Whose address space gets it.
+ * @mapping: What to map, which is copied. Its memory must stay until it is unmapped.
+ *
+ * Return: 0, -EINVAL if it is empty, unaligned or past VGPU_MMU_LIMIT, -EEXIST if it overlaps
+ * another, -ENOSPC past VGPU_MMU_MAX_MAPPINGS, or -ENOMEM.
  */
 int vgpu_context_map(struct vgpu_hw_context *context, const struct vgpu_mapping *mapping);
 
-/*
- * Removes the mappings in a range; on return the engine no longer touches them. Fails, with no
- * change, only if there is none (-ENOENT) or the range cuts one (-EINVAL).
+/**
+ * vgpu_context_unmap() - Remove the mappings in a range
+ * @context: Whose address space has them.
+ * @address: Where the range starts.
+ * @size: Its bytes.
+ *
+ * On return the engine no longer touches their memory.
+ *
+ * Return: 0; or with no change -ENOENT if there is none, or -EINVAL if the range cuts one or could
+ * not be mapped.
  */
 int vgpu_context_unmap(struct vgpu_hw_context *context, u64 address, u64 size);
 
-/* Copies the lowest mapping that ends after @address, or returns false. */
+/**
+ * vgpu_context_next_mapping() - Walk an address space
+ * @context: Whose address space it is.
+ * @address: Where to look from.
+ * @mapping: Gets a copy of the lowest mapping that ends after @address.
+ *
+ * Return: False if there is none.
+ */
 bool vgpu_context_next_mapping(struct vgpu_hw_context *context, u64 address,
 			       struct vgpu_mapping *mapping);
 
-/* A weight among the queues of one context: each step is a factor of 8, and none starves. */
+/**
+ * enum vgpu_hw_priority - A queue's weight among those of its context, of which none starves
+ * @VGPU_HW_PRIORITY_LOW: A weight of 1.
+ * @VGPU_HW_PRIORITY_NORMAL: A weight of 8.
+ * @VGPU_HW_PRIORITY_HIGH: A weight of 64.
+ */
 enum vgpu_hw_priority {
 	VGPU_HW_PRIORITY_LOW,
 	VGPU_HW_PRIORITY_NORMAL,
 	VGPU_HW_PRIORITY_HIGH,
 };
 
+/**
+ * vgpu_queue_create() - Make a queue, with an empty ring and no block slots yet
+ * @context: Its context. If that was killed, the queue starts out stopped.
+ * @priority: Its part of the context's time.
+ * @owner: What &vgpu_engine_ops.context_halted gets if this queue is guilty.
+ * @queue: Gets the queue.
+ *
+ * Return: 0, -EINVAL for an unknown priority, -ENOMEM or -ENODEV.
+ */
 int vgpu_queue_create(struct vgpu_hw_context *context, enum vgpu_hw_priority priority, void *owner,
 		      struct vgpu_hw_queue **queue);
-/* Stops it first. */
+
+/**
+ * vgpu_queue_destroy() - Stop a queue, and free it with its block slots
+ * @queue: The queue.
+ *
+ * Context: As for vgpu_queue_stop().
+ */
 void vgpu_queue_destroy(struct vgpu_hw_queue *queue);
 
-/* Ends every job in the ring, running or not, through job_done(). The ring takes no more. */
+/**
+ * vgpu_queue_stop() - End every job in a ring, running or not, and take no more
+ * @queue: The queue, which may be stopped already.
+ *
+ * Context: Calls &vgpu_engine_ops.job_done for the jobs that it ends, and must not be called from
+ * it.
+ */
 void vgpu_queue_stop(struct vgpu_hw_queue *queue);
 
-/*
- * Puts a job, made for this queue, into the ring and rings the doorbell; job_done() may come before
- * this returns. Or else the job is not taken: -EBUSY if the ring holds VGPU_RING_SIZE jobs, and
+/**
+ * vgpu_queue_ring() - Put a job into the ring, and ring the doorbell
+ * @queue: The queue.
+ * @job: One that was made for @queue. Its &vgpu_engine_ops.job_done may come before this returns.
+ *
+ * Return: 0. Or else the job is not taken: -EBUSY if the ring holds VGPU_RING_SIZE jobs, and
  * -ECANCELED or -ENODEV if the queue is stopped, in which case all earlier jobs are done.
  */
 int vgpu_queue_ring(struct vgpu_hw_queue *queue, struct vgpu_hw_job *job);
 
-/*
- * Lends the calling thread to the queue, which spares short jobs a thread switch. It runs packets
- * that no thread has taken, until one needs more than a step or the ring has finished @nr_jobs.
+/**
+ * vgpu_queue_assist() - Lend the calling thread to a queue, which spares short jobs a thread switch
+ * @queue: The queue that the caller is about to wait for.
+ * @nr_jobs: Return once the ring has finished this many since it was made.
+ *
+ * It runs packets that no thread has taken, and returns early when one needs more than a step.
+ *
+ * Context: The callbacks of an SM's thread may run in the caller.
  */
 void vgpu_queue_assist(struct vgpu_hw_queue *queue, u64 nr_jobs);
 
+/**
+ * struct vgpu_ring_entry - How far a job in a ring has come
+ */
 struct vgpu_ring_entry {
+	/** @nr_packets: How many packets it has. */
 	u32 nr_packets;
-	/* The packet that runs now or next, and its &enum vgpu_packet_type (0 if there is none). */
+
+	/** @packet: The index of the one that runs now or next. */
 	u32 packet;
+
+	/** @type: The &enum vgpu_packet_type of that one, or 0 if there is none. */
 	u32 type;
-	/* What the watchdog has counted. */
+
+	/** @run_ns: What the watchdog has counted. */
 	u64 run_ns;
 };
 
+/**
+ * struct vgpu_ring_state - A snapshot of a queue
+ */
 struct vgpu_ring_state {
-	/* Jobs that the ring has finished, and jobs that it has taken. */
+	/** @head: Jobs that the ring has finished. */
 	u64 head;
+
+	/** @tail: Jobs that it has taken. */
 	u64 tail;
+
+	/** @busy_ns: Time spent on it, summed over the threads. */
 	u64 busy_ns;
+
+	/** @slot_bytes: The memory of its block slots. */
 	size_t slot_bytes;
+
+	/** @stopped: It runs nothing more. */
 	bool stopped;
 };
 
-/* These two are for debugfs. The second returns false unless head <= @position < tail. */
+/**
+ * vgpu_queue_state() - Look at a queue, for debugfs
+ * @queue: The queue.
+ * @state: Gets the snapshot.
+ */
 void vgpu_queue_state(struct vgpu_hw_queue *queue, struct vgpu_ring_state *state);
+
+/**
+ * vgpu_queue_entry() - Look at a job in a ring, for debugfs
+ * @queue: The queue.
+ * @position: How many jobs the ring took before this one.
+ * @entry: Gets the snapshot.
+ *
+ * Return: False if that job is done, or has not come yet.
+ */
 bool vgpu_queue_entry(struct vgpu_hw_queue *queue, u64 position, struct vgpu_ring_entry *entry);
 
-/*
- * Makes a job of @size bytes of packets, which may be none, and grows the queue's block slots to
- * fit it. @packets is 8-byte aligned, out of the client's reach, and not needed afterwards. An
- * error comes with a sentence in @why: -EINVAL, -E2BIG (past VGPU_MAX_JOB_SIZE, or a cooperative
- * launch that cannot be resident), -ENOENT (no such program), -ENOMEM, -ENODEV or that of charge().
+/**
+ * vgpu_job_create() - Check packets, make a job of them, and grow the queue's block slots to fit it
+ * @queue: Where the job will run.
+ * @packets: 8-byte aligned, out of the client's reach, and not needed afterwards.
+ * @size: Their bytes, which may be 0.
+ * @owner: What the callbacks get for this job.
+ * @job: Gets the job.
+ * @why: Gets a sentence with any error.
+ *
+ * Return: 0, -EINVAL, -E2BIG (past VGPU_MAX_JOB_SIZE, or a cooperative launch that cannot be
+ * resident), -ENOENT (no such program), -ENOMEM, -ENODEV, or that of &vgpu_engine_ops.charge.
  */
 int vgpu_job_create(struct vgpu_hw_queue *queue, const void *packets, size_t size, void *owner,
 		    struct vgpu_hw_job **job, char why[VGPU_REJECTION_SIZE]);
+
+/**
+ * vgpu_job_destroy() - Free a job, and drop its references to programs
+ * @job: One that is in no ring.
+ */
 void vgpu_job_destroy(struct vgpu_hw_job *job);
 
-/* Before it is rung: the job will run nothing, and end in its turn with -ECANCELED. */
+/**
+ * vgpu_job_cancel() - Have a job run nothing, and end in its turn with -ECANCELED
+ * @job: One that has not been rung yet.
+ */
 void vgpu_job_cancel(struct vgpu_hw_job *job);
 
 #endif

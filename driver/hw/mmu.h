@@ -5,29 +5,68 @@
 
 #include "os/os.h"
 
-/* Whole pages that are contiguous both for the GPU and for the engine. */
+/**
+ * struct vgpu_mapping - Whole pages that are contiguous both for the GPU and for the engine
+ */
 struct vgpu_mapping {
+	/** @address: The GPU address of the first byte. */
 	u64 address;
+
+	/** @size: The number of bytes. */
 	u64 size;
+
+	/** @host: Where the engine finds the first byte. */
 	u8 *host;
+
+	/** @writable: If not, a store faults. */
 	bool writable;
 };
 
-/* A snapshot of an address space. It and its mappings are valid until the slice ends. */
+/**
+ * struct vgpu_mmu_table - A snapshot of an address space
+ *
+ * All but @nr_readers is constant while it is published or has readers, so a slice reads it with no
+ * lock. It and its mappings are valid until the slice ends.
+ */
 struct vgpu_mmu_table {
-	/* Slices that read it. All else is constant while it is published or has readers. */
+	/** @nr_readers: Slices that read it. Under the engine's lock. */
 	u32 nr_readers;
+
+	/** @capacity: The room in @mappings. */
 	u32 capacity;
+
+	/** @nr_mappings: How many of them are in use. */
 	u32 nr_mappings;
-	/* In ascending order. */
+
+	/** @mappings: In ascending order, and none overlaps another. */
 	struct vgpu_mapping mappings[];
 };
 
+/**
+ * vgpu_mmu_alloc() - Make an empty table
+ * @capacity: How many mappings it can hold.
+ *
+ * Return: A table for vgpu_os_free(), or NULL.
+ */
 struct vgpu_mmu_table *vgpu_mmu_alloc(u32 capacity);
 
+/**
+ * vgpu_mmu_search() - Find the place of an address in a table
+ * @table: The table.
+ * @address: Any GPU address.
+ *
+ * Return: The index of the lowest mapping that ends after @address, or the number of mappings.
+ */
 u32 vgpu_mmu_search(const struct vgpu_mmu_table *table, u64 address);
 
-/* Returns the mapping that holds @address, or NULL. */
+/**
+ * vgpu_mmu_find() - Translate an address
+ * @table: The running slice's table.
+ * @address: Any GPU address, which is not trusted.
+ *
+ * Context: Any, an FPU section included.
+ * Return: The mapping that holds @address, or NULL.
+ */
 const struct vgpu_mapping *vgpu_mmu_find(const struct vgpu_mmu_table *table, u64 address);
 
 #endif

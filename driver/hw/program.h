@@ -8,7 +8,11 @@
 
 struct vgpu_program;
 
-/* Which build of the instruction handlers runs a program. The results are the same. */
+/**
+ * enum vgpu_simd - Which build of the instruction handlers runs a program; the results are the same
+ * @VGPU_SIMD_PORTABLE: For any processor.
+ * @VGPU_SIMD_AVX2: Only where vgpu_os_has_avx2().
+ */
 enum vgpu_simd {
 	VGPU_SIMD_PORTABLE,
 	VGPU_SIMD_AVX2,
@@ -17,39 +21,99 @@ enum vgpu_simd {
 /* Room for the sentence that says why a program or a job was refused. */
 #define VGPU_REJECTION_SIZE 128
 
+/**
+ * vgpu_refuse() - Give the reason for an error
+ * @why: Room of VGPU_REJECTION_SIZE for the sentence, or NULL.
+ * @error: A negative errno.
+ * @format: The sentence, as for printf().
+ * @...: Its arguments.
+ *
+ * Return: @error.
+ */
 __printf(3, 4) int vgpu_refuse(char *why, int error, const char *format, ...);
 
-/* The parts of an image. */
+/**
+ * struct vgpu_image - Where the parts of a verified image are
+ */
 struct vgpu_image {
+	/** @header: The start of the image, which has the lengths of the three arrays. */
 	const struct vgpu_image_header *header;
+
+	/** @functions: The kernels, and the functions that they call. */
 	const struct vgpu_image_function *functions;
+
+	/** @constants: The values that instructions name as constant operands. */
 	const __u64 *constants;
+
+	/** @insns: The code of all functions. */
 	const struct vgpu_insn *insns;
+
+	/** @size: The bytes of the whole image. */
 	size_t size;
 };
 
-/*
- * Checks all that the engine relies on, and finds the image's parts. @data is 8-byte aligned and
- * out of the client's reach. Returns 0, or -EINVAL with a sentence in @why.
+/**
+ * vgpu_verify() - Check all that the engine relies on in an image, and find its parts
+ * @data: The image, 8-byte aligned and out of the client's reach.
+ * @size: Its bytes.
+ * @image: Gets pointers into @data.
+ * @why: Gets a sentence if the image is refused.
+ *
+ * Return: 0 or -EINVAL.
  */
 int vgpu_verify(const void *data, size_t size, struct vgpu_image *image,
 		char why[VGPU_REJECTION_SIZE]);
 
-/*
- * Verifies and decodes an image, and keeps a copy of it. Returns 0 and one reference, -ENOMEM, or
- * -EINVAL with a sentence in @why.
+/**
+ * vgpu_program_create() - Verify and decode an image
+ * @data: As for vgpu_verify(). The program keeps a copy.
+ * @size: Its bytes.
+ * @simd: The handlers to decode it for.
+ * @program: Gets the program, with one reference.
+ * @why: Gets a sentence if the image is refused.
+ *
+ * Context: Allocates, and may sleep.
+ * Return: 0, -EINVAL or -ENOMEM.
  */
 int vgpu_program_create(const void *data, size_t size, enum vgpu_simd simd,
 			struct vgpu_program **program, char why[VGPU_REJECTION_SIZE]);
+/**
+ * vgpu_program_get() - Keep a program, as a job does for each of its launches
+ * @program: One of which the caller has a reference already.
+ *
+ * Return: @program.
+ */
 struct vgpu_program *vgpu_program_get(struct vgpu_program *program);
+
+/**
+ * vgpu_program_put() - Drop a reference; the last frees the program
+ * @program: The program.
+ */
 void vgpu_program_put(struct vgpu_program *program);
 
+/**
+ * vgpu_program_image() - Look at the image that a program was made from
+ * @program: The program.
+ *
+ * Return: Its own copy, which is valid as long as it is.
+ */
 const struct vgpu_image *vgpu_program_image(const struct vgpu_program *program);
 
-/* Bytes of memory that the program holds, to charge to its owner. */
+/**
+ * vgpu_program_footprint() - Tell what to charge a program's owner
+ * @program: The program.
+ *
+ * Return: The bytes of memory that it holds.
+ */
 size_t vgpu_program_footprint(const struct vgpu_program *program);
 
-/* Returns the index of the function whose code address is @id, or -ENOENT. */
+/**
+ * vgpu_program_find() - Look a function up by its code address
+ * @program: The program.
+ * @id: The address, which is not trusted.
+ *
+ * Return: The function's index, or -ENOENT.
+ */
 int vgpu_program_find(const struct vgpu_program *program, u64 id);
 
 #endif

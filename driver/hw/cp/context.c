@@ -135,6 +135,14 @@ void vgpu_context_set_timeout(struct vgpu_hw_context *context, u32 timeout_ms)
 	WRITE_ONCE(context->timeout_ms, timeout_ms);
 }
 
+/**
+ * vgpu_context_interrupt() - Have the running slices of a context end after their current step
+ * @context: The context.
+ *
+ * It does not wait for them.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_context_interrupt(struct vgpu_hw_context *context)
 {
 	lockdep_assert_held(&context->engine->lock);

@@ -176,6 +176,16 @@ static void end_slice(struct vgpu_slice *slice)
 		vgpu_queue_update(queue);
 }
 
+/**
+ * vgpu_dispatch() - Run one slice of a queue on the calling thread, and act on its result
+ * @queue: One whose share is ready.
+ * @polls: For vgpu_slice_run(). It belongs to the thread, and starts at 0.
+ *
+ * It wakes other threads if there is work for them. Afterwards it moves on to the next packet,
+ * retires the job, or halts the context for a fault or timeout.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile. It may call the owner.
+ */
 void vgpu_dispatch(struct vgpu_hw_queue *queue, u32 *polls)
 {
 	struct vgpu_engine *engine = queue->context->engine;

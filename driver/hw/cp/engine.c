@@ -2,6 +2,13 @@
 /* The engine's state, and how threads wait for work and for each other. */
 #include "engine.h"
 
+/**
+ * vgpu_engine_alloc() - Make an engine whose threads have not started
+ * @config: A checked configuration, which is copied.
+ * @nr_threads: How many threads to leave room for.
+ *
+ * Return: The engine, or NULL.
+ */
 struct vgpu_engine *vgpu_engine_alloc(const struct vgpu_engine_config *config, u32 nr_threads)
 {
 	struct vgpu_engine *engine;
@@ -21,6 +28,10 @@ struct vgpu_engine *vgpu_engine_alloc(const struct vgpu_engine_config *config, u
 	return engine;
 }
 
+/**
+ * vgpu_engine_free() - Undo vgpu_engine_alloc()
+ * @engine: One with no threads and no contexts left.
+ */
 void vgpu_engine_free(struct vgpu_engine *engine)
 {
 	vgpu_os_cond_destroy(&engine->doorbell);
@@ -30,6 +41,13 @@ void vgpu_engine_free(struct vgpu_engine *engine)
 	vgpu_os_free(engine);
 }
 
+/**
+ * vgpu_engine_wake() - Have idle threads look for work
+ * @engine: The engine.
+ * @nr_threads: How many at most. The one that spins goes first, since it costs no wake-up.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_engine_wake(struct vgpu_engine *engine, u32 nr_threads)
 {
 	lockdep_assert_held(&engine->lock);
@@ -46,11 +64,26 @@ void vgpu_engine_wake(struct vgpu_engine *engine, u32 nr_threads)
 	}
 }
 
+/**
+ * vgpu_engine_wait_settled() - Sleep until a slice or a callback ends, or a pin goes
+ * @engine: The engine.
+ *
+ * That may be anybody's, so the caller tests its condition in a loop.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile.
+ */
 void vgpu_engine_wait_settled(struct vgpu_engine *engine)
 {
 	vgpu_os_cond_wait(&engine->settled, &engine->lock);
 }
 
+/**
+ * vgpu_engine_unpin() - Lower a count that somebody may be waiting to see at zero
+ * @engine: The engine.
+ * @pins: The pins of a queue or context, or the slices of a queue.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_engine_unpin(struct vgpu_engine *engine, u32 *pins)
 {
 	lockdep_assert_held(&engine->lock);
@@ -79,6 +112,12 @@ static bool spin(struct vgpu_engine *engine)
 	return rung;
 }
 
+/**
+ * vgpu_engine_idle() - Wait for vgpu_engine_wake()
+ * @engine: The engine, in which the calling thread has found nothing to run.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile.
+ */
 void vgpu_engine_idle(struct vgpu_engine *engine)
 {
 	if (spin(engine))

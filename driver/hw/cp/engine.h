@@ -9,8 +9,9 @@
 /**
  * DOC: The parts of the command processor
  *
- * A part includes and calls only those that come after it in this list. The one way back up is
- * &struct vgpu_engine_ops, which leads out of the engine to its owner.
+ * A part includes and calls only those that come after it in this list. The only ways back up lead
+ * out of the command processor: to the owner through &struct vgpu_engine_ops, and in a process to
+ * the observers through observer.h.
  *
  * - threads: starts and ends the threads, each of which picks a queue and dispatches it.
  * - dispatch: prepares a slice under the lock, runs it, and acts on its result.
@@ -35,29 +36,59 @@
  * a count in it, and destruction waits until the count is zero.
  */
 
+/**
+ * struct vgpu_engine - One virtual GPU: threads, and the contexts that share them
+ */
 struct vgpu_engine {
+	/** @config: As it was created. Constant. */
 	struct vgpu_engine_config config;
 
+	/** @lock: See "Locking" above. The innermost of the engine's locks. */
 	struct mutex lock;
-	/* Woken when a slice or a callback ends, or a pin goes. */
+
+	/** @settled: Woken when a slice or a callback ends, or a pin goes. */
 	struct vgpu_os_cond settled;
+
+	/** @share: The root of the tree of shares: users, their contexts, and their queues. */
 	struct vgpu_share share;
+
+	/** @users: By &vgpu_hw_user.node. */
 	struct list_head users;
+
+	/** @contexts: By &vgpu_hw_context.node. */
 	struct list_head contexts;
+
+	/** @injection: What the next job that a ring takes is made to do. */
 	enum vgpu_injection injection;
-	/* Also read with no lock. */
+
+	/** @lost: Set once: the threads end and nothing more is made. Also read with no lock. */
 	bool lost;
 
-	/* Idle threads sleep here. A waker turns one of @nr_asleep into one of @nr_woken. */
+	/**
+	 * @doorbell: Idle threads sleep here. A waker turns one of @nr_asleep into one of
+	 * @nr_woken.
+	 */
 	struct vgpu_os_cond doorbell;
+
+	/** @nr_asleep: Idle threads that nobody has asked to run. */
 	u32 nr_asleep;
+
+	/** @nr_woken: Threads that were asked to run, and have not noticed yet. */
 	u32 nr_woken;
-	/* The flag that an idle thread watches instead of sleeping, if one does. */
+
+	/** @spinner: The flag that an idle thread watches instead of sleeping, if one does. */
 	bool *spinner;
 
-	/* Held while the device is being lost, outside @lock. Guards the two fields below. */
+	/**
+	 * @lose_lock: Held while the device is being lost, outside @lock. Guards the two fields
+	 * below.
+	 */
 	struct mutex lose_lock;
+
+	/** @nr_threads: Those that have started and are not joined. */
 	u32 nr_threads;
+
+	/** @threads: All alike: none belongs to an SM or a queue. */
 	struct vgpu_os_thread threads[];
 };
 

@@ -101,6 +101,18 @@ static int add_launches(const struct vgpu_hw_context *context, struct vgpu_hw_jo
 	return 0;
 }
 
+/**
+ * vgpu_job_build() - All of vgpu_job_create() but the block slots, which belong to the queue
+ * @context: Whose programs, profile and timeout apply.
+ * @packets: What to check and copy.
+ * @size: Their bytes.
+ * @owner: What the callbacks get for this job.
+ * @result: Gets the job.
+ * @why: Gets a sentence with any error.
+ *
+ * Context: Allocates and calls the owner, so not under &vgpu_engine.lock.
+ * Return: 0, -EINVAL, -E2BIG, -ENOENT, -ENOMEM or -ENODEV.
+ */
 int vgpu_job_build(const struct vgpu_hw_context *context, const void *packets, size_t size,
 		   void *owner, struct vgpu_hw_job **result, char *why)
 {
@@ -148,6 +160,13 @@ void vgpu_job_cancel(struct vgpu_hw_job *job)
 	job->error = -ECANCELED;
 }
 
+/**
+ * vgpu_job_work() - Tell what the next slice of a job has to do
+ * @job: The job at the head of a ring.
+ *
+ * Context: Under &vgpu_engine.lock.
+ * Return: The kind of its current packet, unless an injection takes the place of that.
+ */
 enum vgpu_work vgpu_job_work(const struct vgpu_hw_job *job)
 {
 	const struct vgpu_packet *packet = vgpu_job_packet(job);

@@ -5,34 +5,71 @@
 
 #include "context.h"
 
+/**
+ * struct vgpu_hw_job - Checked packets, and how far they have run
+ *
+ * The fields from @error to @counted_until change: under &vgpu_engine.lock once the job is in a
+ * ring. The others are constant.
+ */
 struct vgpu_hw_job {
+	/** @owner: What the callbacks get for this job. */
 	void *owner;
-	/* 0 is none. */
+
+	/** @timeout_ns: The most that @run_ns may reach; 0 is no limit. */
 	u64 timeout_ns;
 
-	/* The engine's own copy. Each packet is at least as long as the struct of its type. */
+	/** @packets: The engine's own copy. Each is at least as long as the struct of its type. */
 	const u8 *packets;
+
+	/** @size: The bytes of @packets. */
 	u32 size;
+
+	/** @nr_packets: Their number. */
 	u32 nr_packets;
 
-	/* From here on, the engine's lock guards what changes once the job is in a ring. */
+	/**
+	 * @error: Set if it was cancelled, or is guilty. It then runs nothing, and ends with this.
+	 */
 	int error;
+
+	/** @injection: What it does in place of its packets, if anything. */
 	enum vgpu_injection injection;
+
+	/** @started: It has had a slice. */
 	bool started;
-	/* The packet that runs now or next: its index, its offset, and the launches before it. */
+
+	/** @packet: The index of the packet that runs now or next. */
 	u32 packet;
+
+	/** @offset: Where that packet is in @packets. */
 	u32 offset;
+
+	/** @launch: How many launches come before that packet, and so its index in @launches. */
 	u32 launch;
-	/* The time in which at least one SM ran the job, counted up to @counted_until. */
+
+	/**
+	 * @run_ns: The time in which at least one thread ran the job, which the watchdog judges.
+	 */
 	u64 run_ns;
+
+	/**
+	 * @counted_until: Where @run_ns ends on the clock, so that slices side by side count once.
+	 */
 	u64 counted_until;
 
-	/* One for each launch packet, with a reference to its program. */
+	/** @nr_launches: The length of @launches. */
 	u32 nr_launches;
+
+	/** @launches: One for each launch packet, with a reference to its program. */
 	struct vgpu_launch launches[];
 };
 
-/* The packet that runs now or next, or NULL if the job has nothing left to do. */
+/**
+ * vgpu_job_packet() - Look at the packet that runs now or next
+ * @job: The job.
+ *
+ * Return: The packet, or NULL if the job has nothing left to do.
+ */
 static inline const struct vgpu_packet *vgpu_job_packet(const struct vgpu_hw_job *job)
 {
 	if (job->error || job->offset == job->size)
@@ -40,6 +77,15 @@ static inline const struct vgpu_packet *vgpu_job_packet(const struct vgpu_hw_job
 	return (const void *)(job->packets + job->offset);
 }
 
+/**
+ * enum vgpu_work - What a slice of a job has to do
+ * @VGPU_WORK_NONE: Nothing: the job is at its end, or cancelled.
+ * @VGPU_WORK_GRID: Run an SM of a launch.
+ * @VGPU_WORK_TRANSFER: Move part of a copy or fill.
+ * @VGPU_WORK_STORE: Store a timestamp or a fence's value.
+ * @VGPU_WORK_HANG: Use up time, for an injected hang.
+ * @VGPU_WORK_FAULT: Report an injected fault.
+ */
 enum vgpu_work {
 	VGPU_WORK_NONE,
 	VGPU_WORK_GRID,

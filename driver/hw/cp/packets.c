@@ -101,6 +101,14 @@ static u32 end_of_fields(const struct vgpu_packet *packet)
 	return packet->size;
 }
 
+/**
+ * vgpu_packet_check() - Check a packet, as far as that can be done without its program
+ * @packet: 8-byte aligned and out of the client's reach, but not trusted.
+ * @size: The bytes from there to the end of the job.
+ * @why: Gets a sentence if it is refused.
+ *
+ * Return: 0 or -EINVAL.
+ */
 int vgpu_packet_check(const struct vgpu_packet *packet, size_t size, char why[VGPU_REJECTION_SIZE])
 {
 	const struct packet_format *format;

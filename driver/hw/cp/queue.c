@@ -65,6 +65,14 @@ void vgpu_queue_destroy(struct vgpu_hw_queue *queue)
 	free_queue(queue);
 }
 
+/**
+ * vgpu_queue_sms_to_start() - Tell how many more SMs could join the running grid
+ * @queue: One whose current packet is a launch that has begun.
+ *
+ * Context: Under &vgpu_engine.lock. Running SMs take blocks meanwhile, so the answer can be too
+ * high.
+ * Return: The SMs that have not joined, but no more than there are blocks left.
+ */
 u32 vgpu_queue_sms_to_start(const struct vgpu_hw_queue *queue)
 {
 	const struct vgpu_grid *grid = &queue->grid;
@@ -74,7 +82,14 @@ u32 vgpu_queue_sms_to_start(const struct vgpu_hw_queue *queue)
 	return taken < grid->nr_blocks ? min_t(u64, unstarted, grid->nr_blocks - taken) : 0;
 }
 
-/* How many more threads a packet that has begun could use. With no slice running, 0 is its end. */
+/**
+ * vgpu_queue_demand() - Tell how many more threads the current packet could use
+ * @queue: One whose current packet has begun.
+ *
+ * Context: Under &vgpu_engine.lock.
+ * Return: That number. With no slice running and no SM stalled, 0 means that the packet or its grid
+ * has ended.
+ */
 u32 vgpu_queue_demand(const struct vgpu_hw_queue *queue)
 {
 	u32 nr_sms = queue->context->engine->config.nr_sms;
@@ -95,6 +110,14 @@ u32 vgpu_queue_demand(const struct vgpu_hw_queue *queue)
 	}
 }
 
+/**
+ * vgpu_queue_update() - Tell the tree of shares whether a queue has work for a thread
+ * @queue: The queue.
+ *
+ * This follows any change in what the queue could run. It wakes nobody.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_queue_update(struct vgpu_hw_queue *queue)
 {
 	bool ready = vgpu_queue_may_run(queue) && !queue->context->is_paused &&
@@ -107,7 +130,15 @@ void vgpu_queue_update(struct vgpu_hw_queue *queue)
 	vgpu_share_set_ready(&queue->share, ready);
 }
 
-/* The queue runs nothing meanwhile, which keeps the interrupts in order. */
+/**
+ * vgpu_queue_retire() - Take the job at the head out of a ring, and tell the owner
+ * @queue: One with a job, and no slice running.
+ * @error: How the job ended, unless it has an error of its own.
+ *
+ * The queue runs nothing meanwhile, which keeps the interrupts in order.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile.
+ */
 void vgpu_queue_retire(struct vgpu_hw_queue *queue, int error)
 {
 	struct vgpu_hw_context *context = queue->context;
@@ -136,6 +167,12 @@ static int cancellation(const struct vgpu_hw_queue *queue)
 	return queue->context->engine->lost ? -ENODEV : -ECANCELED;
 }
 
+/**
+ * vgpu_queue_stop_locked() - Do vgpu_queue_stop() for a caller that has the lock
+ * @queue: The queue, which is pinned meanwhile.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile.
+ */
 void vgpu_queue_stop_locked(struct vgpu_hw_queue *queue)
 {
 	struct vgpu_engine *engine = queue->context->engine;

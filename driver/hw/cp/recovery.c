@@ -38,6 +38,14 @@ void vgpu_context_kill(struct vgpu_hw_context *context, enum vgpu_fault_reason r
 	mutex_unlock(&engine->lock);
 }
 
+/**
+ * vgpu_queue_blame() - Halt a context because of the job at the head of a queue, and tell the owner
+ * @queue: The guilty queue, whose context is alive.
+ * @fault: The cause, to which this adds the packet, program and kernel.
+ * @error: What the job will end with: -EFAULT or -ETIMEDOUT.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile.
+ */
 void vgpu_queue_blame(struct vgpu_hw_queue *queue, struct vgpu_fault *fault, int error)
 {
 	struct vgpu_hw_context *context = queue->context;
@@ -63,6 +71,13 @@ void vgpu_queue_blame(struct vgpu_hw_queue *queue, struct vgpu_fault *fault, int
 	vgpu_engine_unpin(engine, &queue->pins);
 }
 
+/**
+ * vgpu_engine_kill_contexts() - Halt all contexts at once, and then kill each
+ * @engine: An engine that is lost, so that no context is added meanwhile.
+ * @reason: Recorded in those that were alive.
+ *
+ * Context: Under &vgpu_engine.lock, which it drops meanwhile.
+ */
 void vgpu_engine_kill_contexts(struct vgpu_engine *engine, enum vgpu_fault_reason reason)
 {
 	struct vgpu_hw_context *context;

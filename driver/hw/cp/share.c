@@ -16,6 +16,12 @@ static u64 least_used(const struct vgpu_share *share)
 	return share->parent->floor - ((u64)VGPU_SLICE_NS << share->cost_shift);
 }
 
+/**
+ * vgpu_share_init() - Add a node that is not ready to a tree
+ * @share: The new node. While it is not ready nothing points to it, so it needs no removing.
+ * @parent: NULL for the root.
+ * @cost_shift: See &vgpu_share.cost_shift.
+ */
 void vgpu_share_init(struct vgpu_share *share, struct vgpu_share *parent, unsigned int cost_shift)
 {
 	share->parent = parent;
@@ -41,6 +47,11 @@ static void dequeue(struct vgpu_share *share)
 		list_del_init(&share->node);
 }
 
+/**
+ * vgpu_share_set_ready() - Say whether a leaf has work for a thread
+ * @leaf: The leaf, whose ancestors follow it.
+ * @ready: Its state, which need not have changed.
+ */
 void vgpu_share_set_ready(struct vgpu_share *leaf, bool ready)
 {
 	if (ready)
@@ -49,6 +60,12 @@ void vgpu_share_set_ready(struct vgpu_share *leaf, bool ready)
 		dequeue(leaf);
 }
 
+/**
+ * vgpu_share_pick() - Choose who runs next
+ * @root: The tree.
+ *
+ * Return: The ready leaf that is owed most, or NULL.
+ */
 struct vgpu_share *vgpu_share_pick(struct vgpu_share *root)
 {
 	struct vgpu_share *share = root;
@@ -67,6 +84,11 @@ struct vgpu_share *vgpu_share_pick(struct vgpu_share *root)
 	return share == root ? NULL : share;
 }
 
+/**
+ * vgpu_share_charge() - Count time against a leaf and its ancestors
+ * @leaf: Who runs.
+ * @ns: For how long. A negative charge is a refund.
+ */
 void vgpu_share_charge(struct vgpu_share *leaf, s64 ns)
 {
 	for (struct vgpu_share *share = leaf; share->parent; share = share->parent)

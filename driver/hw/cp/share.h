@@ -8,16 +8,36 @@
 /* How long a thread runs one queue before it chooses again. */
 #define VGPU_SLICE_NS (500 * NSEC_PER_USEC)
 
-/* The caller serialises all use of one tree. */
+/**
+ * struct vgpu_share - A node in the tree that divides the SMs' time
+ *
+ * The caller serialises all use of one tree.
+ */
 struct vgpu_share {
+	/** @parent: NULL in the root. */
 	struct vgpu_share *parent;
-	/* In the parent's @ready while a leaf at or below this one has work for a thread. */
+
+	/**
+	 * @node: In the parent's @ready while a leaf at or below this one has work for a thread.
+	 */
 	struct list_head node;
+
+	/** @ready: The children that have work. */
 	struct list_head ready;
-	/* Time used, times 2^@cost_shift. It wraps, and compares with that of siblings only. */
+
+	/**
+	 * @used: Nanoseconds used, shifted left by @cost_shift. It wraps, and compares with that of
+	 * siblings only.
+	 */
 	u64 used;
-	/* The most that a child had used when it was picked. */
+
+	/**
+	 * @floor: The most that a child had used when it was picked. One that was idle starts near
+	 * it.
+	 */
 	u64 floor;
+
+	/** @cost_shift: Each step halves the node's weight among its siblings. */
 	unsigned int cost_shift;
 };
 
@@ -30,6 +50,12 @@ struct vgpu_share *vgpu_share_pick(struct vgpu_share *root);
 /* A negative charge is a refund. */
 void vgpu_share_charge(struct vgpu_share *leaf, s64 ns);
 
+/**
+ * vgpu_share_is_ready() - Tell whether there is work at or below a node
+ * @share: Any node, the root included.
+ *
+ * Return: True if some leaf there is ready.
+ */
 static inline bool vgpu_share_is_ready(const struct vgpu_share *share)
 {
 	return !list_empty(share->parent ? &share->node : &share->ready);

@@ -73,6 +73,13 @@ static void back_off(struct vgpu_slice *slice, u32 *polls)
 	slice->watchdog_ns += min_t(u64, slice->end_ns - start, VGPU_SLICE_NS);
 }
 
+/**
+ * vgpu_slice_run() - Run steps until the time is up, the work ends, or the context is interrupted
+ * @slice: A prepared slice, which gets the results.
+ * @polls: The calling thread's count of slices in a row that only polled.
+ *
+ * Context: No lock held. It opens an FPU section, and may sleep after that.
+ */
 void vgpu_slice_run(struct vgpu_slice *slice, u32 *polls)
 {
 	struct vgpu_hw_queue *queue = slice->queue;

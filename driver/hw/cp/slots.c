@@ -40,6 +40,12 @@ static int alloc_memory(struct vgpu_slots *slots, struct vgpu_slot_memory *memor
 	return memory->control && memory->data ? 0 : -ENOMEM;
 }
 
+/**
+ * vgpu_slot_take() - Claim a slot for the running grid, with the newest memory that it has
+ * @slot: One that is not in use.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_slot_take(struct vgpu_slot *slot)
 {
 	if (slot->spare_is_newer)
@@ -98,7 +104,18 @@ static void want_launch(struct vgpu_slots *slots, const struct vgpu_launch *laun
 		     (struct vgpu_sm_size){ .control = vgpu_children_size(pool_size) });
 }
 
-/* A slot grows once for the whole job, or rising sizes could keep a submit busy for minutes. */
+/**
+ * vgpu_slots_reserve() - Grow a queue's slots until they fit all the launches of a job
+ * @slots: Those of the queue.
+ * @launches: Checked launches.
+ * @nr_launches: Their number.
+ * @why: Gets a sentence with any error.
+ *
+ * A slot grows once for the whole job, or rising sizes could keep a submit busy for minutes.
+ *
+ * Context: Allocates. Takes &vgpu_slots.grow_lock, and inside it &vgpu_engine.lock.
+ * Return: 0; or with no change -ENOMEM or the error of &vgpu_engine_ops.charge.
+ */
 int vgpu_slots_reserve(struct vgpu_slots *slots, const struct vgpu_launch *launches,
 		       u32 nr_launches, char *why)
 {
@@ -132,6 +149,12 @@ int vgpu_slots_reserve(struct vgpu_slots *slots, const struct vgpu_launch *launc
 	return err;
 }
 
+/**
+ * vgpu_slots_create() - Make the slots of a new queue, as yet with no memory
+ * @context: The queue's context.
+ *
+ * Return: The slots, or NULL.
+ */
 struct vgpu_slots *vgpu_slots_create(struct vgpu_hw_context *context)
 {
 	u32 nr_sms = context->engine->config.nr_sms;
@@ -146,6 +169,12 @@ struct vgpu_slots *vgpu_slots_create(struct vgpu_hw_context *context)
 	return slots;
 }
 
+/**
+ * vgpu_slots_destroy() - Free slots and their memory, and refund the owner
+ * @slots: Those of a queue on which no thread works.
+ *
+ * Context: Calls the owner, so not under &vgpu_engine.lock.
+ */
 void vgpu_slots_destroy(struct vgpu_slots *slots)
 {
 	for (u32 i = 0; i <= slots->nr_sms; i++) {

@@ -29,6 +29,11 @@ static struct box box_of(const struct vgpu_packet *packet)
 	return (struct box){ &fill->dst, NULL, fill, fill->width, fill->height, fill->depth };
 }
 
+/**
+ * vgpu_transfer_begin() - Start on a copy or fill
+ * @transfer: State that no thread is using.
+ * @packet: A checked packet, which stays until the last step has ended.
+ */
 void vgpu_transfer_begin(struct vgpu_transfer *transfer, const struct vgpu_packet *packet)
 {
 	struct box box = box_of(packet);
@@ -39,6 +44,12 @@ void vgpu_transfer_begin(struct vgpu_transfer *transfer, const struct vgpu_packe
 	transfer->next = 0;
 }
 
+/**
+ * vgpu_transfer_left() - Tell how much of a copy or fill could go to another thread
+ * @transfer: One that has begun.
+ *
+ * Return: The bytes that no step has taken.
+ */
 u64 vgpu_transfer_left(const struct vgpu_transfer *transfer)
 {
 	return transfer->size - READ_ONCE(transfer->next);
@@ -120,6 +131,15 @@ static u64 move_span(const struct vgpu_mmu_table *table, struct vgpu_fault *faul
 	return size;
 }
 
+/**
+ * vgpu_transfer_step() - Take the next chunk of a copy or fill, and move it
+ * @transfer: One that has begun.
+ * @table: The address space.
+ * @fault: Gets the bad access, if there is one.
+ *
+ * Context: In a slice, with no lock held.
+ * Return: VGPU_SM_BUSY if chunks are left, VGPU_SM_DONE or VGPU_SM_FAULT.
+ */
 enum vgpu_sm_status vgpu_transfer_step(struct vgpu_transfer *transfer,
 				       const struct vgpu_mmu_table *table, struct vgpu_fault *fault)
 {
@@ -141,6 +161,15 @@ enum vgpu_sm_status vgpu_transfer_step(struct vgpu_transfer *transfer,
 	return end == transfer->size ? VGPU_SM_DONE : VGPU_SM_BUSY;
 }
 
+/**
+ * vgpu_store_step() - Run a timestamp or fence packet
+ * @packet: A checked packet.
+ * @table: The address space.
+ * @fault: Gets the bad access, if there is one.
+ *
+ * Context: In a slice, with no lock held.
+ * Return: VGPU_SM_DONE or VGPU_SM_FAULT.
+ */
 enum vgpu_sm_status vgpu_store_step(const struct vgpu_packet *packet,
 				    const struct vgpu_mmu_table *table, struct vgpu_fault *fault)
 {

@@ -5,12 +5,22 @@
 
 #include "../sm.h"
 
-/* A copy or fill in progress, as a count of the bytes of its box. */
+/**
+ * struct vgpu_transfer - A copy or fill in progress, which several threads can share
+ *
+ * Its bytes are numbered row by row, as if the rows of its box had no gaps between them.
+ */
 struct vgpu_transfer {
+	/** @packet: The copy or fill. */
 	const struct vgpu_packet *packet;
+
+	/** @size: The bytes of the box. */
 	u64 size;
+
+	/** @chunk: How many a step moves. */
 	u64 chunk;
-	/* The first byte that no thread has taken. Threads advance it atomically. */
+
+	/** @next: The first byte that no thread has taken. Threads advance it atomically. */
 	u64 next;
 };
 

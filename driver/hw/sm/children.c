@@ -12,44 +12,94 @@
 #define CHUNK_WORDS (VGPU_CHILD_CHUNK_SIZE / sizeof(u32) - 1)
 #define HEADER_WORDS (sizeof(struct record) / sizeof(u32))
 
-/* Chunks are numbered from 1, and 0 is none. */
+/**
+ * struct chunk - The unit in which the pool is handed out
+ */
 struct chunk {
+	/** @next: The next chunk of its chain. Chunks are numbered from 1, and 0 is none. */
 	u32 next;
+
+	/** @words: Part of a record and its parameters. */
 	u32 words[CHUNK_WORDS];
 };
 
-/* Parameters follow it. */
+/**
+ * struct record - How a child differs from the root launch; its parameters follow
+ */
 struct record {
+	/** @function: The kernel's index in the root's program. */
 	u32 function;
+
+	/** @grid: Blocks in x, y and z. */
 	u32 grid[3];
+
+	/** @block: Threads of a block in x, y and z. */
 	u32 block[3];
+
+	/** @shared_size: Bytes of dynamic shared memory a block. */
 	u32 shared_size;
 };
 
+/**
+ * struct chain - Chunks in order, to which SMs can append side by side
+ */
 struct chain {
+	/** @first: Meaningful only if there is a last. */
 	u32 first;
+
+	/** @last: 0 if the chain is empty. Appending exchanges it atomically. */
 	u32 last;
 };
 
+/**
+ * struct unpacked - The chunks of one launch, copied end to end
+ */
+struct unpacked {
+	/** @record: The start of the first chunk. */
+	struct record record;
+
+	/** @params: With room for the rest of the last chunk, which is copied whole. */
+	u8 params[VGPU_MAX_CHILD_PARAM_SIZE + sizeof(struct chunk)];
+};
+
+/**
+ * struct vgpu_children - The launches of one family that have not started
+ */
 struct vgpu_children {
+	/** @root: The packet's own launch, from which children inherit all that a record lacks. */
 	const struct vgpu_launch *root;
+
+	/** @slot_size: The memory that was reserved for each SM, which every child must fit. */
 	struct vgpu_sm_size slot_size;
 
-	/* Chunks that nobody has reserved. They are in @returned, or past the first @nr_touched. */
+	/**
+	 * @nr_free: Chunks that nobody has reserved. They are in @returned, or past the first
+	 * @nr_touched.
+	 */
 	u32 nr_free;
+
+	/** @returned: A stack of chunks that were used before. */
 	u32 returned;
+
+	/** @nr_touched: Chunks that were ever used. A large pool costs nothing until it fills. */
 	u32 nr_touched;
 
-	/* What the running grid has launched. */
+	/** @plain: What the running grid has launched, in order. */
 	struct chain plain;
+
+	/** @tail: Likewise, its tail launches. */
 	struct chain tail;
+
+	/** @pending: The first chunk of what earlier grids have launched. */
 	u32 pending;
 
+	/** @running: The child that runs, made from @unpacked. */
 	struct vgpu_launch running;
-	struct {
-		struct record record;
-		u8 params[VGPU_MAX_CHILD_PARAM_SIZE + sizeof(struct chunk)];
-	} unpacked __aligned(VGPU_SM_ALIGN);
+
+	/** @unpacked: Its record and parameters, whose chunks are free again. */
+	struct unpacked unpacked __aligned(VGPU_SM_ALIGN);
+
+	/** @chunks: The pool itself. */
 	struct chunk chunks[];
 };
 
