@@ -9,12 +9,17 @@ $(call objs,tests/check/opencl.c): tests/check/opencl.cl
 $(B)/tests/check/opencl: $(call objs,tests/check/opencl.c) | $(OPENCL_DEPS)
 	$(call link,-lOpenCL)
 
-$(call objs,tests/check/knowledge.c): VGPU_CPPFLAGS += -Iuserlib/analysis/check
-$(B)/tests/check_knowledge: $(call objs,tests/check/knowledge.c userlib/analysis/check/knowledge.c)
+$(call objs,tests/check/vclock.c): VGPU_CPPFLAGS += -Iuserlib/analysis/check
+$(B)/tests/check_vclock: $(call objs,tests/check/vclock.c userlib/analysis/check/vclock.c)
 	$(call link)
 
+$(call objs,tests/check/instances.c): VGPU_CPPFLAGS += -Iuserlib/analysis
+$(B)/tests/check_instances: $(call objs,tests/check/instances.c userlib/analysis/demangle.c \
+		$(wildcard userlib/analysis/check/*.c)) $(HW_OBJS) $(COMPILER_OBJS)
+	$(call link,-lm)
+
 TEST_DEPS += $(CHECK_PROGRAMS) $(B)/tests/check/opencl $(B)/tests/runtime_devlib
-TESTS_HOST += tests/check_knowledge tests/check/cases.sh tests/check/command.sh
+TESTS_HOST += tests/check_instances tests/check_vclock tests/check/cases.sh tests/check/command.sh
 
 .PHONY: check-oclgrind
 check-oclgrind: userspace $(B)/tests/check/opencl

@@ -70,6 +70,51 @@ a_seed_fixes_the_order() {
 	expect_status 125
 }
 
+nested_checkers_both_report() {
+	capture "$vgpu" check --json outer -- "$vgpu" check --json inner -- "$built/races" stencil_in_place
+	expect_status 1
+	jq -e '[.reports[].kind] == ["data-race"]' outer || fail "the outer one has not found the race"
+	cmp outer inner || fail "the two reports differ"
+}
+
+a_shuffled_run_is_checked() {
+	local alone
+
+	alone=$("$vgpu" run --shuffle=1 -- "$built/order")
+	capture "$vgpu" check -- "$vgpu" run --shuffle=1 -- "$built/order"
+	expect_text out "$alone"
+	capture "$vgpu" check -- "$built/order"
+	[[ $(<out) != "$alone" ]] || fail "the seed changes nothing"
+	capture "$vgpu" run --shuffle=1 -- "$vgpu" check -- "$built/races" stencil_in_place
+	expect_status 1
+	expect_match err '^vgpu check: 1 error, 0 warnings$'
+}
+
+# The first two arguments are commands, and the message names both whichever is the outer one.
+are_refused_together() {
+	local outer inner
+
+	for outer in "$1" "$2"; do
+		[[ $outer == "$1" ]] && inner=$2 || inner=$1
+		# shellcheck disable=SC2086 # a command may have an option
+		capture "$vgpu" $outer -- "$vgpu" $inner -- touch ran
+		expect_status 125
+		expect_match err "vgpu ${1%=*}. cannot run together with (another )?.vgpu ${2%=*}., which"
+		[[ $(wc -l <err) == 1 && ! -e ran ]] || fail "something ran or reported"
+	done
+}
+
+libvgpu_refuses_them_too() {
+	capture "$vgpu" sim -- env VGPU_SHUFFLE=1 "$built/order"
+	expect_match err '^vgpu: .vgpu sim. cannot run together with .vgpu run --shuffle.'
+}
+
+the_checker_keeps_its_one_sm() {
+	capture "$vgpu" check -- "$vgpu" run --sms=2 -- true
+	expect_status 125
+	expect_match err 'the checker runs on one SM'
+}
+
 shadow_follows_what_is_touched() {
 	local small large
 
@@ -95,6 +140,17 @@ check children_are_checked
 check the_status_passes_through
 check names_stay_text
 check a_seed_fixes_the_order
+check nested_checkers_both_report
+check a_shuffled_run_is_checked
+check are_refused_together sim check
+check are_refused_together sim sim
+check are_refused_together sim 'run --shuffle=1'
+check are_refused_together prof check
+check are_refused_together prof sim
+check are_refused_together prof prof
+check are_refused_together prof 'run --shuffle=1'
+check libvgpu_refuses_them_too
+check the_checker_keeps_its_one_sm
 check shadow_follows_what_is_touched
 if [[ -d $VGPU_BUILD/tests/cuda/nvcc ]]; then
 	check cub_is_silent

@@ -97,13 +97,16 @@ int launch_make_log(const char *variable)
 {
 	FILE *file = tmpfile();
 	int fd = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
-	char path[64];
+	const char *outer = getenv(variable) ?: "";
+	char *paths;
 
 	if (fd < 0)
 		die("cannot make a temporary file: %s", strerror(errno));
 	fclose(file);
-	snprintf(path, sizeof(path), "/proc/%d/fd/%d", getpid(), fd);
-	export(variable, path);
+	if (asprintf(&paths, "%s%s/proc/%d/fd/%d", outer, *outer ? ":" : "", getpid(), fd) < 0)
+		need(NULL);
+	export(variable, paths);
+	free(paths);
 	return fd;
 }
 

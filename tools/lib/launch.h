@@ -47,7 +47,8 @@ void launch_export(const struct launch *launch);
 
 /*
  * Returns an empty file, which the program's processes can open by the path in @variable. It has no
- * name in any folder, so nothing is left behind however the command ends.
+ * name in any folder, so nothing is left behind however the command ends. The paths of commands
+ * that this one runs under stay in @variable, with colons between them.
  */
 int launch_make_log(const char *variable);
 

@@ -2,11 +2,12 @@
 #
 # The vgpu command.
 
-VGPU_COMMAND_OBJS := $(call objs,$(addprefix tools/vgpu/,main.c run.c inspect.c))
+VGPU_COMMAND_OBJS := $(call objs,$(addprefix tools/vgpu/,main.c run.c inspect.c) \
+	userlib/analysis/conflicts.c)
 
 ALL += $(B)/bin/vgpu
 
-$(VGPU_COMMAND_OBJS): VGPU_CPPFLAGS += -Iuserlib/cuda/fatbin
+$(VGPU_COMMAND_OBJS): VGPU_CPPFLAGS += -Iuserlib/cuda/fatbin -Iuserlib/analysis
 
 $(B)/bin/vgpu: $(VGPU_COMMAND_OBJS) $(FATBIN_OBJS) $(B)/obj/tools/lib.a
 	$(call link,-lelf $(FATBIN_LIBS))

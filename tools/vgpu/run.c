@@ -12,6 +12,7 @@
 #include "command/command.h"
 #include "launch.h"
 #include "run.h"
+#include "tools.h"
 
 static const char usage[] =
 	"usage: vgpu run [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
@@ -63,6 +64,18 @@ static void shuffle(struct launch *launch, const char *seed)
 	set_variable("VGPU_SHUFFLE", seed, "", false);
 }
 
+/* Every tool starts its program through this command, so here they all meet. */
+static void refuse_conflicts(struct launch *launch)
+{
+	const char *checker = getenv("VGPU_CHECK");
+	char why[256];
+
+	if (vgpu_tools_conflict(why, sizeof(why)))
+		die("%s", why);
+	if (checker && *checker && launch->sms)
+		launch_require_one_sm(launch, "the checker");
+}
+
 /* A sanitized build's libraries need the sanitizer's, which this program then has too. */
 static void preload_sanitizer(void)
 {
@@ -108,6 +121,7 @@ int run_command(const char *prefix, int argc, char **argv)
 		seed = optarg;
 	if (seed)
 		shuffle(&launch, seed);
+	refuse_conflicts(&launch);
 	if (!launch.force && !inspect_program(launch.program[0]))
 		return EXIT_CANNOT_RUN;
 

@@ -1,26 +1,66 @@
 // SPDX-License-Identifier: MIT
-/* Starts the tool that the environment asks for. */
-#include <stdlib.h>
-
+/* Starts the tools that the environment asks for. */
+#include "analysis.h"
+#include "observer.h"
 #include "tools.h"
 
-static const struct {
+#define ROW(variable, name, start, ...) { variable, start },
+
+static const struct row {
 	const char *variable;
-	const char *(*start)(const char *value, struct vgpu_tool **tool);
-} tools[] = {
-	{ "VGPU_CHECK", vgpu_check_start },
-	{ "VGPU_SIM", vgpu_sim_start },
-	{ "VGPU_SHUFFLE", vgpu_shuffle_start },
-};
+	vgpu_tool_starter *start;
+} rows[] = { VGPU_TOOLS(ROW) };
 
-const char *vgpu_tool_start(struct vgpu_tool **tool)
+static const char *add(struct vgpu_tools *tools, const struct row *row, const char *value)
 {
-	*tool = NULL;
-	for (size_t i = 0; i < sizeof(tools) / sizeof(tools[0]); i++) {
-		const char *value = secure_getenv(tools[i].variable);
+	struct vgpu_tool *tool, **end = &tools->first;
+	const char *problem = row->start(value, &tool);
 
-		if (value && *value)
-			return tools[i].start(value, tool);
-	}
+	if (!problem && tool->observer)
+		problem = vgpu_observer_attach(&tools->observers, tool->observer);
+	if (problem)
+		return problem;
+	while (*end)
+		end = &(*end)->next;
+	tool->next = NULL;
+	*end = tool;
 	return NULL;
+}
+
+static const char *add_each(struct vgpu_tools *tools, const struct row *row)
+{
+	const char *variable = secure_getenv(row->variable), *problem = NULL;
+	char *values, *rest;
+
+	if (!row->start || !variable || !*variable)
+		return NULL;
+	values = strdup(variable);
+	if (!values)
+		return "the host is out of memory";
+	for (rest = values; rest && !problem;)
+		problem = add(tools, row, strsep(&rest, ":"));
+	free(values);
+	return problem;
+}
+
+static void start(struct vgpu_tools *tools)
+{
+	const char *problem = NULL;
+
+	if (vgpu_tools_conflict(tools->problem, sizeof(tools->problem))) {
+		/* A program may not show the error, and its tools would then seem to find nothing. */
+		fprintf(stderr, "vgpu: %s\n", tools->problem);
+		return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(rows) && !problem; i++)
+		problem = add_each(tools, &rows[i]);
+	snprintf(tools->problem, sizeof(tools->problem), "%s", problem ?: "");
+}
+
+const char *vgpu_tools_start(struct vgpu_tools *tools)
+{
+	if (!tools->have_started)
+		start(tools);
+	tools->have_started = true;
+	return tools->problem[0] ? tools->problem : NULL;
 }

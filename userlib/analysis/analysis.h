@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Tools that watch a program from inside libvgpu. The environment chooses at most one, which lasts
- * as long as the process. libvgpu tells it what the host does, and its observer sees the kernels.
+ * Tools that watch a program from inside libvgpu. The environment chooses them, and they last as
+ * long as the process. libvgpu tells each what the host does, and its observer sees the kernels.
  */
 #ifndef VGPU_ANALYSIS_H
 #define VGPU_ANALYSIS_H
@@ -13,9 +13,18 @@
 #include "vgpu.h"
 #include "vgpu_packets.h"
 
-/* A launch carries its ticket in the upper half of this environment word. */
-#define VGPU_TOOL_TICKET_ENV 0
-#define VGPU_TOOL_TICKET_SHIFT 16
+/*
+ * The low bits of a launch's number are its id. It carries that in the upper half of an environment
+ * word, by which an observer matches a grid with the operation that its tool was told of.
+ */
+#define VGPU_TOOL_LAUNCH_ID_ENV 0
+#define VGPU_TOOL_LAUNCH_ID_SHIFT 16
+#define VGPU_TOOL_LAUNCH_IDS (1u << (32 - VGPU_TOOL_LAUNCH_ID_SHIFT))
+
+static inline uint16_t vgpu_tool_launch_id(const uint32_t *env)
+{
+	return env[VGPU_TOOL_LAUNCH_ID_ENV] >> VGPU_TOOL_LAUNCH_ID_SHIFT;
+}
 
 enum vgpu_tool_memory_kind {
 	/* It starts out undefined, and only kernels, copies and fills of this process write it. */
@@ -59,6 +68,8 @@ struct vgpu_tool_operation {
 	bool after_unknown;
 	/* NULL for a wait, and for work of the host. */
 	const struct vgpu_packet *packet;
+	/* Of a launch, its number among those of the process, from 1; otherwise 0. */
+	uint64_t launch;
 };
 
 struct vgpu_tool_transfer {
@@ -71,6 +82,8 @@ struct vgpu_tool_transfer {
 
 /* Any member may be NULL. libvgpu calls them with its lock held, so they must not call it. */
 struct vgpu_tool {
+	/* Set by vgpu_tools_start(). Each event goes to every tool, in the order of this list. */
+	struct vgpu_tool *next;
 	/* Needs the local backend. */
 	struct vgpu_observer *observer;
 	/* Leave gaps between allocations, reuse no address soon after it is freed, keep notices. */
@@ -91,8 +104,8 @@ struct vgpu_tool {
 	unsigned int (*residency)(struct vgpu_tool *tool, const void *image, size_t size,
 				  unsigned int warps, unsigned int shared_size);
 
-	/* Before the operation can start. Returns the ticket of a launch. */
-	uint16_t (*enqueue)(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation);
+	/* Before the operation can start. */
+	void (*enqueue)(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation);
 	/* After a copy or fill, and before what is ordered after it. */
 	void (*transfer)(struct vgpu_tool *tool, const struct vgpu_tool_transfer *transfer);
 	/* The program has learnt that a point is reached. */
@@ -103,8 +116,22 @@ struct vgpu_tool {
 	void (*exit)(struct vgpu_tool *tool);
 };
 
-/* Sets @tool, to NULL if the environment asks for none. Returns NULL, or what went wrong. */
-const char *vgpu_tool_start(struct vgpu_tool **tool);
+/* The tools of a process. All zeroes is none. */
+struct vgpu_tools {
+	struct vgpu_tool *first;
+	/* Theirs, for each context. */
+	struct vgpu_observer *observers;
+	/* Kept by libvgpu. */
+	uint64_t nr_launches;
+	bool have_started;
+	char problem[256];
+};
+
+/*
+ * Starts those that the environment asks for. Returns NULL, or what went wrong. A later call only
+ * returns the same again.
+ */
+const char *vgpu_tools_start(struct vgpu_tools *tools);
 
 /* In a few words; "failure" for a reason that a newer driver has. */
 const char *vgpu_fault_name(enum vgpu_fault_reason reason);

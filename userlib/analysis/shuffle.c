@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "analysis.h"
 #include "observer.h"
 #include "tools.h"
 

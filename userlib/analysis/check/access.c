@@ -6,8 +6,8 @@
 #include "check.h"
 #include "opcodes.h"
 
-/* Where an access falls. */
-struct place {
+/* The shadow that an access falls in. */
+struct target {
 	struct shadow *shadow;
 	size_t offset;
 	/* Only its thread can reach it, or it is libvgpu's own. */
@@ -20,7 +20,8 @@ static bool refuse(enum problem problem, const struct access *access, u32 size, 
 
 	if (access->record.strength >= ATOMIC)
 		action = "atomic update";
-	report(&(struct report){ problem,
+	report(access->checker,
+	       &(struct report){ problem,
 				 { { action, access->record } },
 				 .has_address = true,
 				 .space = access->space,
@@ -36,20 +37,22 @@ static bool is_host_memory(u64 address)
 	return !mincore((void *)(address & -(u64)getpagesize()), 1, &resident);
 }
 
-static bool place_global(const struct access *access, u32 size, struct place *place)
+static bool find_global_shadow(const struct access *access, u32 size, struct target *target)
 {
 	const struct grid *grid = access->step->block->grid;
-	struct region *region = region_at(access->address);
+	struct region *region = region_at(access->checker, access->address);
 
-	if (!region && !region_near(access->address) && is_host_memory(access->address))
+	if (!region && !region_near(access->checker, access->address) &&
+	    is_host_memory(access->address))
 		return refuse(HOST_POINTER, access, size, "is not to memory of the device");
-	if (region && (region->freed || !region_use(region, grid, &access->record)))
+	if (region &&
+	    (region->freed || !region_use(access->checker, region, grid, &access->record)))
 		return refuse(USE_AFTER_FREE, access, size, "is to memory that has been freed");
 	if (!region || region->kind == VGPU_TOOL_HEAP ||
 	    access->address - region->address + size > region->size)
 		return refuse(OUT_OF_BOUNDS, access, size, "is outside any allocation");
-	*place = (struct place){ &region->shadow, access->address - region->address,
-				 region->kind == VGPU_TOOL_INTERNAL };
+	*target = (struct target){ &region->shadow, access->address - region->address,
+				   region->kind == VGPU_TOOL_INTERNAL };
 	return true;
 }
 
@@ -101,7 +104,7 @@ static bool keeps_rules(const struct access *access, u32 size)
 	return true;
 }
 
-static bool locate(const struct access *access, u32 size, struct place *place)
+static bool find_shadow(const struct access *access, u32 size, struct target *target)
 {
 	const struct step *step = access->step;
 	u64 address = access->address, local_size = step->warp->local.size / VGPU_WARP_SIZE;
@@ -112,17 +115,17 @@ static bool locate(const struct access *access, u32 size, struct place *place)
 		return refuse(MISALIGNED, access, size, "is not aligned to its size");
 	switch (access->space) {
 	case VGPU_SPACE_SHARED:
-		*place = (struct place){ &step->block->shared, address, false };
+		*target = (struct target){ &step->block->shared, address, false };
 		if (address + size > step->block->shared.size ||
 		    !in_shared_variable(step->block->grid->program, address, size))
 			return refuse(OUT_OF_BOUNDS, access, size,
 				      "is outside any shared variable");
 		return !has_rules || keeps_rules(access, size);
 	case VGPU_SPACE_LOCAL:
-		*place = (struct place){ &step->warp->local,
-					 access->record.thread % VGPU_WARP_SIZE * local_size +
-						 address,
-					 true };
+		*target = (struct target){ &step->warp->local,
+					   access->record.thread % VGPU_WARP_SIZE * local_size +
+						   address,
+					   true };
 		if (address + size > local_size ||
 		    (gaps && (gaps[address] || gaps[address + size - 1])))
 			return refuse(OUT_OF_BOUNDS, access, size, "is outside any local variable");
@@ -130,7 +133,7 @@ static bool locate(const struct access *access, u32 size, struct place *place)
 	case VGPU_SPACE_PARAM:
 		return false;
 	default:
-		return !step->in_allocator && place_global(access, size, place) &&
+		return !step->in_allocator && find_global_shadow(access, size, target) &&
 		       (!has_rules || keeps_rules(access, size));
 	}
 }
@@ -158,10 +161,10 @@ static void read_value(const struct step *step, u32 lane, u32 count, u32 size, u
 static void check_lane(struct access *access, u32 size, enum vgpu_access kind)
 {
 	const struct step *step = access->step;
-	struct place place = {};
+	struct target target = {};
 	u32 undefined;
 
-	if (!locate(access, size, &place)) {
+	if (!find_shadow(access, size, &target)) {
 		if (kind != VGPU_ACCESS_WRITE)
 			taint_load(access, size, 0);
 		return;
@@ -169,23 +172,23 @@ static void check_lane(struct access *access, u32 size, enum vgpu_access kind)
 	/* What an atomic acquires orders that very atomic; what it releases includes it. */
 	if (access->record.strength != WEAK && access->space != VGPU_SPACE_LOCAL &&
 	    !step->in_transaction)
-		sync_through(access, shadow_word(place.shadow, place.offset, step->block->grid));
-	if (!place.cannot_race && step->in_transaction)
+		sync_through(access, shadow_word(target.shadow, target.offset, step->block->grid));
+	if (!target.cannot_race && step->in_transaction)
 		transaction_defer(access, size);
-	else if (!place.cannot_race)
-		shadow_access(place.shadow, place.offset, size, access);
+	else if (!target.cannot_race)
+		shadow_access(target.shadow, target.offset, size, access);
 
 	if (kind == VGPU_ACCESS_WRITE) {
-		shadow_define(place.shadow, place.offset, size, taint_store(access, size));
+		shadow_define(target.shadow, target.offset, size, taint_store(access, size));
 		return;
 	}
-	undefined = shadow_undefined(place.shadow, place.offset);
+	undefined = shadow_undefined(target.shadow, target.offset);
 	if (kind == VGPU_ACCESS_READ) {
 		if (undefined || step->warp->taints)
 			taint_load(access, size, undefined);
 	} else {
 		taint_atomic(access, size, undefined);
-		shadow_define(place.shadow, place.offset, size, 0);
+		shadow_define(target.shadow, target.offset, size, 0);
 	}
 }
 
@@ -197,6 +200,7 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 	struct access access = {
 		.record = step_record(step, 0),
 		.writes = view->access != VGPU_ACCESS_READ,
+		.checker = step->checker,
 		.step = step,
 		.value = view->access == VGPU_ACCESS_WRITE ? value : NULL,
 	};
@@ -221,23 +225,24 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 
 void access_commit(const struct access *access, u32 size)
 {
-	struct place place;
+	struct target target;
 
-	if (locate(access, size, &place))
-		shadow_access(place.shadow, place.offset, size, access);
+	if (find_shadow(access, size, &target))
+		shadow_access(target.shadow, target.offset, size, access);
 }
 
 void access_texel(const struct step *step, u32 lane, u64 address, u32 size)
 {
 	const struct access access = { step_record(step, lane), .step = step,
-				       .space = VGPU_SPACE_GLOBAL, .address = address };
-	struct place place = {};
+				       .space = VGPU_SPACE_GLOBAL, .address = address,
+				       .checker = step->checker };
+	struct target target = {};
 
-	if (!locate(&access, size, &place))
+	if (!find_shadow(&access, size, &target))
 		return;
-	if (!place.cannot_race)
-		shadow_access(place.shadow, place.offset, size, &access);
-	taint_texel(&access, size, shadow_undefined(place.shadow, place.offset));
+	if (!target.cannot_race)
+		shadow_access(target.shadow, target.offset, size, &access);
+	taint_texel(&access, size, shadow_undefined(target.shadow, target.offset));
 }
 
 struct row {
@@ -251,21 +256,22 @@ static struct row transfer_row(struct access *access, const vgpuRegion *box, siz
 			       size_t width, bool writes)
 {
 	u64 address = (uintptr_t)box->pointer + z * box->slicePitch + y * box->rowPitch;
-	struct region *region = box->pointer ? region_at(address) : NULL;
+	struct region *region = box->pointer ? region_at(access->checker, address) : NULL;
 
 	if (!region || region->freed || region->kind == VGPU_TOOL_INTERNAL ||
 	    address - region->address + width > region->size)
 		return (struct row){};
 	access->address = address;
 	access->writes = writes;
-	if (!region_use(region, agent_of(access->record)->grid, &access->record))
+	if (!region_use(access->checker, region, agent_of(access->checker, access->record)->grid,
+			&access->record))
 		refuse(USE_AFTER_FREE, access, width, "is to memory that has been freed");
 	shadow_access(&region->shadow, address - region->address, width, access);
 	return (struct row){ region, address - region->address };
 }
 
 /* Nothing says whether the host will use it. A buffer that no kernel has seen may be being mapped. */
-static void check_result(struct row row, size_t width)
+static void check_result(const struct access *access, struct row row, size_t width)
 {
 	size_t hole;
 
@@ -273,20 +279,21 @@ static void check_result(struct row row, size_t width)
 		return;
 	hole = shadow_find_hole(&row.region->shadow, row.offset, width);
 	if (hole < row.offset + width)
-		report(&(struct report){ UNINITIALIZED_COPY, .site = row.region->allocated_at,
+		report(access->checker,
+		       &(struct report){ UNINITIALIZED_COPY, .site = row.region->allocated_at,
 					 .has_address = true, .space = VGPU_SPACE_GLOBAL,
 					 .address = row.region->address + hole },
 		       "memory that nothing has written is copied to the host");
 }
 
-void access_transfer(const struct vgpu_tool_transfer *transfer)
+void access_transfer(struct checker *checker, const struct vgpu_tool_transfer *transfer)
 {
-	struct access access = { .space = VGPU_SPACE_GLOBAL };
+	struct access access = { .space = VGPU_SPACE_GLOBAL, .checker = checker };
 	struct grid *grid = check_alloc(sizeof(*grid));
 	size_t width = transfer->extent.width;
 
-	grid->operation = streams_transfer(transfer->point);
-	access.record.agent = agent_add(grid, (u32[3]){});
+	grid->operation = streams_transfer(checker, transfer->point);
+	access.record.agent = agent_add(checker, grid, (u32[3]){});
 	for (size_t z = 0; z < transfer->extent.depth; z++) {
 		for (size_t y = 0; y < transfer->extent.height; y++) {
 			struct row from = transfer_row(&access, &transfer->src, y, z, width, false);
@@ -297,7 +304,7 @@ void access_transfer(const struct vgpu_tool_transfer *transfer)
 					    from.region ? &from.region->shadow : NULL, from.offset,
 					    width);
 			if (from.region && (!to.region || to.region->kind == VGPU_TOOL_PINNED))
-				check_result(from, width);
+				check_result(&access, from, width);
 		}
 	}
 }

@@ -6,19 +6,6 @@
 #include "check.h"
 #include "tools.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool has_faulted;
-
-void check_lock(void)
-{
-	pthread_mutex_lock(&lock);
-}
-
-void check_unlock(void)
-{
-	pthread_mutex_unlock(&lock);
-}
-
 static void *or_die(void *memory)
 {
 	if (!memory) {
@@ -49,30 +36,42 @@ void *check_intern(void **tree, const void *key, size_t size,
 	return (void *)*item;
 }
 
+/* Takes the lock. */
+static struct checker *enter(struct vgpu_tool *tool)
+{
+	struct checker *checker = container_of(tool, struct checker, tool);
+
+	mutex_lock(&checker->lock);
+	return checker;
+}
+
 static void allocate(struct vgpu_tool *tool, const struct vgpu_tool_memory *memory)
 {
-	check_lock();
-	regions_allocate(memory);
-	check_unlock();
+	struct checker *checker = enter(tool);
+
+	regions_allocate(checker, memory);
+	mutex_unlock(&checker->lock);
 }
 
 static void release(struct vgpu_tool *tool, uint64_t address, uint64_t size)
 {
-	check_lock();
-	regions_release(address, size);
-	check_unlock();
+	struct checker *checker = enter(tool);
+
+	regions_release(checker, address, size);
+	mutex_unlock(&checker->lock);
 }
 
 static void retire(struct vgpu_tool *tool, uint64_t address, struct vgpu_tool_point next)
 {
-	check_lock();
-	regions_retire(address, streams_before(next));
-	check_unlock();
+	struct checker *checker = enter(tool);
+
+	regions_retire(checker, address, streams_before(checker, next));
+	mutex_unlock(&checker->lock);
 }
 
-static enum problem problem_of(enum vgpu_tool_call call, u64 address)
+static enum problem problem_of(struct checker *checker, enum vgpu_tool_call call, u64 address)
 {
-	const struct region *region = region_at(address);
+	const struct region *region = region_at(checker, address);
 	bool freed = region && (region->freed || region->retirement);
 
 	if (call == VGPU_TOOL_LAUNCH)
@@ -81,7 +80,7 @@ static enum problem problem_of(enum vgpu_tool_call call, u64 address)
 		return freed && region->address == address ? DOUBLE_FREE : BAD_FREE;
 	if (freed)
 		return USE_AFTER_FREE;
-	return region_near(address) ? OUT_OF_BOUNDS : HOST_POINTER;
+	return region_near(checker, address) ? OUT_OF_BOUNDS : HOST_POINTER;
 }
 
 static void refused(struct vgpu_tool *tool, enum vgpu_tool_call call, uint64_t address,
@@ -91,57 +90,60 @@ static void refused(struct vgpu_tool *tool, enum vgpu_tool_call call, uint64_t a
 			       .has_address = call != VGPU_TOOL_LAUNCH,
 			       .space = VGPU_SPACE_GLOBAL,
 			       .address = address };
+	struct checker *checker = enter(tool);
 
-	check_lock();
-	what.problem = problem_of(call, address);
-	report(&what, "%s%s", call == VGPU_TOOL_TRANSFER ? "a copy or fill is refused: " : "",
+	what.problem = problem_of(checker, call, address);
+	report(checker, &what, "%s%s",
+	       call == VGPU_TOOL_TRANSFER ? "a copy or fill is refused: " : "",
 	       what.problem == DOUBLE_FREE ? "the memory is already free" : message);
-	check_unlock();
+	mutex_unlock(&checker->lock);
 }
 
 static void set_rules(struct vgpu_tool *tool, uint64_t stream, const vgpuCheckRule *rules,
 		      size_t count)
 {
-	check_lock();
-	streams_set_rules(stream, rules, count);
-	check_unlock();
+	struct checker *checker = enter(tool);
+
+	streams_set_rules(checker, stream, rules, count);
+	mutex_unlock(&checker->lock);
 }
 
-static uint16_t enqueue(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation)
+static void enqueue(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation)
 {
-	u16 ticket;
+	struct checker *checker = enter(tool);
 
-	check_lock();
-	ticket = streams_enqueue(operation);
-	check_unlock();
-	return ticket;
+	streams_enqueue(checker, operation);
+	mutex_unlock(&checker->lock);
 }
 
 static void transfer(struct vgpu_tool *tool, const struct vgpu_tool_transfer *what)
 {
-	check_lock();
-	access_transfer(what);
-	check_unlock();
+	struct checker *checker = enter(tool);
+
+	access_transfer(checker, what);
+	mutex_unlock(&checker->lock);
 }
 
 static void host_wait(struct vgpu_tool *tool, struct vgpu_tool_point point)
 {
-	check_lock();
-	streams_host_wait(point);
-	check_unlock();
+	struct checker *checker = enter(tool);
+
+	streams_host_wait(checker, point);
+	mutex_unlock(&checker->lock);
 }
 
 /* A bad access or free has been reported, and better, just before the engine faults on it. */
-static bool is_explained(const struct vgpu_fault *what)
+static bool is_explained(struct checker *checker, const struct vgpu_fault *what)
 {
 	switch (what->reason) {
 	case VGPU_FAULT_MISALIGNED:
-		return report_has_seen(MISALIGNED);
+		return report_has_seen(checker, MISALIGNED);
 	case VGPU_FAULT_ADDRESS:
-		return report_has_seen(OUT_OF_BOUNDS) || report_has_seen(USE_AFTER_FREE) ||
-		       report_has_seen(HOST_POINTER);
+		return report_has_seen(checker, OUT_OF_BOUNDS) ||
+		       report_has_seen(checker, USE_AFTER_FREE) ||
+		       report_has_seen(checker, HOST_POINTER);
 	case VGPU_FAULT_TRAP:
-		return report_has_seen(BAD_FREE) || report_has_seen(DOUBLE_FREE);
+		return report_has_seen(checker, BAD_FREE) || report_has_seen(checker, DOUBLE_FREE);
 	default:
 		return false;
 	}
@@ -149,28 +151,40 @@ static bool is_explained(const struct vgpu_fault *what)
 
 static void fault(struct vgpu_tool *tool, const struct vgpu_fault *what, const char *message)
 {
-	check_lock();
-	has_faulted = true;
-	if (!is_explained(what))
-		report(&(struct report){ .problem = what->reason == VGPU_FAULT_DEADLOCK ? DEADLOCK :
+	struct checker *checker = enter(tool);
+
+	checker->has_faulted = true;
+	if (!is_explained(checker, what))
+		report(checker,
+		       &(struct report){ .problem = what->reason == VGPU_FAULT_DEADLOCK ? DEADLOCK :
 											  FAULT },
 		       "%s", message);
-	check_unlock();
+	mutex_unlock(&checker->lock);
 }
 
 static void finish(struct vgpu_tool *tool)
 {
-	check_lock();
+	struct checker *checker = enter(tool);
+
 	/* After a fault, frees fail. */
-	if (!has_faulted)
-		regions_report_leaks();
-	check_unlock();
+	if (!checker->has_faulted)
+		regions_report_leaks(checker);
+	mutex_unlock(&checker->lock);
 }
 
 const char *vgpu_check_start(const char *log, struct vgpu_tool **result)
 {
-	static struct vgpu_tool tool = {
-		.observer = &check_observer,
+	struct checker *checker = check_alloc(sizeof(*checker));
+	const char *problem = report_open(checker, log);
+
+	if (problem) {
+		free(checker);
+		return problem;
+	}
+	mutex_init(&checker->lock);
+	checker->observer = check_observer;
+	checker->tool = (struct vgpu_tool){
+		.observer = &checker->observer,
 		.spaces_memory = true,
 		.allocate = allocate,
 		.release = release,
@@ -183,9 +197,6 @@ const char *vgpu_check_start(const char *log, struct vgpu_tool **result)
 		.fault = fault,
 		.exit = finish,
 	};
-	const char *problem = report_open(log);
-
-	if (!problem)
-		*result = &tool;
-	return problem;
+	*result = &checker->tool;
+	return NULL;
 }

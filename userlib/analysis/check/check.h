@@ -3,7 +3,7 @@
  * `vgpu check`. Every byte that is used has a shadow, which says whether it is defined and who last
  * wrote and read it. Two accesses race unless synchronization orders them, whichever ran first.
  *
- * One lock guards it all. A step is seen just before it runs, so the order of steps is that of
+ * All state is in a struct checker, whose lock guards it. A step is seen just before it runs, so the order of steps is that of
  * their effects only on a device with one SM, which is what the command sets up.
  */
 #ifndef VGPU_CHECK_H
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 #include "analysis.h"
-#include "knowledge.h"
+#include "vclock.h"
 #include "notes.h"
 #include "observer.h"
 
@@ -22,11 +22,57 @@
 	for (u32 left_ = (lanes), lane; left_ && (lane = __builtin_ctz(left_), true); \
 	     left_ &= left_ - 1)
 
+/* Allocations that do not overlap. */
+struct region_set {
+	void *by_address;
+	struct region *last_found;
+};
+
+struct checker {
+	struct vgpu_tool tool;
+	struct vgpu_observer observer;
+	struct mutex lock;
+	bool has_faulted;
+	/* For vclock_raise(). */
+	uint64_t serials;
+
+	/* What the host has allocated, and what kernels have within the heaps among those. */
+	struct region_set allocations, chunks;
+	/* A tree of struct program. */
+	void *programs;
+	struct agent *agents;
+	size_t nr_agents;
+	/* The block that was last looked for comes first. */
+	struct block *resident;
+
+	struct {
+		void *by_id;
+		/* What any thread of the host has waited for, and how many transfers they have made. */
+		struct vclock *host;
+		u64 host_transfers;
+		struct operation *launches[VGPU_TOOL_LAUNCH_IDS];
+	} streams;
+
+	struct {
+		/* What the commits so far have released, and the grid of the last. */
+		struct vclock *lock;
+		const struct grid *last_grid;
+	} transactions;
+
+	struct {
+		int log;
+		/* Those so far: by instruction, which is quick to look up, and by source line. */
+		void *instructions, *lines;
+		/* A bit for each kind of problem that a kernel has had. */
+		u32 seen;
+	} reports;
+};
+
 /* An operation of a stream, or of the host as stream 0. */
 struct operation {
 	struct vgpu_tool_point point;
 	/* By stream, in numbers of operations. */
-	struct knowledge *after;
+	struct vclock *after;
 	bool after_unknown;
 	vgpuCheckRule *rules;
 	size_t nr_rules;
@@ -112,12 +158,12 @@ enum domain {
 };
 
 struct thread {
-	struct knowledge *known;
+	struct vclock *vclock;
 	/* What it last acquired. It is kept apart, so that spinning on one word costs nothing. */
-	struct knowledge *acquired;
+	struct vclock *acquired;
 	const void *acquired_from;
-	/* What its strong writes pass on: what it knew at its last fence, and its last wide one. */
-	struct knowledge *released, *released_widely;
+	/* What its strong writes pass on: its clock at its last fence, and its last wide one. */
+	struct vclock *released, *released_widely;
 	bool has_published;
 	/* Its last store that others could see, plus one. */
 	u32 last_store;
@@ -136,9 +182,9 @@ struct warp {
 	u32 unordered;
 	/* Its last step outside the allocator. */
 	u32 pc;
-	struct knowledge *known;
-	/* Lanes that may have knowledge of their own. */
-	u32 informed;
+	struct vclock *vclock;
+	/* Lanes that may have vector clocks of their own. */
+	u32 own_vclocks;
 	u32 exited;
 	/* The last conditional branch of each lane, plus one. */
 	u32 last_branch[VGPU_WARP_SIZE];
@@ -150,6 +196,7 @@ struct warp {
 };
 
 struct block {
+	struct checker *checker;
 	/* Where it is resident. */
 	const struct vgpu_grid *engine_grid;
 	u32 sm, slot;
@@ -163,10 +210,10 @@ struct block {
 	/* As for a warp. */
 	u32 sync_time[NR_DOMAINS];
 	u32 unordered;
-	struct knowledge *known;
+	struct vclock *vclock;
 	/* Since the last barrier. A wide fence releases for the whole block after the next. */
 	bool fenced, fenced_widely;
-	struct knowledge *released;
+	struct vclock *released;
 	/* What words of global memory pass on to this block alone. */
 	void *narrow_words;
 
@@ -184,6 +231,7 @@ struct block {
 
 /* An instruction that some lanes of a warp are about to run. */
 struct step {
+	struct checker *checker;
 	struct block *block;
 	struct warp *warp;
 	const struct vgpu_warp_view *view;
@@ -203,6 +251,7 @@ struct access {
 	u64 address;
 	/* The bytes that a store writes, or NULL. */
 	const u8 *value;
+	struct checker *checker;
 };
 
 /* check.c. A checker that is out of memory cannot go on, so these end the process. */
@@ -211,35 +260,34 @@ void *check_resize(void *memory, size_t size);
 /* Returns the item of a tsearch() tree that equals @key, after adding a copy if there is none. */
 void *check_intern(void **tree, const void *key, size_t size,
 		   int (*compare)(const void *, const void *), bool *added);
-void check_lock(void);
-void check_unlock(void);
 
 /* streams.c: the order of operations. */
-u16 streams_enqueue(const struct vgpu_tool_operation *operation);
-void streams_set_rules(u64 stream, const vgpuCheckRule *rules, size_t count);
-void streams_host_wait(struct vgpu_tool_point point);
-struct operation *streams_launch(u16 ticket);
-struct operation *streams_transfer(struct vgpu_tool_point point);
+void streams_enqueue(struct checker *checker, const struct vgpu_tool_operation *operation);
+void streams_set_rules(struct checker *checker, u64 stream, const vgpuCheckRule *rules,
+		       size_t count);
+void streams_host_wait(struct checker *checker, struct vgpu_tool_point point);
+struct operation *streams_launch(struct checker *checker, u16 id);
+struct operation *streams_transfer(struct checker *checker, struct vgpu_tool_point point);
 /* The place just before an operation that is not yet enqueued. */
-struct operation *streams_before(struct vgpu_tool_point next);
+struct operation *streams_before(struct checker *checker, struct vgpu_tool_point next);
 /* Of two operations of one stream, @earlier is taken to be so. */
 bool operation_precedes(const struct operation *earlier, const struct operation *later);
 
 /* kernels.c: the observer. */
-extern struct vgpu_observer check_observer;
-u32 agent_add(const struct grid *grid, const u32 index[3]);
-const struct agent *agent_of(struct record record);
+extern const struct vgpu_observer check_observer;
+u32 agent_add(struct checker *checker, const struct grid *grid, const u32 index[3]);
+const struct agent *agent_of(struct checker *checker, struct record record);
 struct record step_record(const struct step *step, u32 lane);
 u64 step_operand(const struct step *step, u32 n, u32 lane);
 
 /* program.c */
-struct program *program_of(const struct vgpu_program *engine);
+struct program *program_of(struct checker *checker, const struct vgpu_program *engine);
 /* Whether control can go from one instruction to another without a return. */
 bool program_reaches(struct program *program, u32 from, u32 to);
 bool program_is_in_kernel(const struct program *program, u32 function, u32 pc);
 
 /* sync.c: the order of threads. */
-bool record_is_known(struct record earlier, const struct access *later);
+bool record_happens_before(struct record earlier, const struct access *later);
 
 /* Most accesses follow none, their own thread's, or one of the same earlier launch or copy. */
 static inline bool record_precedes(const struct record *earlier, const struct access *later)
@@ -249,7 +297,7 @@ static inline bool record_precedes(const struct record *earlier, const struct ac
 	return !agent ||
 	       (agent == later->record.agent && earlier->thread == later->record.thread) ||
 	       (later->step && agent == later->step->block->predecessor) ||
-	       record_is_known(*earlier, later);
+	       record_happens_before(*earlier, later);
 }
 
 void sync_barrier_arrive(struct block *block, u32 warp, u32 barrier);
@@ -259,10 +307,10 @@ void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope);
 /* Whether a barrier would have ordered them, had it been for their domain. */
 bool sync_wrong_domain(struct record earlier, const struct access *later);
 /* For a strong access, with what earlier ones have left in its word. */
-void sync_through(const struct access *access, struct knowledge **word);
+void sync_through(const struct access *access, struct vclock **word);
 /* Takes and drops a lock whose word is @lock. */
-void sync_acquire(const struct step *step, u32 lane, struct knowledge **lock);
-void sync_release(const struct step *step, u32 lane, struct knowledge **lock);
+void sync_acquire(const struct step *step, u32 lane, struct vclock **lock);
+void sync_release(const struct step *step, u32 lane, struct vclock **lock);
 void sync_forget(struct block *block);
 
 /* converge.c: who takes part in barriers and in instructions with a mask. */
@@ -286,29 +334,30 @@ void shadow_copy(struct shadow *to, size_t offset, const struct shadow *from, si
 size_t shadow_find_hole(const struct shadow *shadow, size_t offset, size_t size);
 /* Reports the races of an access, and remembers it. */
 void shadow_access(struct shadow *shadow, size_t offset, size_t size, const struct access *access);
-struct knowledge **shadow_word(struct shadow *shadow, size_t offset, const struct grid *grid);
+struct vclock **shadow_word(struct shadow *shadow, size_t offset, const struct grid *grid);
 
 /* regions.c: global memory. */
-void regions_allocate(const struct vgpu_tool_memory *memory);
-void regions_release(u64 address, u64 size);
-void regions_retire(u64 address, const struct operation *retirement);
-void regions_add_chunk(u64 address, u64 size, struct record allocated_by);
+void regions_allocate(struct checker *checker, const struct vgpu_tool_memory *memory);
+void regions_release(struct checker *checker, u64 address, u64 size);
+void regions_retire(struct checker *checker, u64 address, const struct operation *retirement);
+void regions_add_chunk(struct checker *checker, u64 address, u64 size, struct record allocated_by);
 /* From now on, any access inside the heap that holds @address passes. */
-void regions_trust_heap(u64 address);
+void regions_trust_heap(struct checker *checker, u64 address);
 void region_free(struct region *region);
 /* Returns false if nothing orders the access before the region's retirement. */
-bool region_use(struct region *region, const struct grid *grid, const struct record *record);
+bool region_use(struct checker *checker, struct region *region, const struct grid *grid,
+		const struct record *record);
 /* These also find one that is freed. In a heap they find a chunk, or else the heap. */
-struct region *region_at(u64 address);
-struct region *region_near(u64 address);
-void regions_report_leaks(void);
+struct region *region_at(struct checker *checker, u64 address);
+struct region *region_near(struct checker *checker, u64 address);
+void regions_report_leaks(struct checker *checker);
 
 /* access.c */
 void access_step(const struct step *step, const struct vgpu_access_view *view);
 /* Looks for the races of an access that a transaction has put off. */
 void access_commit(const struct access *access, u32 size);
 void access_texel(const struct step *step, u32 lane, u64 address, u32 size);
-void access_transfer(const struct vgpu_tool_transfer *transfer);
+void access_transfer(struct checker *checker, const struct vgpu_tool_transfer *transfer);
 
 /* transactions.c */
 void transaction_defer(const struct access *access, u32 size);
@@ -365,11 +414,11 @@ struct report {
 	u64 address;
 };
 
-const char *report_open(const char *path);
-void report(const struct report *report, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
+const char *report_open(struct checker *checker, const char *path);
+void report(struct checker *checker, const struct report *report, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
 /* In a kernel. */
-bool report_has_seen(enum problem problem);
+bool report_has_seen(struct checker *checker, enum problem problem);
 /* The innermost call that is not one of vgpu's own libraries. */
 void *report_caller(void);
 

@@ -75,10 +75,10 @@ void converge_barrier(const struct step *step)
 
 	if (!same_instruction(block->grid->program, block->passed.pc, step->pc)) {
 		what.sides[1] = (struct side){ "another barrier", block->passed };
-		report(&what, "the threads of a block wait at different barriers");
+		report(step->checker, &what, "the threads of a block wait at different barriers");
 	} else if (went_around(step, block->absent)) {
 		what.sides[1] = (struct side){ "later step", block->absent };
-		report(&what,
+		report(step->checker, &what,
 		       "only part of a block reaches a barrier, and the rest goes on past it");
 	}
 }
@@ -95,16 +95,18 @@ static void check_party(const struct step *step, u32 lane, u32 party, u32 member
 
 	if (outside) {
 		what.sides[0].record = step_record(step, __builtin_ctz(outside));
-		report(&what, "lane %d is not in its own mask, 0x%08x", __builtin_ctz(outside),
-		       members);
+		report(step->checker, &what, "lane %d is not in its own mask, 0x%08x",
+		       __builtin_ctz(outside), members);
 	} else if (others) {
-		report(&what, "the mask 0x%08x names lane %d, whose own mask is 0x%08x", members,
+		report(step->checker, &what,
+		       "the mask 0x%08x names lane %d, whose own mask is 0x%08x", members,
 		       __builtin_ctz(others), converge_members(step, __builtin_ctz(others)));
 	}
 	for_each_lane(absent, members & step->warp->threads[lane].gone) {
 		what.sides[1] = (struct side){ "later write", last_store_of(step, absent) };
 		if (went_around(step, what.sides[1].record)) {
-			report(&what, "the mask 0x%08x names lane %u, which goes on past the call",
+			report(step->checker, &what,
+			       "the mask 0x%08x names lane %u, which goes on past the call",
 			       members, absent);
 			break;
 		}

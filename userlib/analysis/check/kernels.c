@@ -3,27 +3,20 @@
 #include "check.h"
 #include "opcodes.h"
 
-static struct {
-	struct agent *agents;
-	size_t nr_agents;
-	/* The one that was last looked for comes first. */
-	struct block *resident;
-} kernels;
-
-u32 agent_add(const struct grid *grid, const u32 index[3])
+u32 agent_add(struct checker *checker, const struct grid *grid, const u32 index[3])
 {
-	size_t count = kernels.nr_agents++;
+	size_t count = checker->nr_agents++;
 
 	if (!(count & (count - 1)))
-		kernels.agents = check_resize(kernels.agents,
-					      (2 * count + 1) * sizeof(struct agent));
-	kernels.agents[count] = (struct agent){ grid, { index[0], index[1], index[2] } };
-	return kernels.nr_agents;
+		checker->agents = check_resize(checker->agents,
+					       (2 * count + 1) * sizeof(struct agent));
+	checker->agents[count] = (struct agent){ grid, { index[0], index[1], index[2] } };
+	return checker->nr_agents;
 }
 
-const struct agent *agent_of(struct record record)
+const struct agent *agent_of(struct checker *checker, struct record record)
 {
-	return &kernels.agents[record.agent - 1];
+	return &checker->agents[record.agent - 1];
 }
 
 struct record step_record(const struct step *step, u32 lane)
@@ -39,9 +32,9 @@ u64 step_operand(const struct step *step, u32 n, u32 lane)
 	return vgpu_warp_operand(step->view, step->pc, n, lane);
 }
 
-static struct block *take_block(const struct vgpu_warp_view *view)
+static struct block *take_block(struct checker *checker, const struct vgpu_warp_view *view)
 {
-	for (struct block **link = &kernels.resident; *link; link = &(*link)->next) {
+	for (struct block **link = &checker->resident; *link; link = &(*link)->next) {
 		struct block *block = *link;
 
 		if (block->engine_grid == view->grid && block->sm == view->sm &&
@@ -55,16 +48,28 @@ static struct block *take_block(const struct vgpu_warp_view *view)
 
 static struct block *put_first(struct block *block)
 {
-	block->next = kernels.resident;
-	kernels.resident = block;
+	block->next = block->checker->resident;
+	block->checker->resident = block;
 	return block;
 }
 
-/* Takes the lock. */
-static struct block *enter(const struct vgpu_warp_view *view)
+static struct checker *lock_checker(struct vgpu_observer *observer)
 {
-	check_lock();
-	return put_first(take_block(view));
+	struct checker *checker = container_of(observer, struct checker, observer);
+
+	mutex_lock(&checker->lock);
+	return checker;
+}
+
+/* Takes the lock, which leave() drops. */
+static struct block *enter(struct vgpu_observer *observer, const struct vgpu_warp_view *view)
+{
+	return put_first(take_block(lock_checker(observer), view));
+}
+
+static void leave(const struct block *block)
+{
+	mutex_unlock(&block->checker->lock);
 }
 
 static void block_free(struct block *block)
@@ -84,17 +89,16 @@ static void block_free(struct block *block)
 }
 
 /* The grids of one launch run one after the other. */
-static struct grid *grid_of(const struct vgpu_grid *engine)
+static struct grid *grid_of(struct checker *checker, const struct vgpu_grid *engine)
 {
 	const struct vgpu_launch *launch = engine->launch;
-	struct operation *operation = streams_launch(launch->env[VGPU_TOOL_TICKET_ENV] >>
-						     VGPU_TOOL_TICKET_SHIFT);
+	struct operation *operation = streams_launch(checker, vgpu_tool_launch_id(launch->env));
 
 	if (!operation->grid || !operation->grid->blocks_left) {
 		operation->grid = check_alloc(sizeof(struct grid));
 		*operation->grid = (struct grid){
 			.operation = operation,
-			.program = program_of(launch->program),
+			.program = program_of(checker, launch->program),
 			.function = launch->function,
 			.block = { launch->block[0], launch->block[1], launch->block[2] },
 			.blocks_left = engine->nr_blocks,
@@ -110,15 +114,16 @@ static void block_start(struct vgpu_observer *observer, const struct vgpu_warp_v
 	u32 nr_threads = launch->block[0] * launch->block[1] * launch->block[2];
 	u32 nr_warps = DIV_ROUND_UP(nr_threads, VGPU_WARP_SIZE);
 	struct block *block = check_alloc(sizeof(*block) + nr_warps * sizeof(struct warp));
+	struct checker *checker = lock_checker(observer);
 
-	check_lock();
 	/* A fault leaves its blocks behind. */
-	block_free(take_block(view));
+	block_free(take_block(checker, view));
+	block->checker = checker;
 	block->engine_grid = view->grid;
 	block->sm = view->sm;
 	block->slot = view->block_slot;
-	block->grid = grid_of(view->grid);
-	block->agent = agent_add(block->grid, view->block);
+	block->grid = grid_of(checker, view->grid);
+	block->agent = agent_add(checker, block->grid, view->block);
 	block->nr_warps = nr_warps;
 	block->live_warps = U32_MAX >> (VGPU_MAX_BLOCK_WARPS - nr_warps);
 	block->shared.size = block->grid->program->image->functions[launch->function].shared_size +
@@ -126,14 +131,15 @@ static void block_start(struct vgpu_observer *observer, const struct vgpu_warp_v
 	for (u32 i = 0; i < nr_warps; i++)
 		block->warps[i].local.size = (size_t)VGPU_WARP_SIZE * launch->local_size;
 	put_first(block);
-	check_unlock();
+	leave(block);
 }
 
 static void block_end(struct vgpu_observer *observer, const struct vgpu_warp_view *view)
 {
-	check_lock();
-	block_free(take_block(view));
-	check_unlock();
+	struct checker *checker = lock_checker(observer);
+
+	block_free(take_block(checker, view));
+	mutex_unlock(&checker->lock);
 }
 
 static void check_control(const struct step *step)
@@ -172,9 +178,10 @@ static void check_control(const struct step *step)
 static void observe_step(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
 			 const struct vgpu_step_view *next)
 {
-	struct block *block = enter(view);
+	struct block *block = enter(observer, view);
 	const bool *in_allocator = block->grid->program->in_allocator;
 	struct step step = {
+		.checker = block->checker,
 		.block = block,
 		.warp = &block->warps[view->warp],
 		.view = view,
@@ -193,15 +200,16 @@ static void observe_step(struct vgpu_observer *observer, const struct vgpu_warp_
 		check_control(&step);
 		taint_step(&step);
 	}
-	check_unlock();
+	leave(block);
 }
 
 static void texel(struct vgpu_observer *observer, const struct vgpu_warp_view *view, u32 lane,
 		  u64 address, u32 size)
 {
-	struct block *block = enter(view);
+	struct block *block = enter(observer, view);
 	struct warp *warp = &block->warps[view->warp];
 	const struct step step = {
+		.checker = block->checker,
 		.block = block,
 		.warp = warp,
 		.view = view,
@@ -211,32 +219,34 @@ static void texel(struct vgpu_observer *observer, const struct vgpu_warp_view *v
 	};
 
 	access_texel(&step, lane, address, size);
-	check_unlock();
+	leave(block);
 }
 
 static void barrier_arrive(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
 			   u32 barrier)
 {
-	sync_barrier_arrive(enter(view), view->warp, barrier);
-	check_unlock();
+	struct block *block = enter(observer, view);
+
+	sync_barrier_arrive(block, view->warp, barrier);
+	leave(block);
 }
 
 static void barrier_release(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
 			    u32 barrier, u32 warps)
 {
-	struct block *block = enter(view);
+	struct block *block = enter(observer, view);
 
 	if (!barrier) {
 		block->passed = (struct record){};
 		block->absent = block->last_exit;
 	}
 	sync_barrier_release(block, barrier, warps);
-	check_unlock();
+	leave(block);
 }
 
 static void warp_sync(struct vgpu_observer *observer, const struct vgpu_warp_view *view, u32 lanes)
 {
-	struct block *block = enter(view);
+	struct block *block = enter(observer, view);
 	struct warp *warp = &block->warps[view->warp];
 
 	for_each_lane(lane, lanes) {
@@ -244,22 +254,26 @@ static void warp_sync(struct vgpu_observer *observer, const struct vgpu_warp_vie
 		warp->threads[lane].gone = warp->exited;
 	}
 	sync_lanes(block, view->warp, lanes == view->alive ? U32_MAX : lanes);
-	check_unlock();
+	leave(block);
 }
 
 static void end_transactions(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
 			     u32 lanes, bool committed)
 {
-	struct block *block = enter(view);
+	struct block *block = enter(observer, view);
 	struct step step = {
-		.block = block, .warp = &block->warps[view->warp], .view = view, .lanes = lanes
+		.checker = block->checker,
+		.block = block,
+		.warp = &block->warps[view->warp],
+		.view = view,
+		.lanes = lanes,
 	};
 
 	transaction_end(&step, committed);
-	check_unlock();
+	leave(block);
 }
 
-struct vgpu_observer check_observer = {
+const struct vgpu_observer check_observer = {
 	.block_start = block_start,
 	.block_end = block_end,
 	.step = observe_step,

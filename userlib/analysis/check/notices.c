@@ -13,22 +13,22 @@ static struct record caller_of(const struct step *step, u32 lane)
 	return record;
 }
 
-static void note_free(struct record caller, u64 address)
+static void note_free(const struct step *step, struct record caller, u64 address)
 {
 	struct report what = { BAD_FREE,
 			       { { "free", caller } },
 			       .has_address = true,
 			       .space = VGPU_SPACE_GLOBAL,
 			       .address = address };
-	struct region *region = region_at(address);
+	struct region *region = region_at(step->checker, address);
 
 	if (region && region->kind == VGPU_TOOL_INTERNAL)
 		return;
 	if (!region || !region->allocated_by.agent || region->address != address) {
-		report(&what, "the pointer is not one that a kernel's malloc gave");
+		report(step->checker, &what, "the pointer is not one that a kernel's malloc gave");
 	} else if (region->freed) {
 		what.problem = DOUBLE_FREE;
-		report(&what, "the memory is already free");
+		report(step->checker, &what, "the memory is already free");
 	} else {
 		region_free(region);
 		region->freed_by = caller;
@@ -54,19 +54,20 @@ static void take_notice(const struct step *step, u32 lane)
 
 	/* An attempt may abort, and several attempts may be given the same chunk. */
 	if (step->in_transaction && (notice == vgpuNoticeMalloc || notice == vgpuNoticeFree))
-		regions_trust_heap(a);
+		regions_trust_heap(step->checker, a);
 	switch (notice) {
 	case vgpuNoticeMalloc:
-		regions_add_chunk(a, b, caller_of(step, lane));
+		regions_add_chunk(step->checker, a, b, caller_of(step, lane));
 		break;
 	case vgpuNoticeFree:
-		note_free(caller_of(step, lane), a);
+		note_free(step, caller_of(step, lane), a);
 		break;
 	case vgpuNoticeBarrier:
 		step->warp->unordered = (a ? 0 : BIT(IN_GLOBAL)) | (b ? 0 : BIT(IN_SHARED));
 		break;
 	case vgpuNoticeBadIndex:
-		report(&(struct report){ OUT_OF_BOUNDS,
+		report(step->checker,
+		       &(struct report){ OUT_OF_BOUNDS,
 					 .sides = { { "index", step_record(step, lane) } } },
 		       "an index is outside its array");
 		break;

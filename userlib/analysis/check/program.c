@@ -8,8 +8,6 @@ struct path {
 	bool exists;
 };
 
-static void *programs;
-
 static int compare_programs(const void *a, const void *b)
 {
 	return memcmp(a, b, sizeof(const struct vgpu_program *));
@@ -41,12 +39,12 @@ static void find_allocator(struct program *program)
 	}
 }
 
-struct program *program_of(const struct vgpu_program *engine)
+struct program *program_of(struct checker *checker, const struct vgpu_program *engine)
 {
 	struct program key = { .engine = engine }, *program;
 	bool added;
 
-	program = check_intern(&programs, &key, sizeof(key), compare_programs, &added);
+	program = check_intern(&checker->programs, &key, sizeof(key), compare_programs, &added);
 	if (added) {
 		/* A report may name it long after its module has gone. */
 		vgpu_program_get((struct vgpu_program *)engine);

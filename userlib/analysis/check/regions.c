@@ -7,14 +7,6 @@
 /* How far from an allocation an address is still said to be near it. */
 #define NEAR (64 << 10)
 
-struct region_set {
-	void *by_address;
-	struct region *last_found;
-};
-
-/* What the host has allocated, and what kernels have within the heaps among those. */
-static struct region_set allocations, chunks;
-
 /* Ranges that overlap are equal. */
 static int compare(const void *left, const void *right)
 {
@@ -44,17 +36,19 @@ static struct region *find(struct region_set *set, u64 address)
 	return set->last_found;
 }
 
-struct region *region_at(u64 address)
+struct region *region_at(struct checker *checker, u64 address)
 {
-	struct region *region = find(&allocations, address);
+	struct region *region = find(&checker->allocations, address);
 
-	return region && region->kind == VGPU_TOOL_HEAP ? find(&chunks, address) ?: region : region;
+	return region && region->kind == VGPU_TOOL_HEAP ?
+		       find(&checker->chunks, address) ?: region :
+		       region;
 }
 
-struct region *region_near(u64 address)
+struct region *region_near(struct checker *checker, u64 address)
 {
-	struct region *at = region_at(address), *region = NULL;
-	const struct region_set *set = at ? &chunks : &allocations;
+	struct region *at = region_at(checker, address), *region = NULL;
+	const struct region_set *set = at ? &checker->chunks : &checker->allocations;
 
 	if (at && at->kind != VGPU_TOOL_HEAP)
 		return at;
@@ -101,14 +95,14 @@ static struct region *add(struct region_set *set, u64 address, u64 size,
 	return check_intern(&set->by_address, &region, sizeof(region), compare, &added);
 }
 
-void regions_allocate(const struct vgpu_tool_memory *memory)
+void regions_allocate(struct checker *checker, const struct vgpu_tool_memory *memory)
 {
 	struct region *region;
 
 	if (!memory->size)
 		return;
-	forget(&chunks, memory->address, memory->size);
-	region = add(&allocations, memory->address, memory->size, memory->kind);
+	forget(&checker->chunks, memory->address, memory->size);
+	region = add(&checker->allocations, memory->address, memory->size, memory->kind);
 	if (memory->name)
 		region->name = strdup(memory->name);
 	else if (memory->kind != VGPU_TOOL_INTERNAL && memory->kind != VGPU_TOOL_HEAP)
@@ -116,63 +110,66 @@ void regions_allocate(const struct vgpu_tool_memory *memory)
 }
 
 /* An empty chunk gets one byte, by which it can be found when it is freed. */
-void regions_add_chunk(u64 address, u64 size, struct record allocated_by)
+void regions_add_chunk(struct checker *checker, u64 address, u64 size, struct record allocated_by)
 {
-	const struct region *heap = find(&allocations, address);
+	const struct region *heap = find(&checker->allocations, address);
 
 	if (heap && heap->kind == VGPU_TOOL_HEAP && size <= heap->size)
-		add(&chunks, address, size ?: 1, VGPU_TOOL_DEVICE)->allocated_by = allocated_by;
+		add(&checker->chunks, address, size ?: 1, VGPU_TOOL_DEVICE)->allocated_by =
+			allocated_by;
 }
 
-void regions_trust_heap(u64 address)
+void regions_trust_heap(struct checker *checker, u64 address)
 {
-	struct region *heap = find(&allocations, address);
+	struct region *heap = find(&checker->allocations, address);
 
 	if (!heap || heap->kind != VGPU_TOOL_HEAP)
 		return;
 	heap->kind = VGPU_TOOL_INTERNAL;
-	forget(&chunks, heap->address, heap->size);
+	forget(&checker->chunks, heap->address, heap->size);
 }
 
 /* One allocation of libvgpu may hold several variables. */
-void regions_release(u64 address, u64 size)
+void regions_release(struct checker *checker, u64 address, u64 size)
 {
-	struct region *region = size ? overlapping(&allocations, address, size) : NULL;
+	struct region *region = size ? overlapping(&checker->allocations, address, size) : NULL;
 	u64 end = address + size;
 
 	if (!region)
 		return;
 	region_free(region);
-	forget(&chunks, region->address, region->size);
+	forget(&checker->chunks, region->address, region->size);
 	if (region->allocated_at && !region->freed_at)
 		region->freed_at = report_caller();
 	if (region->address > address)
-		regions_release(address, region->address - address);
+		regions_release(checker, address, region->address - address);
 	if (region->address + region->size < end)
-		regions_release(region->address + region->size,
+		regions_release(checker, region->address + region->size,
 				end - region->address - region->size);
 }
 
-static bool precedes_retirement(const struct region *region, struct record record)
+static bool precedes_retirement(struct checker *checker, const struct region *region,
+				struct record record)
 {
-	const struct operation *use = agent_of(record)->grid->operation;
+	const struct operation *use = agent_of(checker, record)->grid->operation;
 
 	if (use->point.stream == region->retirement->point.stream)
 		return use->point.number < region->retirement->point.number;
 	return operation_precedes(use, region->retirement);
 }
 
-void regions_retire(u64 address, const struct operation *retirement)
+void regions_retire(struct checker *checker, u64 address, const struct operation *retirement)
 {
-	struct region *region = find(&allocations, address);
+	struct region *region = find(&checker->allocations, address);
 
 	if (!region)
 		return;
 	region->retirement = retirement;
 	region->freed_at = report_caller();
 	for (size_t i = 0; i < region->nr_users; i++)
-		if (!precedes_retirement(region, region->users[i]))
-			report(&(struct report){ USE_AFTER_FREE,
+		if (!precedes_retirement(checker, region, region->users[i]))
+			report(checker,
+			       &(struct report){ USE_AFTER_FREE,
 						 { { "access", region->users[i] } },
 						 .has_address = true,
 						 .space = VGPU_SPACE_GLOBAL,
@@ -180,12 +177,13 @@ void regions_retire(u64 address, const struct operation *retirement)
 			       "nothing orders an access before the free in another stream");
 }
 
-static void add_user(struct region *region, const struct grid *grid, struct record record)
+static void add_user(struct checker *checker, struct region *region, const struct grid *grid,
+		     struct record record)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < region->nr_users; i++)
-		if (!operation_precedes(agent_of(region->users[i])->grid->operation,
+		if (!operation_precedes(agent_of(checker, region->users[i])->grid->operation,
 					grid->operation))
 			region->users[kept++] = region->users[i];
 	if (kept == region->nr_users)
@@ -196,14 +194,15 @@ static void add_user(struct region *region, const struct grid *grid, struct reco
 	region->used_by_kernel |= !!grid->program;
 }
 
-bool region_use(struct region *region, const struct grid *grid, const struct record *record)
+bool region_use(struct checker *checker, struct region *region, const struct grid *grid,
+		const struct record *record)
 {
 	if (region->last_user != grid)
-		add_user(region, grid, *record);
-	return !region->retirement || precedes_retirement(region, *record);
+		add_user(checker, region, grid, *record);
+	return !region->retirement || precedes_retirement(checker, region, *record);
 }
 
-static void report_leak(const void *node, VISIT visit, int depth)
+static void report_leak(const void *node, VISIT visit, void *checker)
 {
 	const struct region *region = *(struct region *const *)node;
 	struct report what = { LEAK, .site = region->allocated_at, .has_address = true,
@@ -214,11 +213,12 @@ static void report_leak(const void *node, VISIT visit, int depth)
 	if (region->allocated_by.agent)
 		what.sides[0] = (struct side){ "malloc", region->allocated_by };
 	if (what.site || what.sides[0].action)
-		report(&what, "%llu bytes were never freed", (unsigned long long)region->size);
+		report(checker, &what, "%llu bytes were never freed",
+		       (unsigned long long)region->size);
 }
 
-void regions_report_leaks(void)
+void regions_report_leaks(struct checker *checker)
 {
-	twalk(allocations.by_address, report_leak);
-	twalk(chunks.by_address, report_leak);
+	twalk_r(checker->allocations.by_address, report_leak, checker);
+	twalk_r(checker->chunks.by_address, report_leak, checker);
 }

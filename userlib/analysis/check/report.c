@@ -52,22 +52,15 @@ struct key {
 	} sides[2];
 };
 
-static struct {
-	int log;
-	/* Keys by instruction, which are quick to make, and by source line. */
-	void *instructions, *lines;
-	u32 seen;
-} reports;
-
-const char *report_open(const char *path)
+const char *report_open(struct checker *checker, const char *path)
 {
-	reports.log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-	return reports.log < 0 ? "cannot open the log that VGPU_CHECK names" : NULL;
+	checker->reports.log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+	return checker->reports.log < 0 ? "cannot open the log that VGPU_CHECK names" : NULL;
 }
 
-bool report_has_seen(enum problem problem)
+bool report_has_seen(struct checker *checker, enum problem problem)
 {
-	return reports.seen & BIT(problem);
+	return checker->reports.seen & BIT(problem);
 }
 
 void *report_caller(void)
@@ -91,7 +84,7 @@ static int compare_keys(const void *a, const void *b)
 	return memcmp(a, b, sizeof(struct key));
 }
 
-static bool is_new(void **tree, const struct report *report, bool by_line)
+static bool is_new(struct checker *checker, void **tree, const struct report *report, bool by_line)
 {
 	struct key key = { report->problem, { { report->site, 0 } } };
 	bool added;
@@ -101,7 +94,7 @@ static bool is_new(void **tree, const struct report *report, bool by_line)
 		return true;
 	for (int i = 0; i < 2 && report->sides[i].action; i++) {
 		struct record record = report->sides[i].record;
-		const struct program *program = agent_of(record)->grid->program;
+		const struct program *program = agent_of(checker, record)->grid->program;
 
 		key.sides[i].code = program;
 		key.sides[i].position = record.pc;
@@ -166,13 +159,13 @@ static void put_site(FILE *out, const char *label, const void *site)
 			(const char *)site - 1 - (const char *)info.dli_fbase);
 }
 
-static void put_place(FILE *out, const char *label, struct record record)
+static void put_place(struct checker *checker, FILE *out, const char *label, struct record record)
 {
 	struct vgpu_source_place place;
 
 	if (!record.agent)
 		return;
-	place = vgpu_notes_place(agent_of(record)->grid->program->notes, record.pc);
+	place = vgpu_notes_place(agent_of(checker, record)->grid->program->notes, record.pc);
 	fprintf(out, "%s ", label);
 	put_text(out, place.file ?: "PTX");
 	fprintf(out, ":%u", place.file ? place.line : place.ptx_line);
@@ -189,9 +182,9 @@ static void put_relation(FILE *out, u64 address, u64 start, u64 size)
 	fprintf(out, " the %llu-byte ", (unsigned long long)size);
 }
 
-static void describe_global(FILE *out, u64 address)
+static void describe_global(struct checker *checker, FILE *out, u64 address)
 {
-	const struct region *region = region_near(address);
+	const struct region *region = region_near(checker, address);
 
 	fprintf(out, "0x%llx is ", (unsigned long long)address);
 	if (!region) {
@@ -206,8 +199,8 @@ static void describe_global(FILE *out, u64 address)
 		fprintf(out, "at 0x%llx", (unsigned long long)region->address);
 	put_site(out, ", allocated at", region->allocated_at);
 	put_site(out, ", freed at", region->freed_at);
-	put_place(out, ", allocated at", region->allocated_by);
-	put_place(out, ", freed at", region->freed_by);
+	put_place(checker, out, ", allocated at", region->allocated_by);
+	put_place(checker, out, ", freed at", region->freed_by);
 }
 
 static void describe_shared(FILE *out, const struct program *program, u64 address)
@@ -231,7 +224,8 @@ static void describe_shared(FILE *out, const struct program *program, u64 addres
 	put_symbol(out, all[i].name);
 }
 
-static void describe_memory(const struct report *report, char text[TEXT_SIZE])
+static void describe_memory(struct checker *checker, const struct report *report,
+			    char text[TEXT_SIZE])
 {
 	FILE *out = fmemopen(text, TEXT_SIZE - 1, "w");
 
@@ -240,12 +234,12 @@ static void describe_memory(const struct report *report, char text[TEXT_SIZE])
 	if (!report->has_address)
 		put_site(out, "this call is at", report->site);
 	else if (report->space == VGPU_SPACE_SHARED)
-		describe_shared(out, agent_of(report->sides[0].record)->grid->program,
+		describe_shared(out, agent_of(checker, report->sides[0].record)->grid->program,
 				report->address);
 	else if (report->space == VGPU_SPACE_LOCAL)
 		fprintf(out, "local address %lld", (long long)(s32)report->address);
 	else
-		describe_global(out, report->address);
+		describe_global(checker, out, report->address);
 	if (report->has_address && report->problem < LEAK)
 		put_site(out, "; this call is at", report->site);
 	fclose(out);
@@ -257,16 +251,17 @@ static void log_string(FILE *log, const char *text)
 	fputc('\0', log);
 }
 
-static void put_thread(FILE *text, FILE *log, struct check_log_access *access, struct record record)
+static void put_thread(struct checker *checker, FILE *text, FILE *log,
+		       struct check_log_access *access, struct record record)
 {
-	const struct agent *agent = agent_of(record);
+	const struct agent *agent = agent_of(checker, record);
 	const struct grid *grid = agent->grid;
 	const char *kernel = vgpu_notes_function(grid->program->notes, grid->function) ?: "?";
 	struct vgpu_source_place place = vgpu_notes_place(grid->program->notes, record.pc);
 	u32 x = record.thread % grid->block[0], y = record.thread / grid->block[0] % grid->block[1];
 	u32 z = record.thread / grid->block[0] / grid->block[1];
 
-	put_place(text, " at", record);
+	put_place(checker, text, " at", record);
 	fputs(" in kernel ", text);
 	put_symbol(text, kernel);
 	fprintf(text, ", block (%u,%u,%u), thread (%u,%u,%u)\n", agent->index[0], agent->index[1],
@@ -284,17 +279,17 @@ static void put_thread(FILE *text, FILE *log, struct check_log_access *access, s
 	log_string(log, place.file ?: "");
 }
 
-static void put_side(FILE *text, FILE *log, struct check_log_access *access,
-		     const struct side *side)
+static void put_side(struct checker *checker, FILE *text, FILE *log,
+		     struct check_log_access *access, const struct side *side)
 {
-	const struct grid *grid = agent_of(side->record)->grid;
+	const struct grid *grid = agent_of(checker, side->record)->grid;
 	unsigned long long stream = grid->operation->point.stream;
 
 	fprintf(text, "    %s", side->action);
 	log_string(log, side->action);
 	access->stream = stream;
 	if (grid->program) {
-		put_thread(text, log, access, side->record);
+		put_thread(checker, text, log, access, side->record);
 		return;
 	}
 	if (stream)
@@ -307,8 +302,8 @@ static void put_side(FILE *text, FILE *log, struct check_log_access *access,
 }
 
 /* Writes the record's strings to @log, and returns what goes before them. */
-static struct check_log_report put_report(FILE *text, FILE *log, const struct report *report,
-					  const char *message)
+static struct check_log_report put_report(struct checker *checker, FILE *text, FILE *log,
+					  const struct report *report, const char *message)
 {
 	struct check_log_report header = { .is_warning = report->problem >= LEAK };
 	char memory[TEXT_SIZE] = "";
@@ -317,13 +312,14 @@ static struct check_log_report put_report(FILE *text, FILE *log, const struct re
 		header.is_warning ? "warning" : "error", problems[report->problem]);
 	put_text(text, message);
 	fputc('\n', text);
-	describe_memory(report, memory);
+	describe_memory(checker, report, memory);
 	log_string(log, problems[report->problem]);
 	log_string(log, message);
 	log_string(log, memory);
 
 	for (int i = 0; i < 2 && report->sides[i].action; i++)
-		put_side(text, log, &header.accesses[header.nr_accesses++], &report->sides[i]);
+		put_side(checker, text, log, &header.accesses[header.nr_accesses++],
+			 &report->sides[i]);
 	if (memory[0]) {
 		fputs("    ", text);
 		put_text(text, memory);
@@ -342,7 +338,7 @@ static void write_report(int fd, void *header, size_t header_size, char *text, s
 	free(text);
 }
 
-void report(const struct report *report, const char *format, ...)
+void report(struct checker *checker, const struct report *report, const char *format, ...)
 {
 	char message[TEXT_SIZE], *bytes[2];
 	struct check_log_report header;
@@ -351,8 +347,9 @@ void report(const struct report *report, const char *format, ...)
 	va_list args;
 
 	if (report->sides[0].action)
-		reports.seen |= BIT(report->problem);
-	if (!is_new(&reports.instructions, report, false) || !is_new(&reports.lines, report, true))
+		checker->reports.seen |= BIT(report->problem);
+	if (!is_new(checker, &checker->reports.instructions, report, false) ||
+	    !is_new(checker, &checker->reports.lines, report, true))
 		return;
 	va_start(args, format);
 	vsnprintf(message, sizeof(message), format, args);
@@ -362,10 +359,10 @@ void report(const struct report *report, const char *format, ...)
 	log = open_memstream(&bytes[1], &sizes[1]);
 	if (!text || !log)
 		abort();
-	header = put_report(text, log, report, message);
+	header = put_report(checker, text, log, report, message);
 	if (fclose(text) || fclose(log))
 		abort();
 	header.text_size = sizes[1];
-	write_report(reports.log, &header, sizeof(header), bytes[1], sizes[1]);
+	write_report(checker->reports.log, &header, sizeof(header), bytes[1], sizes[1]);
 	write_report(STDERR_FILENO, NULL, 0, bytes[0], sizes[0]);
 }

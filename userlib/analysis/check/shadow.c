@@ -20,7 +20,7 @@ struct cell {
 };
 
 struct word {
-	struct knowledge *released;
+	struct vclock *released;
 	const struct grid *grid;
 };
 
@@ -74,7 +74,7 @@ void shadow_free(struct shadow *shadow)
 		if (!page)
 			continue;
 		for (size_t j = 0; page->words && j < nr_cells(page, WORD_SHIFT); j++)
-			knowledge_set(&page->words[j].released, NULL);
+			vclock_assign(&page->words[j].released, NULL);
 		free(page->words);
 		free(page->cells);
 		free(page);
@@ -191,8 +191,8 @@ static noinline void report_race(struct record earlier, bool wrote, const struct
 	const struct grid *then, *now;
 	const char *between = "blocks";
 
-	then = agent_of(earlier)->grid;
-	now = agent_of(access->record)->grid;
+	then = agent_of(access->checker, earlier)->grid;
+	now = agent_of(access->checker, access->record)->grid;
 	if (then != now)
 		between = "streams";
 	else if (earlier.agent == access->record.agent)
@@ -200,7 +200,8 @@ static noinline void report_race(struct record earlier, bool wrote, const struct
 					  access->record.thread / VGPU_WARP_SIZE ?
 				  "lanes of a warp" :
 				  "warps of a block";
-	report(&(struct report){ DATA_RACE,
+	report(access->checker,
+	       &(struct report){ DATA_RACE,
 				 { { action_of(access->record, access->writes), access->record },
 				   { action_of(earlier, wrote), earlier } },
 				 .has_address = true,
@@ -224,9 +225,10 @@ static void read_cell(struct cell *cell, const struct access *access, u64 addres
 	cell->reads[!record_precedes(&cell->reads[0], access)] = access->record;
 }
 
-static bool is_store(struct record write)
+static bool is_store(const struct access *access, struct record write)
 {
-	return write.agent && write.strength < ATOMIC && agent_of(write)->grid->program;
+	return write.agent && write.strength < ATOMIC &&
+	       agent_of(access->checker, write)->grid->program;
 }
 
 static void write_cell(struct cell *cell, const struct access *access, u64 address, const u8 *bytes,
@@ -240,7 +242,7 @@ static void write_cell(struct cell *cell, const struct access *access, u64 addre
 	else if (bytes)
 		memcpy(&value, bytes, sizeof(value));
 	/* Threads that store the same value, as to a flag, leave it whatever their order. */
-	if (!bytes || value != cell->value || !is_store(*last)) {
+	if (!bytes || value != cell->value || !is_store(access, *last)) {
 		check_pair(&cell->write, true, access, address);
 		check_pair(&cell->update, true, access, address);
 	}
@@ -277,7 +279,7 @@ void shadow_access(struct shadow *shadow, size_t offset, size_t size, const stru
 	}
 }
 
-struct knowledge **shadow_word(struct shadow *shadow, size_t offset, const struct grid *grid)
+struct vclock **shadow_word(struct shadow *shadow, size_t offset, const struct grid *grid)
 {
 	struct page *page = page_at(shadow, offset);
 	struct word *word;
@@ -288,7 +290,7 @@ struct knowledge **shadow_word(struct shadow *shadow, size_t offset, const struc
 	/* What an earlier launch left says nothing new, and would only pile up. */
 	if (word->released && word->grid != grid &&
 	    operation_precedes(word->grid->operation, grid->operation))
-		knowledge_set(&word->released, NULL);
+		vclock_assign(&word->released, NULL);
 	word->grid = grid;
 	return &word->released;
 }

@@ -2,12 +2,10 @@
 /* The order of launches, copies and fills: a vector clock for each stream, and one for the host. */
 #include "check.h"
 
-#define NR_TICKETS (1u << (32 - VGPU_TOOL_TICKET_SHIFT))
-
 /* What a stream's operations come after, from number @from on. */
 struct epoch {
 	u64 from;
-	struct knowledge *after;
+	struct vclock *after;
 	bool after_unknown;
 };
 
@@ -20,31 +18,22 @@ struct stream {
 	size_t nr_rules;
 };
 
-static struct {
-	void *by_id;
-	/* What any thread of the host has waited for, and how many transfers they have made. */
-	struct knowledge *host;
-	u64 host_transfers;
-	struct operation *launches[NR_TICKETS];
-	u16 last_ticket;
-} streams;
-
 static int compare_ids(const void *a, const void *b)
 {
 	return memcmp(a, b, sizeof(u64));
 }
 
-static struct stream *stream_of(u64 id)
+static struct stream *stream_of(struct checker *checker, u64 id)
 {
 	struct stream key = { .id = id };
 	bool added;
 
-	return check_intern(&streams.by_id, &key, sizeof(key), compare_ids, &added);
+	return check_intern(&checker->streams.by_id, &key, sizeof(key), compare_ids, &added);
 }
 
-static struct epoch epoch_at(struct vgpu_tool_point point)
+static struct epoch epoch_at(struct checker *checker, struct vgpu_tool_point point)
 {
-	const struct stream *stream = stream_of(point.stream);
+	const struct stream *stream = stream_of(checker, point.stream);
 	size_t end = stream->nr_epochs;
 
 	while (end && stream->epochs[end - 1].from > point.number)
@@ -53,23 +42,24 @@ static struct epoch epoch_at(struct vgpu_tool_point point)
 }
 
 /* Returns whether the point comes after something unknown. */
-static bool follow(struct knowledge **knowledge, struct vgpu_tool_point point)
+static bool follow(struct checker *checker, struct vclock **vclock, struct vgpu_tool_point point)
 {
-	struct epoch epoch = epoch_at(point);
+	struct epoch epoch = epoch_at(checker, point);
 
-	knowledge_join(knowledge, epoch.after);
-	knowledge_learn(knowledge, &(struct fact){ point.stream, point.number + 1 }, 1);
+	vclock_join(vclock, epoch.after);
+	vclock_raise(&checker->serials, vclock,
+		     &(struct vclock_entry){ point.stream, point.number + 1 }, 1);
 	return epoch.after_unknown;
 }
 
-static struct operation *operation_at(struct vgpu_tool_point point)
+static struct operation *operation_at(struct checker *checker, struct vgpu_tool_point point)
 {
 	struct operation *operation = check_alloc(sizeof(*operation));
-	struct epoch epoch = epoch_at(point);
+	struct epoch epoch = epoch_at(checker, point);
 
 	operation->point = point;
 	operation->after_unknown = epoch.after_unknown;
-	knowledge_set(&operation->after, epoch.after);
+	vclock_assign(&operation->after, epoch.after);
 	return operation;
 }
 
@@ -82,9 +72,9 @@ static void add_epoch(struct stream *stream, struct epoch epoch)
 	stream->epochs[count] = epoch;
 }
 
-void streams_set_rules(u64 id, const vgpuCheckRule *rules, size_t count)
+void streams_set_rules(struct checker *checker, u64 id, const vgpuCheckRule *rules, size_t count)
 {
-	struct stream *stream = stream_of(id);
+	struct stream *stream = stream_of(checker, id);
 
 	free(stream->rules);
 	stream->rules = count ? memcpy(check_alloc(count * sizeof(*rules)), rules,
@@ -93,70 +83,68 @@ void streams_set_rules(u64 id, const vgpuCheckRule *rules, size_t count)
 	stream->nr_rules = count;
 }
 
-static u16 add_launch(struct vgpu_tool_point point)
+static void add_launch(struct checker *checker, struct vgpu_tool_point point, u64 number)
 {
-	struct operation *launch = operation_at(point);
-	struct stream *stream = stream_of(point.stream);
+	struct operation *launch = operation_at(checker, point);
+	struct stream *stream = stream_of(checker, point.stream);
 
 	launch->rules = stream->rules;
 	launch->nr_rules = stream->nr_rules;
 	stream->rules = NULL;
 	stream->nr_rules = 0;
-	streams.launches[++streams.last_ticket] = launch;
-	return streams.last_ticket;
+	checker->streams.launches[number % VGPU_TOOL_LAUNCH_IDS] = launch;
 }
 
-u16 streams_enqueue(const struct vgpu_tool_operation *operation)
+void streams_enqueue(struct checker *checker, const struct vgpu_tool_operation *operation)
 {
-	struct epoch old = epoch_at(operation->point);
+	struct epoch old = epoch_at(checker, operation->point);
 	struct epoch new = { operation->point.number, NULL,
 			     old.after_unknown || operation->after_unknown };
 
-	knowledge_set(&new.after, old.after);
-	knowledge_join(&new.after, streams.host);
+	vclock_assign(&new.after, old.after);
+	vclock_join(&new.after, checker->streams.host);
 	if (operation->after.stream)
-		new.after_unknown |= follow(&new.after, operation->after);
+		new.after_unknown |= follow(checker, &new.after, operation->after);
 	if (new.after != old.after || new.after_unknown != old.after_unknown)
-		add_epoch(stream_of(operation->point.stream), new);
+		add_epoch(stream_of(checker, operation->point.stream), new);
 	else
-		knowledge_set(&new.after, NULL);
+		vclock_assign(&new.after, NULL);
 
-	if (!operation->packet || operation->packet->type != VGPU_PACKET_LAUNCH)
-		return 0;
-	return add_launch(operation->point);
+	if (operation->launch)
+		add_launch(checker, operation->point, operation->launch);
 }
 
-struct operation *streams_before(struct vgpu_tool_point next)
+struct operation *streams_before(struct checker *checker, struct vgpu_tool_point next)
 {
-	streams_enqueue(&(struct vgpu_tool_operation){ .point = next });
-	return operation_at(next);
+	streams_enqueue(checker, &(struct vgpu_tool_operation){ .point = next });
+	return operation_at(checker, next);
 }
 
-void streams_host_wait(struct vgpu_tool_point point)
+void streams_host_wait(struct checker *checker, struct vgpu_tool_point point)
 {
-	follow(&streams.host, point);
+	follow(checker, &checker->streams.host, point);
 }
 
-struct operation *streams_launch(u16 ticket)
+struct operation *streams_launch(struct checker *checker, u16 id)
 {
-	return streams.launches[ticket];
+	return checker->streams.launches[id];
 }
 
-struct operation *streams_transfer(struct vgpu_tool_point point)
+struct operation *streams_transfer(struct checker *checker, struct vgpu_tool_point point)
 {
 	struct operation *operation;
 
 	if (point.stream)
-		return operation_at(point);
-	point.number = ++streams.host_transfers;
-	operation = operation_at(point);
-	knowledge_set(&operation->after, streams.host);
-	streams_host_wait(point);
+		return operation_at(checker, point);
+	point.number = ++checker->streams.host_transfers;
+	operation = operation_at(checker, point);
+	vclock_assign(&operation->after, checker->streams.host);
+	streams_host_wait(checker, point);
 	return operation;
 }
 
 bool operation_precedes(const struct operation *earlier, const struct operation *later)
 {
 	return earlier->point.stream == later->point.stream || later->after_unknown ||
-	       knowledge_time(later->after, earlier->point.stream) > earlier->point.number;
+	       vclock_time(later->after, earlier->point.stream) > earlier->point.number;
 }

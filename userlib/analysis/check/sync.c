@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: MIT
 /*
  * Happens-before between threads. Each block has a clock, which ticks at each synchronization. A
- * barrier of a whole block or warp only notes the time. All else passes knowledge on: about a
- * thread, or about a whole warp or block up to its last barrier.
+ * barrier of a whole block or warp only notes the time. All else passes a vector clock on, with the
+ * time of a thread, or of a whole warp or block up to its last barrier.
  */
 #include <search.h>
 
 #include "check.h"
 
-/* The threads of a warp fill one leaf of a set. */
+/* The threads of a warp fill one leaf of a vector clock. */
 #define WHOLE_BLOCK 0
 #define FIRST_WARP VGPU_WARP_SIZE
 #define FIRST_THREAD (FIRST_WARP + VGPU_MAX_BLOCK_WARPS)
 
 struct narrow_word {
-	struct knowledge **word;
-	struct knowledge *released;
+	struct vclock **word;
+	struct vclock *released;
 };
 
 static u64 actor(u32 agent, u32 part)
@@ -23,18 +23,17 @@ static u64 actor(u32 agent, u32 part)
 	return (u64)agent << 16 | part;
 }
 
-static bool knows(const struct knowledge *knowledge, struct record record)
+static bool covers(const struct vclock *vclock, struct record record)
 {
 	u32 agent = record.agent, thread = record.thread;
 
-	return knowledge &&
-	       (knowledge_time(knowledge, actor(agent, WHOLE_BLOCK)) > record.time ||
-		knowledge_time(knowledge, actor(agent, FIRST_WARP + thread / VGPU_WARP_SIZE)) >
-			record.time ||
-		knowledge_time(knowledge, actor(agent, FIRST_THREAD + thread)) > record.time);
+	return vclock && (vclock_time(vclock, actor(agent, WHOLE_BLOCK)) > record.time ||
+			  vclock_time(vclock, actor(agent, FIRST_WARP + thread / VGPU_WARP_SIZE)) >
+				  record.time ||
+			  vclock_time(vclock, actor(agent, FIRST_THREAD + thread)) > record.time);
 }
 
-/* Knowledge is of both domains. Passing on too much of it can only hide a race. */
+/* A vector clock is of both domains. Passing on too late a time can only hide a race. */
 static u32 last_sync(const u32 sync_time[NR_DOMAINS])
 {
 	return max(sync_time[IN_GLOBAL], sync_time[IN_SHARED]);
@@ -54,7 +53,7 @@ bool sync_wrong_domain(struct record earlier, const struct access *later)
 }
 
 /* The rest of record_precedes(). */
-bool record_is_known(struct record earlier, const struct access *later)
+bool record_happens_before(struct record earlier, const struct access *later)
 {
 	enum domain domain = later->space == VGPU_SPACE_SHARED ? IN_SHARED : IN_GLOBAL;
 	const struct step *step = later->step;
@@ -63,10 +62,10 @@ bool record_is_known(struct record earlier, const struct access *later)
 	const struct grid *then;
 
 	if (!step)
-		return operation_precedes(agent_of(earlier)->grid->operation,
-					  agent_of(later->record)->grid->operation);
+		return operation_precedes(agent_of(later->checker, earlier)->grid->operation,
+					  agent_of(later->checker, later->record)->grid->operation);
 	if (earlier.agent != later->record.agent) {
-		then = agent_of(earlier)->grid;
+		then = agent_of(later->checker, earlier)->grid;
 		if (then != step->block->grid &&
 		    operation_precedes(then->operation, step->block->grid->operation)) {
 			step->block->predecessor = earlier.agent;
@@ -77,50 +76,51 @@ bool record_is_known(struct record earlier, const struct access *later)
 		    earlier.time < step->warp->sync_time[domain])) {
 		return true;
 	}
-	if (!step->block->known && !step->warp->known && !step->warp->informed)
+	if (!step->block->vclock && !step->warp->vclock && !step->warp->own_vclocks)
 		return false;
 	thread = &step->warp->threads[index % VGPU_WARP_SIZE];
-	return knows(step->block->known, earlier) || knows(step->warp->known, earlier) ||
-	       knows(thread->known, earlier) || knows(thread->acquired, earlier);
+	return covers(step->block->vclock, earlier) || covers(step->warp->vclock, earlier) ||
+	       covers(thread->vclock, earlier) || covers(thread->acquired, earlier);
 }
 
-/* Moves what some lanes know into @into. */
-static void gather(struct knowledge **into, struct warp *warp, u32 lanes)
+/* Moves the vector clocks of some lanes into @into. */
+static void gather(struct vclock **into, struct warp *warp, u32 lanes)
 {
-	for_each_lane(lane, lanes & warp->informed) {
+	for_each_lane(lane, lanes & warp->own_vclocks) {
 		struct thread *thread = &warp->threads[lane];
 
-		knowledge_join(into, thread->known);
-		knowledge_join(into, thread->acquired);
-		knowledge_set(&thread->known, NULL);
-		knowledge_set(&thread->acquired, NULL);
+		vclock_join(into, thread->vclock);
+		vclock_join(into, thread->acquired);
+		vclock_assign(&thread->vclock, NULL);
+		vclock_assign(&thread->acquired, NULL);
 	}
-	warp->informed &= ~lanes;
+	warp->own_vclocks &= ~lanes;
 }
 
 void sync_lanes(struct block *block, u32 index, u32 lanes)
 {
 	struct warp *warp = &block->warps[index];
-	struct fact facts[VGPU_WARP_SIZE];
-	struct knowledge *shared = NULL;
+	struct vclock_entry entries[VGPU_WARP_SIZE];
+	struct vclock *shared = NULL;
 	size_t count = 0;
 
 	block->time++;
 	if (lanes == U32_MAX) {
 		note_sync(warp->sync_time, block->time, warp->unordered);
-		gather(&warp->known, warp, lanes);
+		gather(&warp->vclock, warp, lanes);
 		return;
 	}
 	for_each_lane(lane, lanes)
-		facts[count++] = (struct fact){ actor(block->agent,
-						      FIRST_THREAD + index * VGPU_WARP_SIZE + lane),
-						block->time };
+		entries[count++] = (struct vclock_entry){
+			actor(block->agent, FIRST_THREAD + index * VGPU_WARP_SIZE + lane),
+			block->time
+		};
 	gather(&shared, warp, lanes);
-	knowledge_learn(&shared, facts, count);
+	vclock_raise(&block->checker->serials, &shared, entries, count);
 	for_each_lane(lane, lanes)
-		knowledge_set(&warp->threads[lane].known, shared);
-	warp->informed |= lanes;
-	knowledge_set(&shared, NULL);
+		vclock_assign(&warp->threads[lane].vclock, shared);
+	warp->own_vclocks |= lanes;
+	vclock_assign(&shared, NULL);
 }
 
 void sync_barrier_arrive(struct block *block, u32 index, u32 barrier)
@@ -143,22 +143,22 @@ static void release_block(struct block *block)
 	block->unordered = 0;
 	block->fenced = false;
 	for (u32 i = 0; i < block->nr_warps; i++) {
-		knowledge_join(&block->known, block->warps[i].known);
-		knowledge_set(&block->warps[i].known, NULL);
+		vclock_join(&block->vclock, block->warps[i].vclock);
+		vclock_assign(&block->warps[i].vclock, NULL);
 	}
 	if (!block->fenced_widely)
 		return;
 	block->fenced_widely = false;
-	knowledge_set(&block->released, block->known);
-	knowledge_learn(&block->released,
-			&(struct fact){ actor(block->agent, WHOLE_BLOCK), block->time }, 1);
+	vclock_assign(&block->released, block->vclock);
+	vclock_raise(&block->checker->serials, &block->released,
+		     &(struct vclock_entry){ actor(block->agent, WHOLE_BLOCK), block->time }, 1);
 }
 
 void sync_barrier_release(struct block *block, u32 barrier, u32 warps)
 {
 	u32 arrived = block->arrived[barrier];
-	struct fact facts[VGPU_MAX_BLOCK_WARPS];
-	struct knowledge *shared = NULL;
+	struct vclock_entry entries[VGPU_MAX_BLOCK_WARPS];
+	struct vclock *shared = NULL;
 	size_t count = 0;
 
 	block->arrived[barrier] = 0;
@@ -167,21 +167,21 @@ void sync_barrier_release(struct block *block, u32 barrier, u32 warps)
 		return;
 	}
 	for_each_lane(i, arrived) {
-		knowledge_join(&shared, block->warps[i].known);
-		facts[count++] = (struct fact){ actor(block->agent, FIRST_WARP + i),
-						block->warps[i].arrival_time };
+		vclock_join(&shared, block->warps[i].vclock);
+		entries[count++] = (struct vclock_entry){ actor(block->agent, FIRST_WARP + i),
+							  block->warps[i].arrival_time };
 	}
-	knowledge_learn(&shared, facts, count);
+	vclock_raise(&block->checker->serials, &shared, entries, count);
 	for_each_lane(i, warps)
-		knowledge_set(&block->warps[i].known, shared);
-	knowledge_set(&shared, NULL);
+		vclock_assign(&block->warps[i].vclock, shared);
+	vclock_assign(&shared, NULL);
 }
 
 void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
 {
 	struct block *block = step->block;
 	struct thread *thread = &step->warp->threads[lane];
-	const struct fact facts[] = {
+	const struct vclock_entry entries[] = {
 		{ actor(block->agent, WHOLE_BLOCK), last_sync(block->sync_time) },
 		{ actor(block->agent, FIRST_WARP + step->view->warp),
 		  last_sync(step->warp->sync_time) },
@@ -189,24 +189,24 @@ void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
 		  ++block->time },
 	};
 
-	/* Most threads that fence never write a flag, so what the block knows is added only then. */
-	knowledge_set(&thread->released, thread->known);
-	knowledge_join(&thread->released, thread->acquired);
-	knowledge_learn(&thread->released, facts, ARRAY_SIZE(facts));
+	/* Most threads that fence never write a flag, so the block's vector clock is added only then. */
+	vclock_assign(&thread->released, thread->vclock);
+	vclock_join(&thread->released, thread->acquired);
+	vclock_raise(&block->checker->serials, &thread->released, entries, ARRAY_SIZE(entries));
 	thread->has_published = false;
 	block->fenced = true;
 	if (scope == VGPU_SCOPE_BLOCK)
 		return;
-	knowledge_set(&thread->released_widely, thread->released);
+	vclock_assign(&thread->released_widely, thread->released);
 	block->fenced_widely = true;
 }
 
 static int compare_words(const void *a, const void *b)
 {
-	return memcmp(a, b, sizeof(struct knowledge **));
+	return memcmp(a, b, sizeof(struct vclock **));
 }
 
-static struct knowledge **narrow_word(struct block *block, struct knowledge **word)
+static struct vclock **narrow_word(struct block *block, struct vclock **word)
 {
 	struct narrow_word key = { word, NULL }, *found;
 	bool added;
@@ -217,11 +217,11 @@ static struct knowledge **narrow_word(struct block *block, struct knowledge **wo
 
 static void free_narrow_word(void *word)
 {
-	knowledge_set(&((struct narrow_word *)word)->released, NULL);
+	vclock_assign(&((struct narrow_word *)word)->released, NULL);
 	free(word);
 }
 
-void sync_acquire(const struct step *step, u32 lane, struct knowledge **word)
+void sync_acquire(const struct step *step, u32 lane, struct vclock **word)
 {
 	struct thread *thread = &step->warp->threads[lane];
 	struct narrow_word **narrow = tfind(&word, &step->block->narrow_words, compare_words);
@@ -230,31 +230,31 @@ void sync_acquire(const struct step *step, u32 lane, struct knowledge **word)
 		return;
 	/* What a word holds only grows. */
 	if (thread->acquired_from != word)
-		knowledge_join(&thread->known, thread->acquired);
-	knowledge_set(&thread->acquired, *word);
+		vclock_join(&thread->vclock, thread->acquired);
+	vclock_assign(&thread->acquired, *word);
 	if (narrow)
-		knowledge_join(&thread->acquired, (*narrow)->released);
+		vclock_join(&thread->acquired, (*narrow)->released);
 	thread->acquired_from = word;
-	step->warp->informed |= BIT(lane);
+	step->warp->own_vclocks |= BIT(lane);
 }
 
-static void publish(const struct step *step, struct knowledge **word, struct knowledge *released)
+static void publish(const struct step *step, struct vclock **word, struct vclock *released)
 {
 	if (!released)
 		return;
-	knowledge_join(word, step->block->known);
-	knowledge_join(word, step->warp->known);
-	knowledge_join(word, released);
+	vclock_join(word, step->block->vclock);
+	vclock_join(word, step->warp->vclock);
+	vclock_join(word, released);
 }
 
-void sync_release(const struct step *step, u32 lane, struct knowledge **lock)
+void sync_release(const struct step *step, u32 lane, struct vclock **lock)
 {
 	sync_fence(step, lane, VGPU_SCOPE_DEVICE);
 	publish(step, lock, step->warp->threads[lane].released);
 }
 
 /* A strong read acquires without a fence after it, as the usual last-block idiom has none. */
-void sync_through(const struct access *access, struct knowledge **word)
+void sync_through(const struct access *access, struct vclock **word)
 {
 	const struct step *step = access->step;
 	u32 lane = access->record.thread % VGPU_WARP_SIZE, order = VGPU_MEM_ORDER(step->insn->mod);
@@ -267,7 +267,7 @@ void sync_through(const struct access *access, struct knowledge **word)
 	if (order == VGPU_ORDER_RELEASE || order == VGPU_ORDER_ACQ_REL)
 		sync_fence(step, lane, VGPU_MEM_SCOPE(step->insn->mod));
 	if (!access->record.narrow)
-		knowledge_join(word, step->block->released);
+		vclock_join(word, step->block->released);
 	if (!thread->released ||
 	    (thread->has_published && access->record.strength == COMPARE_AND_SWAP))
 		return;
@@ -288,14 +288,14 @@ void sync_forget(struct block *block)
 		struct warp *warp = &block->warps[i];
 
 		for (u32 lane = 0; lane < VGPU_WARP_SIZE; lane++) {
-			knowledge_set(&warp->threads[lane].known, NULL);
-			knowledge_set(&warp->threads[lane].acquired, NULL);
-			knowledge_set(&warp->threads[lane].released, NULL);
-			knowledge_set(&warp->threads[lane].released_widely, NULL);
+			vclock_assign(&warp->threads[lane].vclock, NULL);
+			vclock_assign(&warp->threads[lane].acquired, NULL);
+			vclock_assign(&warp->threads[lane].released, NULL);
+			vclock_assign(&warp->threads[lane].released_widely, NULL);
 		}
-		knowledge_set(&warp->known, NULL);
+		vclock_assign(&warp->vclock, NULL);
 	}
-	knowledge_set(&block->known, NULL);
-	knowledge_set(&block->released, NULL);
+	vclock_assign(&block->vclock, NULL);
+	vclock_assign(&block->released, NULL);
 	tdestroy(block->narrow_words, free_narrow_word);
 }

@@ -96,7 +96,8 @@ static void complain(const struct step *step, struct taint taint, const char *us
 
 	if (!taint.lanes)
 		return;
-	report(&(struct report){ shuffled ? BAD_MASK : UNINITIALIZED,
+	report(step->checker,
+	       &(struct report){ shuffled ? BAD_MASK : UNINITIALIZED,
 				 { { shuffled ? "shuffle" : "read", taint.origin },
 				   { "use", step_record(step, __builtin_ctz(taint.lanes)) } },
 				 .has_address = !shuffled,

@@ -11,10 +11,6 @@ struct pending_access {
 	u8 value[MAX_ACCESS];
 };
 
-/* What the commits so far have released, and the grid of the last. */
-static struct knowledge *lock;
-static const struct grid *last_grid;
-
 void transaction_defer(const struct access *access, u32 size)
 {
 	struct thread *thread =
@@ -33,7 +29,7 @@ static void commit(const struct step *step, u32 lane)
 {
 	const struct thread *thread = &step->warp->threads[lane];
 
-	sync_acquire(step, lane, &lock);
+	sync_acquire(step, lane, &step->checker->transactions.lock);
 	for (u32 i = 0; i < thread->nr_pending; i++) {
 		struct access access = thread->pending[i].access;
 
@@ -45,17 +41,18 @@ static void commit(const struct step *step, u32 lane)
 			access.value = thread->pending[i].value;
 		access_commit(&access, thread->pending[i].size);
 	}
-	sync_release(step, lane, &lock);
+	sync_release(step, lane, &step->checker->transactions.lock);
 }
 
 void transaction_end(const struct step *step, bool committed)
 {
-	const struct grid *grid = step->block->grid;
+	const struct grid *grid = step->block->grid, *last = step->checker->transactions.last_grid;
+	struct vclock **lock = &step->checker->transactions.lock;
 
 	/* What an earlier launch left says nothing new, and would only pile up. */
-	if (lock && last_grid != grid && operation_precedes(last_grid->operation, grid->operation))
-		knowledge_set(&lock, NULL);
-	last_grid = grid;
+	if (*lock && last != grid && operation_precedes(last->operation, grid->operation))
+		vclock_assign(lock, NULL);
+	step->checker->transactions.last_grid = grid;
 	for_each_lane(lane, step->lanes) {
 		if (committed)
 			commit(step, lane);

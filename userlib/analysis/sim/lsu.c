@@ -32,12 +32,12 @@ static void hold_miss_register(u64 *heap, u32 count, u64 until)
 	heap[at] = until;
 }
 
-static u64 send(struct sim_sm *sm, enum vgpu_access kind, const struct sim_place *place,
+static u64 send(struct sim_sm *sm, enum vgpu_access kind, const struct sim_l2_address *l2_address,
 		u32 sectors, u32 repeats)
 {
 	struct sim_gpu *gpu = sm->gpu;
 	struct sim_lsu *lsu = &sm->lsu;
-	u64 time = sim_memory_access(gpu, kind, place, sectors, repeats);
+	u64 time = sim_memory_access(gpu, kind, l2_address, sectors, repeats);
 
 	sim_port_book(&lsu->link, gpu->now, sim_bytes(sectors));
 	hold_miss_register(lsu->miss_registers, gpu->config->miss_registers, time);
@@ -85,9 +85,9 @@ static struct sim_line *allocate(struct sim_sm *sm, u32 set, u32 line)
 		return NULL;
 	}
 	if (way->dirty) {
-		struct sim_place place = sim_locate(sm->gpu, old);
+		struct sim_l2_address l2_address = sim_map_to_l2(sm->gpu, old);
 
-		send(sm, VGPU_ACCESS_WRITE, &place, way->dirty, 0);
+		send(sm, VGPU_ACCESS_WRITE, &l2_address, way->dirty, 0);
 		way->dirty = 0;
 		if (!can_send(lsu, sm->gpu->now))
 			return NULL;
@@ -131,7 +131,7 @@ static u64 serve_from_l1(struct sim_sm *sm, const struct sim_request *request)
 	if (!way || !uses_l1(lsu, request)) {
 		if (way)
 			sim_cache_drop(&lsu->l1, way);
-		lsu->place = sim_locate(sm->gpu, line);
+		lsu->l2_address = sim_map_to_l2(sm->gpu, line);
 		return 0;
 	}
 	if (lsu->access.kind != VGPU_ACCESS_READ)
@@ -147,13 +147,14 @@ static u64 serve_from_l2(struct sim_sm *sm, const struct sim_request *request)
 {
 	struct sim_gpu *gpu = sm->gpu;
 	struct sim_lsu *lsu = &sm->lsu;
-	u32 line = lsu->place.line;
+	u32 line = lsu->l2_address.line;
 	struct sim_line *way;
 	bool was_lost;
 
 	if (!uses_l1(lsu, request)) {
 		gpu->counters.l1_bypasses += lsu->access.kind == VGPU_ACCESS_READ;
-		return send(sm, lsu->access.kind, &lsu->place, request->sectors, request->repeats);
+		return send(sm, lsu->access.kind, &lsu->l2_address, request->sectors,
+			    request->repeats);
 	}
 	way = allocate(sm, lsu->set, line);
 	if (!way)
@@ -164,7 +165,7 @@ static u64 serve_from_l2(struct sim_sm *sm, const struct sim_request *request)
 		return gpu->now + gpu->config->l1_latency;
 	}
 	count_load(sm, was_lost ? SIM_LOST : SIM_MISS);
-	way->ready = send(sm, VGPU_ACCESS_READ, &lsu->place, all_sectors(gpu), 0);
+	way->ready = send(sm, VGPU_ACCESS_READ, &lsu->l2_address, all_sectors(gpu), 0);
 	return way->ready;
 }
 

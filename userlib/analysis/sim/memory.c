@@ -81,7 +81,7 @@ static inline u64 transfer(const struct sim_gpu *gpu, struct sim_port *port, u64
 }
 
 /* The host's caches cannot hold all of L2's tags, and have some time to fetch these. */
-struct sim_place sim_locate(const struct sim_gpu *gpu, u32 line)
+struct sim_l2_address sim_map_to_l2(const struct sim_gpu *gpu, u32 line)
 {
 	u32 key = sim_spread(line), count = gpu->config->partitions;
 	struct sim_partition *partition = &gpu->memory.partitions[key % count];
@@ -92,24 +92,24 @@ struct sim_place sim_locate(const struct sim_gpu *gpu, u32 line)
 	__builtin_prefetch(&l2->lines[set]);
 	__builtin_prefetch(&l2->lines[set + l2->nr_ways / 2]);
 	__builtin_prefetch(&l2->lines[set + l2->nr_ways - 1]);
-	return (struct sim_place){ partition, set, line };
+	return (struct sim_l2_address){ partition, set, line };
 }
 
-u64 sim_memory_access(struct sim_gpu *gpu, enum vgpu_access kind, const struct sim_place *place,
-		      u32 sectors, u32 repeats)
+u64 sim_memory_access(struct sim_gpu *gpu, enum vgpu_access kind,
+		      const struct sim_l2_address *l2_address, u32 sectors, u32 repeats)
 {
 	const struct sim_config *config = gpu->config;
-	struct sim_partition *partition = place->partition;
-	struct sim_line *way = sim_cache_find(&partition->l2, place->set, place->line);
+	struct sim_partition *partition = l2_address->partition;
+	struct sim_line *way = sim_cache_find(&partition->l2, l2_address->set, l2_address->line);
 	u64 time = transfer(gpu, &partition->port, gpu->now, sectors);
 	u32 missing;
 
 	if (!way) {
-		way = sim_cache_victim(&partition->l2, place->set, time);
+		way = sim_cache_victim(&partition->l2, l2_address->set, time);
 		if (way->dirty)
 			time = transfer(gpu, &partition->channel, time, way->dirty);
 		gpu->counters.dram_write_bytes += sim_bytes(way->dirty);
-		sim_cache_fill(&partition->l2, way, place->line);
+		sim_cache_fill(&partition->l2, way, l2_address->line);
 	}
 	missing = sectors & ~way->valid;
 	way->valid |= sectors;

@@ -116,7 +116,7 @@ struct sim_block {
 };
 
 /* Where a line belongs in L2. */
-struct sim_place {
+struct sim_l2_address {
 	struct sim_partition *partition;
 	u32 set;
 	u32 line;
@@ -134,7 +134,7 @@ struct sim_lsu {
 	/* That line has been looked for in L1, and has to go to L2. */
 	bool has_missed;
 	u32 set;
-	struct sim_place place;
+	struct sim_l2_address l2_address;
 	u64 done;
 	struct sim_cache l1;
 	/* By way: the warp that brought the line in, as its age times SIM_MAX_WARPS plus its slot. */
@@ -323,9 +323,9 @@ void sim_memory_init(struct sim_gpu *gpu);
 void sim_memory_free(struct sim_gpu *gpu);
 /* The physical line, from 1, of a virtual one. */
 u32 sim_translate(struct sim_gpu *gpu, u64 line);
-struct sim_place sim_locate(const struct sim_gpu *gpu, u32 line);
+struct sim_l2_address sim_map_to_l2(const struct sim_gpu *gpu, u32 line);
 /* Returns when the SM has the answer; for a write, when L2 has taken it. */
-u64 sim_memory_access(struct sim_gpu *gpu, enum vgpu_access kind, const struct sim_place *place,
-		      u32 sectors, u32 repeats);
+u64 sim_memory_access(struct sim_gpu *gpu, enum vgpu_access kind,
+		      const struct sim_l2_address *l2_address, u32 sectors, u32 repeats);
 
 #endif

@@ -4,6 +4,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "analysis.h"
 #include "model.h"
 #include "notes.h"
 #include "tools.h"
@@ -30,16 +31,13 @@ struct sim {
 	struct list_head runs;
 };
 
-static uint16_t enqueue(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation)
+static void enqueue(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation)
 {
 	struct sim *sim = container_of(tool, struct sim, tool);
-	u16 ticket = 0;
 
 	mutex_lock(&sim->lock);
-	if (operation->packet && operation->packet->type == VGPU_PACKET_LAUNCH)
-		ticket = ++sim->nr_launches;
+	sim->nr_launches = operation->launch ?: sim->nr_launches;
 	mutex_unlock(&sim->lock);
-	return ticket;
 }
 
 static unsigned int residency(struct vgpu_tool *tool, const void *image, size_t size,
@@ -56,7 +54,7 @@ static struct run *begin(struct sim *sim, struct vgpu_sm *host, const struct vgp
 	const struct vgpu_image *image = vgpu_program_image(launch->program);
 	struct vgpu_notes *notes = vgpu_notes_read(image->header, image->size);
 	const char *symbol = (notes ? vgpu_notes_function(notes, launch->function) : NULL) ?: "";
-	u16 ticket = launch->env[VGPU_TOOL_TICKET_ENV] >> VGPU_TOOL_TICKET_SHIFT;
+	u16 id = vgpu_tool_launch_id(launch->env);
 	struct run *run = sim_alloc(1, sizeof(*run) + strlen(symbol) + 1);
 
 	mutex_init(&run->lock);
@@ -70,8 +68,8 @@ static struct run *begin(struct sim *sim, struct vgpu_sm *host, const struct vgp
 	vgpu_notes_free(notes);
 
 	mutex_lock(&sim->lock);
-	/* A ticket is the low bits of the number. */
-	run->record.number = sim->nr_launches - (u16)(sim->nr_launches - ticket);
+	/* An id is the low bits of the number. */
+	run->record.number = sim->nr_launches - (u16)(sim->nr_launches - id);
 	list_add_tail(&run->node, &sim->runs);
 	mutex_unlock(&sim->lock);
 	return run;

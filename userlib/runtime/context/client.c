@@ -63,8 +63,7 @@ static vgpuError_t client_open(struct vgpu_context *context)
 	client = zalloc(sizeof(*client));
 	if (!client)
 		return last_error();
-	ret = vgpu_be_context_create(context->device->be,
-				     runtime.tool ? runtime.tool->observer : NULL, &client->be,
+	ret = vgpu_be_context_create(context->device->be, runtime.tools.observers, &client->be,
 				     why);
 	if (ret) {
 		free(client);

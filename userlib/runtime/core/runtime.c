@@ -159,7 +159,7 @@ vgpuError_t runtime_init(void)
 	if (runtime.initialized)
 		return vgpuSuccess;
 
-	problem = runtime.tool ? NULL : vgpu_tool_start(&runtime.tool);
+	problem = vgpu_tools_start(&runtime.tools);
 	if (problem)
 		return fail(vgpuErrorInitializationError, "%s", problem);
 	if (vgpu_be_env_number("VGPU_TM_LOG", 1, VGPU_MAX_TX_LOG_SIZE, &runtime.tx_log_size, why))

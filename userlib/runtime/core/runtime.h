@@ -18,6 +18,7 @@
 #include <stdbool.h>
 #include <sys/queue.h>
 
+#include "analysis.h"
 #include "backend.h"
 #include "vgpu.h"
 
@@ -155,7 +156,7 @@ struct runtime {
 	struct device devices[VGPU_BE_MAX_DEVICES];
 	struct client *clients[MAX_CLIENTS];
 	/* What `vgpu check` and its like have asked for, or NULL. */
-	struct vgpu_tool *tool;
+	struct vgpu_tools tools;
 };
 
 extern struct runtime runtime;

@@ -4,8 +4,9 @@
 
 vgpuError_t tool_refused(enum vgpu_tool_call call, const void *address)
 {
-	if (TOOL_HAS(refused) && last_error() == vgpuErrorInvalidValue)
-		runtime.tool->refused(runtime.tool, call, (uintptr_t)address, self.message);
+	if (last_error() == vgpuErrorInvalidValue)
+		for_each_tool(tool, refused)
+			tool->refused(tool, call, (uintptr_t)address, self.message);
 	return last_error();
 }
 
@@ -21,6 +22,7 @@ __attribute__((destructor)) static void tool_exit(void)
 	if (!TOOL_HAS(exit) || runtime.forked)
 		return;
 	runtime_lock();
-	runtime.tool->exit(runtime.tool);
+	for_each_tool(tool, exit)
+		tool->exit(tool);
 	runtime_unlock();
 }

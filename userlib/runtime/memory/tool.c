@@ -11,8 +11,8 @@ static size_t quarantined;
 
 static void announce(struct vgpu_tool_memory memory)
 {
-	if (TOOL_HAS(allocate))
-		runtime.tool->allocate(runtime.tool, &memory);
+	for_each_tool(tool, allocate)
+		tool->allocate(tool, &memory);
 }
 
 static enum vgpu_tool_memory_kind kind_of(const struct allocation *allocation)
@@ -65,9 +65,8 @@ static void shrink_quarantine(size_t size)
 
 bool tool_release(struct allocation *allocation)
 {
-	if (TOOL_HAS(release))
-		runtime.tool->release(runtime.tool, (uintptr_t)allocation->address,
-				      allocation->size);
+	for_each_tool(tool, release)
+		tool->release(tool, (uintptr_t)allocation->address, allocation->size);
 	if (!TOOL_HAS(spaces_memory) || allocation->role != ROLE_PLAIN)
 		return false;
 	shrink_quarantine(QUARANTINE_SIZE);

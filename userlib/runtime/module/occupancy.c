@@ -13,10 +13,9 @@ unsigned int occupancy(const struct vgpu_function *function, size_t threads, siz
 	    dynamic_shared > function->max_dynamic_shared)
 		return 0;
 	blocks = vgpu_occupancy(device_profile_of(function), threads, shared, 0).blocks;
-	if (TOOL_HAS(residency))
-		blocks = min_size(blocks,
-				  runtime.tool->residency(runtime.tool, program->image,
-							  program->image_size, warps, shared));
+	for_each_tool(tool, residency)
+		blocks = min_size(blocks, tool->residency(tool, program->image, program->image_size,
+							  warps, shared));
 	return blocks;
 }
 

@@ -149,7 +149,7 @@ void client_diagnose(struct client *client)
 		put_advice(out, client, &fault);
 		fclose(out);
 	}
-	if (TOOL_HAS(fault))
-		runtime.tool->fault(runtime.tool, &fault, message);
+	for_each_tool(tool, fault)
+		tool->fault(tool, &fault, message);
 	client_kill(client, error_of(fault.reason), out ? message : vgpu_fault_name(fault.reason));
 }

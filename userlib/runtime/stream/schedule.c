@@ -351,7 +351,7 @@ vgpuError_t stream_submit_job(struct vgpu_stream *stream, const void *packets, s
 
 vgpuError_t stream_submit(struct vgpu_stream *stream, struct vgpu_packet *packet)
 {
-	if (runtime.tool)
+	if (runtime.tools.first)
 		tool_enqueue(stream, (struct point){}, packet);
 	if (runtime.recorder)
 		return measure_submit(stream, packet);

@@ -5,9 +5,9 @@
 
 void tool_retire(struct vgpu_stream *stream, const struct allocation *allocation)
 {
-	if (TOOL_HAS(retire))
-		runtime.tool->retire(runtime.tool, (uintptr_t)allocation->address,
-				     (struct vgpu_tool_point){ stream->id, stream->queued + 1 });
+	for_each_tool(tool, retire)
+		tool->retire(tool, (uintptr_t)allocation->address,
+			     (struct vgpu_tool_point){ stream->id, stream->queued + 1 });
 }
 
 static struct vgpu_tool_point name_point(struct point point)
@@ -24,14 +24,14 @@ void tool_enqueue(struct vgpu_stream *stream, struct point after, struct vgpu_pa
 		.after_unknown = after.stream && !after.stream->client,
 		.packet = packet,
 	};
-	uint32_t ticket;
 
-	if (!TOOL_HAS(enqueue))
-		return;
-	ticket = runtime.tool->enqueue(runtime.tool, &operation);
-	if (packet && packet->type == VGPU_PACKET_LAUNCH)
-		((struct vgpu_packet_launch *)packet)->env[VGPU_TOOL_TICKET_ENV] |=
-			ticket << VGPU_TOOL_TICKET_SHIFT;
+	if (packet && packet->type == VGPU_PACKET_LAUNCH) {
+		operation.launch = ++runtime.tools.nr_launches;
+		((struct vgpu_packet_launch *)packet)->env[VGPU_TOOL_LAUNCH_ID_ENV] |=
+			operation.launch % VGPU_TOOL_LAUNCH_IDS << VGPU_TOOL_LAUNCH_ID_SHIFT;
+	}
+	for_each_tool(tool, enqueue)
+		tool->enqueue(tool, &operation);
 }
 
 void tool_wait_unknown(struct vgpu_stream *stream)
@@ -39,14 +39,15 @@ void tool_wait_unknown(struct vgpu_stream *stream)
 	struct vgpu_tool_operation operation = { .point = name_point(stream_tail(stream)),
 						 .after_unknown = true };
 
-	if (TOOL_HAS(enqueue))
-		runtime.tool->enqueue(runtime.tool, &operation);
+	for_each_tool(tool, enqueue)
+		tool->enqueue(tool, &operation);
 }
 
 static void run_transfer(struct vgpu_stream *stream, void *transfer)
 {
 	if (!stream || !stream->client->error)
-		runtime.tool->transfer(runtime.tool, transfer);
+		for_each_tool(tool, transfer)
+			tool->transfer(tool, transfer);
 }
 
 vgpuError_t tool_transfer(struct vgpu_stream *stream, const vgpuRegion *dst, const vgpuRegion *src,
@@ -68,8 +69,9 @@ vgpuError_t tool_transfer(struct vgpu_stream *stream, const vgpuRegion *dst, con
 
 void tool_host_wait(struct point point)
 {
-	if (TOOL_HAS(host_wait) && point.stream && point.stream->client)
-		runtime.tool->host_wait(runtime.tool, name_point(point));
+	if (point.stream && point.stream->client)
+		for_each_tool(tool, host_wait)
+			tool->host_wait(tool, name_point(point));
 }
 
 vgpuError_t vgpuCheckNextLaunch(const vgpuCheckRule *rules, size_t count, vgpuStream_t handle)
@@ -84,7 +86,7 @@ vgpuError_t vgpuCheckNextLaunch(const vgpuCheckRule *rules, size_t count, vgpuSt
 	for (size_t i = 0; i < count; i++)
 		if (rules[i].kind < vgpuCheckReadOnly || rules[i].kind > vgpuCheckSharedGap)
 			return fail(vgpuErrorInvalidValue, "%d is no kind of rule", rules[i].kind);
-	if (TOOL_HAS(set_rules))
-		runtime.tool->set_rules(runtime.tool, stream->id, rules, count);
+	for_each_tool(tool, set_rules)
+		tool->set_rules(tool, stream->id, rules, count);
 	return vgpuSuccess;
 }

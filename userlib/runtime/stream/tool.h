@@ -8,7 +8,7 @@
 
 /* The stream frees it after the work that it has now. */
 void tool_retire(struct vgpu_stream *stream, const struct allocation *allocation);
-/* For the stream's next operation. Gives a launch its ticket. */
+/* For the stream's next operation. Gives a launch its number. */
 void tool_enqueue(struct vgpu_stream *stream, struct point after, struct vgpu_packet *packet);
 /* What the stream does from here on may be ordered after anything. */
 void tool_wait_unknown(struct vgpu_stream *stream);

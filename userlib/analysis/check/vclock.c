@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Sets of facts, as Patricia tries that share their nodes. A union skips what two sets share, so a
+ * Vector clocks as Patricia tries that share their nodes. A join skips what two clocks share, so a
  * lock that has been through n threads takes log n steps to hand on, and not n.
  */
 #include "check.h"
@@ -8,35 +8,36 @@
 #define LEAF_ACTORS 32
 #define LEAF_BIT (LEAF_ACTORS / 2)
 
-struct knowledge {
+struct vclock {
 	size_t refs;
 	/* Its actors start at @first, and agree in all above @bit, which chooses the child. */
 	u64 first, bit;
-	/* No other node ever has this number. */
+	/* No other node ever has this number, which comes from @serials. */
 	u64 serial;
+	uint64_t *serials;
 	/* That of one node which is known to add nothing to this one. */
 	u64 includes;
 	/* A leaf has a time for each actor in this mask, and any other node two children. */
 	u32 actors;
 	union {
 		u64 time;
-		struct knowledge *child;
+		struct vclock *child;
 	} items[];
 };
 
-static bool spans(const struct knowledge *node, u64 actor)
+static bool spans(const struct vclock *node, u64 actor)
 {
 	return (actor ^ node->first) / 2 < node->bit;
 }
 
-static u64 leaf_time(const struct knowledge *leaf, u32 index)
+static u64 leaf_time(const struct vclock *leaf, u32 index)
 {
 	if (!(leaf->actors & BIT(index)))
 		return 0;
 	return leaf->items[__builtin_popcount(leaf->actors & (BIT(index) - 1))].time;
 }
 
-uint64_t knowledge_time(const struct knowledge *node, uint64_t actor)
+uint64_t vclock_time(const struct vclock *node, uint64_t actor)
 {
 	for (; node && spans(node, actor); node = node->items[!!(actor & node->bit)].child)
 		if (node->actors)
@@ -44,13 +45,13 @@ uint64_t knowledge_time(const struct knowledge *node, uint64_t actor)
 	return 0;
 }
 
-static struct knowledge *hold(struct knowledge *node)
+static struct vclock *hold(struct vclock *node)
 {
 	node->refs++;
 	return node;
 }
 
-static void drop(struct knowledge *node)
+static void drop(struct vclock *node)
 {
 	if (!node || --node->refs)
 		return;
@@ -59,32 +60,31 @@ static void drop(struct knowledge *node)
 	free(node);
 }
 
-static struct knowledge *new_node(u64 actor, u64 bit, u32 actors)
+static struct vclock *new_node(uint64_t *serials, u64 actor, u64 bit, u32 actors)
 {
-	static u64 serial;
 	size_t count = actors ? __builtin_popcount(actors) : 2;
-	struct knowledge *node = check_resize(NULL, sizeof(*node) + count * sizeof(*node->items));
+	struct vclock *node = check_resize(NULL, sizeof(*node) + count * sizeof(*node->items));
 
-	*node = (struct knowledge){ 1, actor & ~(2 * bit - 1), bit, ++serial, 0, actors };
+	*node = (struct vclock){ 1, actor & ~(2 * bit - 1), bit, ++*serials, serials, 0, actors };
 	return node;
 }
 
 /* Takes over the references to two nodes whose spans do not overlap. */
-static struct knowledge *new_branch(struct knowledge *a, struct knowledge *b)
+static struct vclock *new_branch(struct vclock *a, struct vclock *b)
 {
-	struct knowledge *node = new_node(a->first,
-					  1ull << (63 - __builtin_clzll(a->first ^ b->first)), 0);
+	struct vclock *node = new_node(a->serials, a->first,
+				       1ull << (63 - __builtin_clzll(a->first ^ b->first)), 0);
 
 	node->items[a->first > b->first].child = a;
 	node->items[a->first < b->first].child = b;
 	return node;
 }
 
-static struct knowledge *unite_leaves(struct knowledge *a, struct knowledge *b)
+static struct vclock *unite_leaves(struct vclock *a, struct vclock *b)
 {
 	bool a_suffices = true, b_suffices = true;
 	u64 times[LEAF_ACTORS];
-	struct knowledge *leaf;
+	struct vclock *leaf;
 	size_t count = 0;
 
 	for_each_lane(i, a->actors | b->actors) {
@@ -96,22 +96,22 @@ static struct knowledge *unite_leaves(struct knowledge *a, struct knowledge *b)
 	}
 	if (a_suffices || b_suffices)
 		return hold(a_suffices ? a : b);
-	leaf = new_node(a->first, LEAF_BIT, a->actors | b->actors);
+	leaf = new_node(a->serials, a->first, LEAF_BIT, a->actors | b->actors);
 	memcpy(leaf->items, times, count * sizeof(*times));
 	return leaf;
 }
 
-static struct knowledge *unite(struct knowledge *a, struct knowledge *b);
+static struct vclock *unite(struct vclock *a, struct vclock *b);
 
-static bool has_children(const struct knowledge *node, struct knowledge *const children[2])
+static bool has_children(const struct vclock *node, struct vclock *const children[2])
 {
 	return node->items[0].child == children[0] && node->items[1].child == children[1];
 }
 
 /* The span of @b is that of @a, or lies within one of its halves. */
-static struct knowledge *unite_children(struct knowledge *a, struct knowledge *b)
+static struct vclock *unite_children(struct vclock *a, struct vclock *b)
 {
-	struct knowledge *children[2], *same = NULL;
+	struct vclock *children[2], *same = NULL;
 
 	for (int i = 0; i < 2; i++) {
 		if (a->bit == b->bit)
@@ -132,10 +132,10 @@ static struct knowledge *unite_children(struct knowledge *a, struct knowledge *b
 	return hold(same);
 }
 
-/* Returns a new reference. Of two equal nodes the older stays, so that sets come to share it. */
-static struct knowledge *unite(struct knowledge *a, struct knowledge *b)
+/* Returns a new reference. Of two equal nodes the older stays, so that clocks come to share it. */
+static struct vclock *unite(struct vclock *a, struct vclock *b)
 {
-	struct knowledge *sum;
+	struct vclock *sum;
 
 	if (a == b || a->includes == b->serial)
 		return hold(a);
@@ -150,40 +150,41 @@ static struct knowledge *unite(struct knowledge *a, struct knowledge *b)
 	return sum;
 }
 
-void knowledge_set(struct knowledge **into, struct knowledge *knowledge)
+void vclock_assign(struct vclock **into, struct vclock *vclock)
 {
-	struct knowledge *old = *into;
+	struct vclock *old = *into;
 
-	*into = knowledge ? hold(knowledge) : NULL;
+	*into = vclock ? hold(vclock) : NULL;
 	drop(old);
 }
 
-void knowledge_join(struct knowledge **into, struct knowledge *knowledge)
+void vclock_join(struct vclock **into, struct vclock *vclock)
 {
-	struct knowledge *old = *into;
+	struct vclock *old = *into;
 
-	if (!knowledge)
+	if (!vclock)
 		return;
-	*into = old ? unite(old, knowledge) : hold(knowledge);
+	*into = old ? unite(old, vclock) : hold(vclock);
 	drop(old);
 }
 
-void knowledge_learn(struct knowledge **into, const struct fact *facts, size_t count)
+void vclock_raise(uint64_t *serials, struct vclock **into, const struct vclock_entry *entries,
+		  size_t count)
 {
 	while (count) {
-		u64 first = facts->actor;
-		struct knowledge *leaf;
+		u64 first = entries->actor;
+		struct vclock *leaf;
 		u32 actors = 0;
 		size_t size = 0;
 
-		while (size < count && (facts[size].actor ^ first) < LEAF_ACTORS)
-			actors |= BIT(facts[size++].actor % LEAF_ACTORS);
-		leaf = new_node(first, LEAF_BIT, actors);
+		while (size < count && (entries[size].actor ^ first) < LEAF_ACTORS)
+			actors |= BIT(entries[size++].actor % LEAF_ACTORS);
+		leaf = new_node(serials, first, LEAF_BIT, actors);
 		for (size_t i = 0; i < size; i++)
-			leaf->items[i].time = facts[i].time;
-		knowledge_join(into, leaf);
+			leaf->items[i].time = entries[i].time;
+		vclock_join(into, leaf);
 		drop(leaf);
-		facts += size;
+		entries += size;
 		count -= size;
 	}
 }
