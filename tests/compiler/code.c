@@ -128,6 +128,32 @@ static void a_child_kernel_and_thread_variables_come_along(void)
 	CHECK_CONTAINS(code, "st.b32.local [0], 7\n");
 }
 
+/* Once the pool is nearly full, constants are built in an r, which a predicate cannot be. */
+static void a_full_pool_still_takes_a_predicate(void)
+{
+	FILE *text = open_text();
+
+	fputs(HEADER ".entry k() { .reg .b32 r; .reg .pred p;", text);
+	for (unsigned int i = 0; i < VGPU_MAX_CONSTANTS; i++)
+		fprintf(text, "st.u32 [0], %u;", 5000 + i);
+	fputs("mov.pred p, 1; top: @p st.u32 [0], 0; ld.u32 r, [0]; setp.eq.u32 p, r, 0;"
+	      "bra top; }",
+	      text);
+	CHECK_CONTAINS(code_of(close_text(text)), ", 1, 1, 1, ");
+}
+
+static void a_qualifier_says_whose_parameters_a_register_points_to(void)
+{
+	const char *code = code_of(
+		HEADER
+		".func f(.reg .b64 p) { .reg .b32 x; ld.param::entry.u32 x, [p+4]; st.u32 [0], x; }" KERNEL(
+			"call f, (%d0); ld.param::func.u32 %r0, [%d0+8]; st.u32 [0], %r0;"));
+
+	CHECK_EQ(count_in(code, "ld.b32.param"), 1);
+	CHECK_EQ(count_in(code, "ld.b32.local"), 1);
+	CHECK(strstr(code, "ld.b32.param") < strstr(code, "ld.b32.local"));
+}
+
 static void the_escape_reaches_the_isa(void)
 {
 	CHECK_CONTAINS(CODE("vgpu.sreg 0, 19, %r1; st.u32 [%d0], %r1; vgpu.trap 0, 1;"),
@@ -206,5 +232,7 @@ TAP_MAIN(TAP_CASE(an_index_takes_one_madw_before_each_access),
 	 TAP_CASE(ordered_and_convergent_instructions_all_stay), TAP_CASE(invariants_come_first),
 	 TAP_CASE(a_loop_has_one_way_back), TAP_CASE(only_recursion_needs_a_stack),
 	 TAP_CASE(a_child_kernel_and_thread_variables_come_along),
+	 TAP_CASE(a_full_pool_still_takes_a_predicate),
+	 TAP_CASE(a_qualifier_says_whose_parameters_a_register_points_to),
 	 TAP_CASE(the_escape_reaches_the_isa), TAP_CASE(notes_name_places),
 	 TAP_CASE(shared_variables_can_be_spaced), TAP_CASE(threads_compile_the_same_image))

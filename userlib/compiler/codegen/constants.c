@@ -37,7 +37,8 @@ static void pool_source(struct compilation *c, struct ir_function *function, str
 	uint64_t bits = insn->src[index]->bits;
 	struct ir_value *low;
 
-	if (c->constants.count < NEARLY_FULL) {
+	/* A predicate, which could not be built, is such a field. */
+	if (c->constants.count < NEARLY_FULL || bits <= FIELD_MASK) {
 		constant_index(c, bits);
 	} else if (!*map_slot(&c->arena, &c->constant_indices, bits)) {
 		low = build_word(&at, bits);

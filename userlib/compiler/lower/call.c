@@ -108,8 +108,12 @@ void make_storage(struct lower *l, const struct ptx_symbol *symbol, struct stora
 	if (symbol->space == VGPU_SPACE_PARAM)
 		raise_to(&align, word_size(symbol->size));
 	storage->space = VGPU_SPACE_LOCAL;
+	if (function->on_stack && align > FRAME_ALIGN) {
+		storage->slack = align - FRAME_ALIGN;
+		align = FRAME_ALIGN;
+	}
 	storage->offset = align_up(base + l->frame_top + gap, align) - base;
-	end = storage->offset + align_up(symbol->size, 4) + gap;
+	end = storage->offset + align_up(symbol->size, 4) + storage->slack + gap;
 	if (base + end > VGPU_MAX_LOCAL_SIZE)
 		fail(&l->c->failure, VGPU_PTX_LIMIT, symbol->text->name, symbol->line,
 		     "with %.200s, local memory is over %u bytes a thread", symbol->name->text,
@@ -185,9 +189,13 @@ static void access_word(struct lower *l, const struct ptx_symbol *symbol, uint32
 {
 	const struct storage *storage = &l->in->locals[symbol->index];
 
+	if (!storage->slots && storage->space == VGPU_SPACE_PARAM)
+		reject(l, VGPU_PTX_INVALID,
+		       "%s is a parameter of the kernel, which a call cannot take",
+		       symbol->name->text);
 	if (!storage->slots)
-		move_word(l, frame_address(l, storage->offset), index * word_size(symbol->size),
-			  word, is_store);
+		move_word(l, frame_address(l, storage), index * word_size(symbol->size), word,
+			  is_store);
 	else if (is_store)
 		write_variable(l, &storage->slots[index], word->value);
 	else
@@ -307,6 +315,8 @@ static struct words inline_call(struct lower *l, const struct ptx_function *call
 	uint32_t frame_top = l->frame_top;
 	struct words results;
 
+	/* In a block of its own, no sum of the callee's is contracted with a product of the caller's. */
+	start_block(l, new_block(l));
 	l->in = new_instance(l, callee);
 	results = lower_between(l, arguments);
 	l->in = caller;

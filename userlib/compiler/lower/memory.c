@@ -93,12 +93,32 @@ void emit_store(struct lower *l, const struct access *access, enum ir_file file,
 	     1 + count);
 }
 
+static bool is_in_slots(const struct lower *l, const struct ptx_operand *base)
+{
+	return base->kind == PTX_OPERAND_SYMBOL && !base->negated && !base->selector &&
+	       base->symbol->is_local && l->in->locals[base->symbol->index].slots;
+}
+
+/*
+ * Takes the space of an access. A bare .param means the parameters of the function that it is in.
+ * Those of a device function are in local memory once their address is in a register.
+ */
+static enum vgpu_space take_space_for(struct lower *l, const struct ptx_operand *base)
+{
+	if (base && base->kind == PTX_OPERAND_REGISTER &&
+	    take_choice(l, l->in->function->is_kernel ? "param::func" : "param param::func") >= 0)
+		return VGPU_SPACE_LOCAL;
+	return take_space(l);
+}
+
 static struct transfer take_transfer(struct lower *l, unsigned int address, unsigned int data)
 {
-	enum vgpu_space space = take_space(l);
+	const struct ptx_operand *brackets = operand(l, address);
+	bool is_address = brackets->kind == PTX_OPERAND_ADDRESS && brackets->nr_elements == 1;
+	const struct ptx_operand *base = is_address ? brackets->elements : NULL;
+	enum vgpu_space space = take_space_for(l, base);
 	struct transfer t = { .type = take_type(l, STORABLE) };
 	unsigned int ordering = take_ordering(l, VGPU_ORDER_WEAK);
-	const struct ptx_operand *brackets = operand(l, address), *base = brackets->elements;
 
 	t.count = 1u << (1 + take_choice(l, "v2 v4 v8"));
 	t.element_size = ptx_type_bits(t.type) / 8;
@@ -107,9 +127,7 @@ static struct transfer take_transfer(struct lower *l, unsigned int address, unsi
 		refuse(l, "an access of over %u bytes is not supported", WIDEST_ACCESS);
 	if (take_cache_hints(l))
 		operand(l, 2);
-	if (brackets->kind == PTX_OPERAND_ADDRESS && brackets->nr_elements == 1 &&
-	    base->kind == PTX_OPERAND_SYMBOL && base->symbol->is_local &&
-	    l->in->locals[base->symbol->index].slots) {
+	if (base && is_in_slots(l, base)) {
 		t.param = base->symbol;
 		t.param_offset = base->bits;
 	} else {

@@ -93,37 +93,36 @@ static enum vgpu_space need_space(struct lower *l)
 	return space;
 }
 
+/* The address has lost its upper half if the program has kept it in 32 bits. */
+static struct ir_value *generic_from_constant(struct lower *l, struct ir_value *address)
+{
+	struct ir_value *is_cut = EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, EMIT(l, HI, address),
+					   constant(l, 0));
+
+	return EMIT(l, SEL_B64, widen_constant_address(l, EMIT(l, LO, address)), address, is_cut);
+}
+
 static void lower_cvta(struct lower *l)
 {
 	bool from_generic = take_flag(l, "to");
 	enum vgpu_space space = need_space(l);
 	struct ir_value *address = get_src(l, 1, take_type(l, TYPE(U64)));
 
-	if (!from_generic)
+	if (!from_generic && space == VGPU_SPACE_CONST)
+		address = generic_from_constant(l, address);
+	else if (!from_generic)
 		address = to_generic(l, space, address);
 	else if (space > VGPU_SPACE_CONST)
 		address = EMIT(l, ZEXT, EMIT(l, LO, address));
 	set_dst(l, 0, PTX_U64, address);
 }
 
-/* Constant memory is the part of global memory that the module's constant variables span. */
 static struct ir_value *is_in_const(struct lower *l, struct ir_value *address)
 {
-	const struct vgpu_ptx_module *module = &l->c->module->public;
-	uint64_t start = UINT64_MAX, end = 0;
+	struct span span = constant_span(l->c);
 
-	for (uint32_t i = 0; i < module->nr_variables; i++) {
-		uint64_t at = l->c->placement->addresses[i], size = module->variables[i].size;
-
-		if (module->variables[i].space == VGPU_SPACE_CONST) {
-			start = at < start ? at : start;
-			end = at + size > end ? at + size : end;
-		}
-	}
-	if (!end)
-		return constant(l, false);
-	return EMIT_MOD(l, SETP_U64, VGPU_CMP_LT, EMIT(l, SUB_B64, address, constant(l, start)),
-			constant(l, end - start));
+	return EMIT_MOD(l, SETP_U64, VGPU_CMP_LT,
+			EMIT(l, SUB_B64, address, constant(l, span.start)), constant(l, span.size));
 }
 
 static void lower_isspacep(struct lower *l)

@@ -84,11 +84,17 @@ const struct ptx_symbol *definition_of(struct lower *l, const struct ptx_symbol 
 	return symbol->definition;
 }
 
-struct ir_value *frame_address(struct lower *l, uint32_t offset)
+struct ir_value *frame_address(struct lower *l, const struct storage *storage)
 {
+	struct ir_value *address;
+
 	if (!l->at.function->on_stack)
-		return constant(l, l->at.function->frame_base + offset);
-	return EMIT(l, ADD_B32, get_fixed(l, IR_R, FIXED_STACK_POINTER), constant(l, offset));
+		return constant(l, l->at.function->frame_base + storage->offset);
+	address = EMIT(l, ADD_B32, get_fixed(l, IR_R, FIXED_STACK_POINTER),
+		       constant(l, storage->offset + storage->slack));
+	return storage->slack ?
+		       EMIT(l, AND_B32, address, constant(l, -(storage->slack + FRAME_ALIGN))) :
+		       address;
 }
 
 struct ir_value *symbol_address(struct lower *l, const struct ptx_symbol *symbol)
@@ -105,7 +111,7 @@ struct ir_value *symbol_address(struct lower *l, const struct ptx_symbol *symbol
 		invalid(l, "%s can only be accessed by ld.param and st.param", symbol->name->text);
 	if (storage->space == VGPU_SPACE_PARAM)
 		return constant(l, storage->offset);
-	return EMIT(l, ZEXT, frame_address(l, storage->offset));
+	return EMIT(l, ZEXT, frame_address(l, storage));
 }
 
 struct ir_value *to_generic(struct lower *l, enum vgpu_space space, struct ir_value *address)
@@ -119,6 +125,14 @@ struct ir_value *to_generic(struct lower *l, enum vgpu_space space, struct ir_va
 	if (!windows[space])
 		return address;
 	return EMIT(l, PACK, EMIT(l, LO, address), constant(l, windows[space] >> 32));
+}
+
+/* On a GPU such an address fits 32 bits, so programs keep it in an r. Here it is a global one. */
+struct ir_value *widen_constant_address(struct lower *l, struct ir_value *low)
+{
+	struct ir_value *start = constant(l, constant_span(l->c).start);
+
+	return EMIT(l, ADD_B64, EMIT(l, ZEXT, EMIT(l, SUB_B32, low, start)), start);
 }
 
 static struct ir_value *read_with_offset(struct lower *l, struct ptx_operand from,
@@ -152,6 +166,8 @@ static struct ir_value *read_scalar(struct lower *l, const struct ptx_operand *f
 			invalid(l, "a float literal cannot be a .%s", ptx_type_name(type));
 		return constant(l, bits);
 	case PTX_OPERAND_SYMBOL:
+		if (from->negated || from->selector)
+			invalid(l, "%s takes no sign or selector", from->symbol->name->text);
 		if (from->symbol->opaque)
 			return read_opaque(l, from);
 		value = symbol_address(l, from->symbol);
@@ -244,6 +260,11 @@ static enum vgpu_space space_of_variable(struct lower *l, const struct ptx_symbo
 	return space;
 }
 
+static bool is_narrow_register(const struct ptx_operand *address)
+{
+	return address->kind == PTX_OPERAND_REGISTER && file_of(address->reg->type) == IR_R;
+}
+
 enum vgpu_space get_address(struct lower *l, unsigned int index, enum vgpu_space space,
 			    struct ir_value **base, uint32_t *offset)
 {
@@ -260,10 +281,16 @@ enum vgpu_space get_address(struct lower *l, unsigned int index, enum vgpu_space
 	if (address.kind == PTX_OPERAND_SYMBOL && definition_of(l, address.symbol))
 		space = space_of_variable(l, address.symbol, space);
 	is_wide = space <= VGPU_SPACE_CONST;
-	if (is_wide && address.kind == PTX_OPERAND_REGISTER && file_of(address.reg->type) == IR_R)
+	if (space == VGPU_SPACE_CONST && is_narrow_register(&address)) {
+		/* The register alone may lie before the start of constant memory. */
+		*base = EMIT(l, ADD_B32, read_raw(l, &address, PTX_U32), constant(l, displacement));
+		*base = widen_constant_address(l, *base);
+		displacement = 0;
+	} else if (is_wide && is_narrow_register(&address)) {
 		*base = EMIT(l, ZEXT, read_raw(l, &address, PTX_U32));
-	else
+	} else {
 		*base = read_raw(l, &address, is_wide ? PTX_U64 : PTX_U32);
+	}
 	*offset = displacement;
 	if (is_wide && displacement != (int32_t)displacement) {
 		*base = EMIT(l, ADD_B64, *base, constant(l, displacement));

@@ -15,6 +15,8 @@ struct storage {
 	/* Without slots: VGPU_SPACE_LOCAL and a place in the frame, or VGPU_SPACE_PARAM. */
 	enum vgpu_space space;
 	uint32_t offset;
+	/* A variable that is more aligned than the stack starts up to this much after @offset. */
+	uint32_t slack;
 };
 
 /* One copy of a function's body: the unit's own, or an inlined one. */
@@ -80,8 +82,10 @@ enum ir_file file_of(enum ptx_type type);
 /* The address of a variable in its own space, or the id of a function, as a d. */
 struct ir_value *symbol_address(struct lower *l, const struct ptx_symbol *symbol);
 const struct ptx_symbol *definition_of(struct lower *l, const struct ptx_symbol *symbol);
-struct ir_value *frame_address(struct lower *l, uint32_t offset);
+struct ir_value *frame_address(struct lower *l, const struct storage *storage);
 struct ir_value *to_generic(struct lower *l, enum vgpu_space space, struct ir_value *address);
+/* The address in constant memory whose low half is @low. */
+struct ir_value *widen_constant_address(struct lower *l, struct ir_value *low);
 
 /* special.c: NULL if there is no such register. */
 struct ir_value *read_special(struct lower *l, const struct ptx_operand *name);

@@ -1,17 +1,22 @@
 // SPDX-License-Identifier: MIT
 /*
- * Gives a generic access the space that its address comes from. As in C, a pointer plus a number
- * stays in its object. The address in that space is the low half of the generic one.
+ * Gives a generic access the space that its address comes from: a pointer plus an index stays in
+ * its object. The address in that space is the low half of the generic one.
+ *
+ * Only what is made from narrower values counts as an index. Any other 64 bits may be a pointer or
+ * the distance between two, so that a sum with them may lie anywhere and a difference be no pointer.
  */
 #include "opt.h"
 
 #define MAX_ROUNDS 16
+/* An index that is scaled by fewer bits cannot reach from one window to the next. */
+#define MAX_SCALE_BITS 16
 
 /* An origin is a space with a window, or one of these. */
 enum {
 	NOT_YET = VGPU_SPACE_GENERIC,
-	NO_WINDOW = VGPU_SPACE_GLOBAL,
-	MIXED = VGPU_SPACE_CONST,
+	INDEX = VGPU_SPACE_GLOBAL,
+	UNKNOWN = VGPU_SPACE_CONST,
 };
 
 static uint8_t origin_of_high_half(uint32_t high)
@@ -23,7 +28,7 @@ static uint8_t origin_of_high_half(uint32_t high)
 	if (high == VGPU_WINDOW_PARAM >> 32)
 		return VGPU_SPACE_PARAM;
 	/* A number this large may take an address out of its window. */
-	return (high + (1u << 15)) >> 16 ? MIXED : NO_WINDOW;
+	return (high + (1u << 15)) >> 16 ? UNKNOWN : INDEX;
 }
 
 static uint8_t origin_of(const uint8_t *origins, const struct ir_value *value)
@@ -39,9 +44,16 @@ static uint8_t either(const uint8_t *origins, struct ir_value *const *values, ui
 		uint8_t origin = origin_of(origins, values[i]);
 
 		if (origin != NOT_YET)
-			all = all == NOT_YET || all == origin ? origin : MIXED;
+			all = all == NOT_YET || all == origin ? origin : UNKNOWN;
 	}
 	return all;
+}
+
+static uint8_t origin_if_scaled(const uint8_t *origins, const struct ir_insn *insn, uint64_t limit)
+{
+	bool is_small = ir_is_constant(insn->src[1]) && insn->src[1]->bits < limit;
+
+	return is_small && origin_of(origins, insn->src[0]) == INDEX ? INDEX : UNKNOWN;
 }
 
 static uint8_t origin_of_result(const uint8_t *origins, const struct ir_insn *insn)
@@ -55,7 +67,7 @@ static uint8_t origin_of_result(const uint8_t *origins, const struct ir_insn *in
 		return either(origins, insn->src, 2);
 	case VGPU_OP_PACK:
 		return ir_is_constant(insn->src[1]) ? origin_of_high_half(insn->src[1]->bits) :
-						      NO_WINDOW;
+						      UNKNOWN;
 	case VGPU_OP_MADW_S32:
 	case VGPU_OP_MADW_U32:
 		return origin_of(origins, insn->src[2]);
@@ -63,14 +75,18 @@ static uint8_t origin_of_result(const uint8_t *origins, const struct ir_insn *in
 	case VGPU_OP_SUB_B64:
 		a = origin_of(origins, insn->src[0]);
 		b = origin_of(origins, insn->src[1]);
-		if (b == NO_WINDOW)
+		if (b == INDEX)
 			return a;
-		return a == NO_WINDOW && insn->opcode == VGPU_OP_ADD_B64 ? b : MIXED;
+		return a == INDEX && insn->opcode == VGPU_OP_ADD_B64 ? b : UNKNOWN;
+	case VGPU_OP_SEXT:
+	case VGPU_OP_ZEXT:
+		return INDEX;
+	case VGPU_OP_SHL_B64:
+		return origin_if_scaled(origins, insn, MAX_SCALE_BITS);
+	case VGPU_OP_MUL_B64:
+		return origin_if_scaled(origins, insn, 1u << MAX_SCALE_BITS);
 	default:
-		for (uint32_t i = 0; i < insn->nr_srcs && !ir_info(insn->opcode)->flags; i++)
-			if (insn->src[i]->file == IR_D && origins[insn->src[i]->id] != NO_WINDOW)
-				return MIXED;
-		return NO_WINDOW;
+		return UNKNOWN;
 	}
 }
 

@@ -59,7 +59,8 @@ bool ptx_literal_bits(const struct ptx_operand *literal, enum ptx_type type, uin
 	if (is_integer && !ptx_type_in(type, TYPES_FLOAT))
 		return true;
 	if (ptx_type_in(type, TYPE(F64) | TYPE(B64))) {
-		if (literal->kind != PTX_OPERAND_F64)
+		/* NVIDIA's assembler does not convert a 0f literal: it pads the bits with zeroes. */
+		if (is_integer)
 			memcpy(bits, &f64, sizeof(f64));
 		return true;
 	}

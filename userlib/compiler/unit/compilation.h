@@ -61,6 +61,10 @@ struct placed_variable {
 	uint32_t offset;
 };
 
+struct span {
+	uint64_t start, size;
+};
+
 struct compilation {
 	const struct ptx_module *module;
 	const struct vgpu_ptx_placement *placement;
@@ -78,6 +82,8 @@ struct compilation {
 	DECLARE_VECTOR(struct placed_variable *) shared, thread_variables;
 	DECLARE_VECTOR(const struct ptx_symbol *) library_symbols;
 	uint32_t shared_size;
+	/* For constant_span(), once it has been asked. */
+	const struct span *constant_span;
 	bool needs_stack, has_transactions;
 	/* The end of what precedes the frames in local memory. */
 	uint32_t frames_start;
@@ -102,6 +108,8 @@ void dump_units(const struct compilation *c, FILE *out);
 /* variables.c: gives an offset to each variable of a block or a thread. */
 void lay_out_variables(struct compilation *c);
 uint32_t variable_offset(struct compilation *c, const struct ptx_symbol *definition);
+/* Constant memory is the part of global memory that the module's constant variables span. */
+struct span constant_span(struct compilation *c);
 
 /* recursion.c: finds the cycles of the call graph, and fills @bottom_up. */
 void order_units(struct compilation *c);

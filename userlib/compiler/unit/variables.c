@@ -83,3 +83,24 @@ uint32_t variable_offset(struct compilation *c, const struct ptx_symbol *definit
 
 	return variable->offset;
 }
+
+struct span constant_span(struct compilation *c)
+{
+	const struct vgpu_ptx_module *module = &c->module->public;
+	uint64_t start = UINT64_MAX, end = 0;
+	struct span span;
+
+	if (c->constant_span)
+		return *c->constant_span;
+	for (uint32_t i = 0; i < module->nr_variables; i++) {
+		uint64_t at = c->placement->addresses[i], size = module->variables[i].size;
+
+		if (module->variables[i].space == VGPU_SPACE_CONST) {
+			start = at < start ? at : start;
+			end = at + size > end ? at + size : end;
+		}
+	}
+	span = end ? (struct span){ start, end - start } : (struct span){};
+	c->constant_span = arena_copy(&c->arena, &span, sizeof(span));
+	return span;
+}
