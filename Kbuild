@@ -8,6 +8,8 @@ CONFIG_DRM_VGPU := m
 CONFIG_DRM_VGPU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
 endif
 
+include $(src)/driver/hw/simd/arch/builds.mk
+
 vgpu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(filter-out %.mod.c, \
 	$(wildcard $(addprefix $(src)/,$(1))))))
 
@@ -16,10 +18,11 @@ vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c)
 # The kernel has no observers, and so nothing of observer/.
 vgpu-engine := $(call vgpu-objects, \
 	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c))
-vgpu-avx2 := $(if $(CONFIG_X86_64),$(vgpu-portable:.o=.avx2.o))
+vgpu-builds := $(vgpu-simd-builds-$(if $(CONFIG_X86_64),x86_64,aarch64))
+vgpu-simd := $(vgpu-portable) $(foreach build,$(vgpu-builds),$(vgpu-portable:.o=.$(build).o))
 
 obj-$(CONFIG_DRM_VGPU) += vgpu.o
-vgpu-y := $(vgpu-driver) $(vgpu-engine) driver/hw/os/kernel.o $(vgpu-portable) $(vgpu-avx2)
+vgpu-y := $(vgpu-driver) $(vgpu-engine) driver/hw/os/kernel.o $(vgpu-simd)
 
 vgpu_kunit-y := $(call vgpu-objects,tests/kunit/*.c)
 obj-$(if $(vgpu_kunit-y),$(CONFIG_DRM_VGPU_KUNIT_TEST)) += vgpu_kunit.o
@@ -32,16 +35,19 @@ ccflags-$(CONFIG_ARM64) += -mno-outline-atomics
 # Only the instruction handlers may touch vector registers. The kernel's stack is aligned to 8
 # bytes, and x86's flags say so, which makes the compiler realign a frame that spills a vector.
 # UML names no flags, and runs on a stack that is aligned as in any process.
-vgpu-simd-flags := $(if $(CONFIG_UML),-msse -msse2,$(CC_FLAGS_FPU)) \
-	-ffp-contract=off -fno-math-errno -frounding-math -Wno-psabi -fno-tree-slp-vectorize
-vgpu-avx2-flags := -DVGPU_BUILD_AVX2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
+vgpu-fpu-flags := $(if $(CONFIG_UML),-msse -msse2,$(CC_FLAGS_FPU))
 
-$(foreach o,$(vgpu-portable) $(vgpu-avx2),$(eval CFLAGS_$(o) += $(vgpu-simd-flags)) \
+$(foreach o,$(vgpu-simd),$(eval CFLAGS_$(o) += $(vgpu-fpu-flags) $(vgpu-simd-flags)) \
 	$(eval CFLAGS_REMOVE_$(o) += $(CC_FLAGS_NO_FPU)))
-$(foreach o,$(vgpu-avx2),$(eval CFLAGS_$(o) += $(vgpu-avx2-flags)))
 
-$(obj)/%.avx2.o: $(src)/%.c FORCE
-	$(call if_changed_rule,cc_o_c)
+define vgpu-simd-build
+$(foreach o,$(vgpu-portable:.o=.$(1).o), \
+	$(eval CFLAGS_$(o) += -DVGPU_SIMD_BUILD=$(1) $(vgpu-simd-flags-$(1))))
+$(obj)/%.$(1).o: $(src)/%.c FORCE
+	$$(call if_changed_rule,cc_o_c)
+endef
+
+$(foreach build,$(vgpu-builds),$(eval $(call vgpu-simd-build,$(build))))
 
 # Stable kernels take API changes too, so only compiling tells which form this one has. The file
 # must compile with no probe chosen, or else every probe would fail for some other reason.

@@ -24,6 +24,12 @@ static inline void vgpu_fpu_set_mode(u64 mode)
 	__asm__ __volatile__("ldmxcsr %0" : : "m"(mxcsr) : "memory");
 }
 
+/* @round is a VGPU_ROUND_*, which are numbered as x86's are. */
+static __always_inline void vgpu_fpu_set_rounding(u32 round)
+{
+	vgpu_fpu_set_mode(VGPU_FPU_DEFAULT_MODE | round << 13);
+}
+
 #elif defined(__aarch64__)
 
 #define VGPU_FPU_DEFAULT_MODE 0
@@ -39,6 +45,11 @@ static inline u64 vgpu_fpu_mode(void)
 static inline void vgpu_fpu_set_mode(u64 mode)
 {
 	__asm__ __volatile__("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+
+static __always_inline void vgpu_fpu_set_rounding(u32 round)
+{
+	vgpu_fpu_set_mode(VGPU_FPU_DEFAULT_MODE | (round & 1) << 23 | (round & 2) << 21);
 }
 
 #else

@@ -26,6 +26,7 @@
 #include <linux/sprintf.h>
 #include <linux/stdarg.h>
 #include <linux/string.h>
+#include <linux/stringify.h>
 #include <linux/time64.h>
 #include <linux/types.h>
 #include <linux/wait.h>

@@ -43,7 +43,12 @@ typedef __s64 s64;
 #define NSEC_PER_SEC 1000000000L
 
 #undef __always_inline
+/* VGPU_SMALL_CODE is for a test that would rather be compiled quickly. */
+#ifdef VGPU_SMALL_CODE
+#define __always_inline inline
+#else
 #define __always_inline inline __attribute__((__always_inline__))
+#endif
 #define noinline __attribute__((__noinline__))
 #define OPTIMIZER_HIDE_VAR(var) __asm__("" : "+r"(var))
 #define fallthrough __attribute__((__fallthrough__))
@@ -51,6 +56,9 @@ typedef __s64 s64;
 #define __printf(string, first) __attribute__((__format__(printf, string, first)))
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define VGPU_STRING(text) #text
+#define __stringify(text) VGPU_STRING(text)
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n) (1ul << (n))

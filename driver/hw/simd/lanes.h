@@ -9,7 +9,7 @@
 #ifndef VGPU_HW_SIMD_LANES_H
 #define VGPU_HW_SIMD_LANES_H
 
-#include "vector.h"
+#include "arch/arch.h"
 
 #define VGPU_HANDLER(name) \
 	void VGPU_SIMD(vgpu_op_##name)(struct vgpu_gang * gang, const struct vgpu_op *op)
@@ -21,6 +21,17 @@ VGPU_OPCODES(VGPU_DECLARE_HANDLER)
 
 /* Bytes in a warp's lanes, or a gang's rows. */
 #define VGPU_WARP_BYTES(bits) (VGPU_WARP_SIZE * (bits) / 8)
+
+/* A bit for each of a warp's lanes of @bits, from @condition, an expression of the vector's index i. */
+#define vgpu_lanes_where(bits, condition)                                 \
+	({                                                                \
+		vs32 masks[VGPU_WARP_VECTORS * (bits) / 32];              \
+                                                                          \
+		VGPU_UNROLL                                               \
+		for (u32 i = 0; i < VGPU_WARP_VECTORS * (bits) / 32; i++) \
+			masks[i] = (vs32)(condition);                     \
+		vgpu_warp_bits(masks, bits);                              \
+	})
 
 /* Spells out the lanes of a compact value for @warps. */
 void VGPU_SIMD(vgpu_expand)(struct vgpu_value *value, u32 warps);
@@ -100,14 +111,20 @@ static __always_inline void vgpu_broadcast(struct vgpu_value *value, u32 bits, u
 		rows[i] = bits == 32 ? (vu64)vgpu_splat32(x) : vgpu_splat64(x);
 }
 
-/* Either side may be in a program's memory, where it is aligned only to a lane. */
+/*
+ * Copies one row, or several. Either side may be in a program's memory, where it is aligned only
+ * to a lane.
+ */
 static __always_inline void vgpu_copy_lanes(void *dst, const void *src, u32 bytes)
 {
 	typedef vu32 unaligned __aligned(4);
+	typedef ru32 unaligned_row __aligned(4);
 
 	VGPU_UNROLL
 	for (u32 i = 0; i < bytes / sizeof(vu32); i++)
 		((unaligned *)dst)[i] = ((const unaligned *)src)[i];
+	if (bytes % sizeof(vu32))
+		((unaligned_row *)(dst + bytes))[-1] = ((const unaligned_row *)(src + bytes))[-1];
 }
 
 static __always_inline void vgpu_copy_warp(void *dst, const void *src, u32 bits)
@@ -242,30 +259,45 @@ static __always_inline void vgpu_test(const struct vgpu_gang *gang, union vgpu_m
 }
 
 /*
- * Defines a vgpu_warp_fn from an expression of a, b, c, d and mod. @type is that of the result,
- * whose lanes have @bits; the macros below add those of the sources. They are vectors with
- * equally many lanes, or all scalars.
+ * These define a vgpu_warp_fn from an expression of mod and the sources a, b and c. @type is that
+ * of the result, whose lanes have @bits, and @A, @B and @C are those of the sources. They are
+ * vectors with equally many lanes, or all scalars.
  */
-#define VGPU_WARP_FN(name, bits, type, expression, A, B, C, D)                       \
+#define VGPU_FN1(name, bits, type, A, expression)                                    \
 	static __always_inline void name(void *dst, const void *const *src, u32 mod) \
 	{                                                                            \
 		VGPU_UNROLL                                                          \
 		for (u32 i = 0; i < VGPU_WARP_BYTES(bits) / sizeof(type); i++) {     \
-			A B C D((type *)dst)[i] = (type)(expression);                \
+			const A a = ((const A *)src[0])[i];                          \
+                                                                                     \
+			((type *)dst)[i] = (type)(expression);                       \
 		}                                                                    \
 	}
-#define VGPU_ARG(type, name, n) const type name = ((const type *)src[n])[i];
 
-#define VGPU_FN1(name, bits, type, A, expression) \
-	VGPU_WARP_FN(name, bits, type, expression, VGPU_ARG(A, a, 0), , , )
-#define VGPU_FN2(name, bits, type, A, B, expression) \
-	VGPU_WARP_FN(name, bits, type, expression, VGPU_ARG(A, a, 0), VGPU_ARG(B, b, 1), , )
-#define VGPU_FN3(name, bits, type, A, B, C, expression)                                  \
-	VGPU_WARP_FN(name, bits, type, expression, VGPU_ARG(A, a, 0), VGPU_ARG(B, b, 1), \
-		     VGPU_ARG(C, c, 2), )
-#define VGPU_FN4(name, bits, type, A, expression)                                        \
-	VGPU_WARP_FN(name, bits, type, expression, VGPU_ARG(A, a, 0), VGPU_ARG(A, b, 1), \
-		     VGPU_ARG(A, c, 2), VGPU_ARG(A, d, 3))
+#define VGPU_FN2(name, bits, type, A, B, expression)                                 \
+	static __always_inline void name(void *dst, const void *const *src, u32 mod) \
+	{                                                                            \
+		VGPU_UNROLL                                                          \
+		for (u32 i = 0; i < VGPU_WARP_BYTES(bits) / sizeof(type); i++) {     \
+			const A a = ((const A *)src[0])[i];                          \
+			const B b = ((const B *)src[1])[i];                          \
+                                                                                     \
+			((type *)dst)[i] = (type)(expression);                       \
+		}                                                                    \
+	}
+
+#define VGPU_FN3(name, bits, type, A, B, C, expression)                              \
+	static __always_inline void name(void *dst, const void *const *src, u32 mod) \
+	{                                                                            \
+		VGPU_UNROLL                                                          \
+		for (u32 i = 0; i < VGPU_WARP_BYTES(bits) / sizeof(type); i++) {     \
+			const A a = ((const A *)src[0])[i];                          \
+			const B b = ((const B *)src[1])[i];                          \
+			const C c = ((const C *)src[2])[i];                          \
+                                                                                     \
+			((type *)dst)[i] = (type)(expression);                       \
+		}                                                                    \
+	}
 
 /*
  * Defines the handler of an instruction from the vgpu_warp_fn of the same name. It is vgpu_map() in
@@ -281,7 +313,7 @@ static __always_inline void vgpu_test(const struct vgpu_gang *gang, union vgpu_m
 		VGPU_SIMD(vgpu_expand_sources)(gang, op, count);                            \
 		name##_warps(gang, op);                                                     \
 	}                                                                                   \
-	VGPU_HANDLER(name)                                                                  \
+	void VGPU_SIMD(vgpu_op_##name)(struct vgpu_gang * gang, const struct vgpu_op *op)   \
 	{                                                                                   \
 		if (vgpu_map_rows(gang, op, bits, count, name, op->mod, rule))              \
 			return;                                                             \

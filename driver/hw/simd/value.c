@@ -2,28 +2,38 @@
 /* Moving values between registers and between shapes. */
 #include "lanes.h"
 
+/* Lanes of 32 bits go in row vectors; a row of 64-bit ones always fills whole vectors. */
 static __always_inline void expand_warps(const struct vgpu_value *value, u32 warps, u32 bits,
 					 u64 stride)
 {
-	const u32 lanes = VGPU_VECTOR_BYTES * 8 / bits, per_row = VGPU_ROW_LANES / lanes;
-	vu64 *out = (vu64 *)(value->rows + VGPU_WARP_BYTES(bits)),
-	     ramp[VGPU_ROW_LANES / VGPU_LANES64];
+	const u32 lanes = bits == 32 ? VGPU_ROW_VECTOR_LANES : VGPU_LANES64;
+	const u32 per_row = VGPU_ROW_LANES / lanes;
+	void *out = value->rows + VGPU_WARP_BYTES(bits);
+	ru32 ramp32[VGPU_ROW_LANES / VGPU_ROW_VECTOR_LANES];
+	vu64 ramp64[VGPU_ROW_LANES / VGPU_LANES64];
 	const u8 *rows = value->rows;
 
 	VGPU_UNROLL
-	for (u32 i = 0; i < per_row; i++)
-		ramp[i] = bits == 32 ? (vu64)((VGPU_IOTA32 + i * lanes) * (u32)stride) :
-				       (VGPU_IOTA64 + i * lanes) * stride;
+	for (u32 i = 0; i < per_row; i++) {
+		if (bits == 32)
+			ramp32[i] = (VGPU_ROW_IOTA + i * lanes) * (u32)stride;
+		else
+			ramp64[i] = (VGPU_IOTA64 + i * lanes) * stride;
+	}
 	VGPU_UNROLL
 	for (u32 warp = 0; warp < VGPU_GANG_WARPS; warp++) {
 		if (!(warps & BIT(warp)))
 			continue;
 		VGPU_UNROLL
 		for (u32 i = warp * VGPU_WARP_ROWS * per_row;
-		     i < (warp + 1) * VGPU_WARP_ROWS * per_row; i++)
-			out[i] = bits == 32 ? (vu64)(((const u32 *)rows)[i / per_row] +
-						     (vu32)ramp[i % per_row]) :
-					      ((const u64 *)rows)[i / per_row] + ramp[i % per_row];
+		     i < (warp + 1) * VGPU_WARP_ROWS * per_row; i++) {
+			if (bits == 32)
+				((ru32 *)out)[i] = ((const u32 *)rows)[i / per_row] +
+						   ramp32[i % per_row];
+			else
+				((vu64 *)out)[i] = ((const u64 *)rows)[i / per_row] +
+						   ramp64[i % per_row];
+		}
 	}
 }
 
@@ -75,23 +85,13 @@ VGPU_HANDLER(mov_b64)
 	copy(gang, vgpu_operand(gang, op, 0), vgpu_operand(gang, op, 1), 64);
 }
 
-/* For vgpu_select32(), of which AVX2's reads only the signs. */
-static __always_inline vs32 choice_of(u32 lanes, u32 i, u32 bits)
-{
-#ifdef VGPU_BUILD_AVX2
-	return (vs32)(vgpu_splat32(lanes) << (31 - (VGPU_IOTA32 + i * VGPU_LANES32) / (bits / 32)));
-#else
-	return bits == 32 ? vgpu_lanes32(lanes, i) : (vs32)vgpu_lanes64(lanes, i);
-#endif
-}
-
 static __always_inline void blend_warp(void *dst, const void *yes, const void *no, u32 lanes,
 				       u32 bits)
 {
 	VGPU_UNROLL
 	for (u32 i = 0; i < VGPU_WARP_BYTES(bits) / sizeof(vu32); i++) {
-		((vu32 *)dst)[i] = vgpu_select32(choice_of(lanes, i, bits), ((const vu32 *)yes)[i],
-						 ((const vu32 *)no)[i]);
+		((vu32 *)dst)[i] = vgpu_select32(vgpu_choice(lanes, i, bits),
+						 ((const vu32 *)yes)[i], ((const vu32 *)no)[i]);
 	}
 }
 
@@ -101,8 +101,8 @@ static __always_inline u32 rows_outside(const union vgpu_mask *lanes,
 {
 	union vgpu_mask rest;
 
-	for (u32 i = 0; i < sizeof(rest) / sizeof(vu32); i++)
-		((vu32 *)&rest)[i] = ((const vu32 *)lanes)[i] & ~((const vu32 *)without)[i];
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++)
+		((ru32 *)&rest)[i] = ((const ru32 *)lanes)[i] & ~((const ru32 *)without)[i];
 	return vgpu_mask_rows(&rest);
 }
 
@@ -161,8 +161,8 @@ static __always_inline void choose(struct vgpu_gang *gang, const struct vgpu_op 
 	u32 some_hold;
 	u8 *lanes;
 
-	for (u32 i = 0; i < sizeof(fails) / sizeof(vu32); i++)
-		((vu32 *)&fails)[i] = ~((const vu32 *)holds)[i];
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++)
+		((ru32 *)&fails)[i] = ~((const ru32 *)holds)[i];
 	some_hold = rows_outside(&gang->active, &fails);
 	if (!some_fail || !some_hold) {
 		copy(gang, dst, some_hold ? a : b, bits);

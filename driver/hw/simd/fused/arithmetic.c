@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* 32-bit arithmetic that reads compact operands as they are, a row at a time. */
+/* 32-bit arithmetic that reads compact operands as they are, without spelling them out. */
 #include "../ops/floats.h"
 #include "specialised.h"
 
-#ifdef VGPU_BUILD_AVX2
+#if VGPU_SPECIALISES
 
-typedef vu32 row_fn(vu32 a, vu32 b, vu32 c);
+typedef vu32 vector_fn(vu32 a, vu32 b, vu32 c);
 
 /* A constant wherever these functions are used. */
 struct recipe {
-	row_fn *fn;
+	vector_fn *fn;
 	/* Its sources are so many operands, from this one on. */
 	int count;
 	int first;
@@ -25,25 +25,34 @@ struct recipe {
 static noinline void fix_nans(vf32 *lanes, u32 warps)
 {
 	for_each_bit(warp, warps)
-		for (u32 i = warp * VGPU_WARP_ROWS; i < (warp + 1) * VGPU_WARP_ROWS; i++)
+		for (u32 i = warp * VGPU_WARP_VECTORS; i < (warp + 1) * VGPU_WARP_VECTORS; i++)
 			lanes[i] = vgpu_choose32(vgpu_unordered32(lanes[i], lanes[i]),
 						 (vf32)vgpu_splat32(VGPU_NAN32), lanes[i]);
 }
 
-static __always_inline vs32 either_is_nan(vu32 a, vu32 b)
+static __always_inline vs32 find_nans(const vu32 *warp)
 {
-	return vgpu_unordered32((vf32)a, (vf32)b);
+	vs32 nans = {};
+
+	VGPU_UNROLL
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i += 2)
+		nans |= vgpu_unordered32((vf32)warp[i], (vf32)warp[i + 1]);
+	return nans;
 }
 
-/* Bytes from one row of a source to the next. */
-static __always_inline size_t row_step(u32 shape)
+/* Bytes from one warp of a source to the next. */
+static __always_inline size_t warp_step(u32 shape)
 {
-	return shape == VGPU_VARYING ? sizeof(vu32) : shape == VGPU_ROWWISE ? sizeof(u32) : 0;
+	if (shape == VGPU_VARYING)
+		return VGPU_WARP_BYTES(32);
+	return shape == VGPU_ROWWISE ? VGPU_WARP_ROWS * sizeof(u32) : 0;
 }
 
-static __always_inline vu32 row_at(const u8 *source, u32 shape)
+/* Vector @i of a warp that is varying or rowwise. */
+static __always_inline vu32 vector_at(const u8 *warp, u32 shape, size_t i)
 {
-	return shape == VGPU_VARYING ? *(const vu32 *)source : vgpu_splat32(*(const u32 *)source);
+	return shape == VGPU_VARYING ? ((const vu32 *)warp)[i] :
+				       vgpu_spread_rows((const u32 *)warp, i);
 }
 
 /*
@@ -54,7 +63,7 @@ static __always_inline vu32 row_at(const u8 *source, u32 shape)
 static __always_inline vs32 map_span(struct recipe recipe, u32 shapes, const u8 *const *rows,
 				     u32 *lanes, size_t first, size_t end)
 {
-	vu32 *out = (vu32 *)(lanes + first), fixed[3] = {}, in[3], results[VGPU_WARP_ROWS];
+	vu32 *out = (vu32 *)(lanes + first), fixed[3] = {}, in[3], results[VGPU_WARP_VECTORS];
 	const u8 *next[3];
 	vs32 nans = {};
 
@@ -63,31 +72,29 @@ static __always_inline vs32 map_span(struct recipe recipe, u32 shapes, const u8 
 		next[n] = SHAPE_OF(shapes, n) == VGPU_VARYING ?
 				  rows[n] + (VGPU_GANG_ROWS + first) * sizeof(u32) :
 				  rows[n] + first / VGPU_ROW_LANES * sizeof(u32);
-		fixed[n] = row_at(rows[n], VGPU_UNIFORM);
+		fixed[n] = vgpu_splat32(*(const u32 *)rows[n]);
 	}
 	do {
 		VGPU_UNROLL
-		for (size_t i = 0; i < VGPU_WARP_ROWS; i++) {
+		for (size_t i = 0; i < VGPU_WARP_VECTORS; i++) {
 			VGPU_UNROLL
 			for (int n = 0; n < 3; n++) {
 				const u32 shape = SHAPE_OF(shapes, n);
 
-				in[n] = shape ? row_at(next[n] + i * row_step(shape), shape) :
-						fixed[n];
+				in[n] = shape ? vector_at(next[n], shape, i) : fixed[n];
 			}
 			results[i] = recipe.fn(in[0], in[1], in[2]);
 			out[i] = results[i];
 		}
 		if (recipe.fixes_nans)
-			nans |= either_is_nan(results[0], results[1]) |
-				either_is_nan(results[2], results[3]);
+			nans |= find_nans(results);
 		VGPU_UNROLL
 		for (int n = 0; n < recipe.count; n++) {
-			next[n] += VGPU_WARP_ROWS * row_step(SHAPE_OF(shapes, n));
+			next[n] += warp_step(SHAPE_OF(shapes, n));
 			if (SHAPE_OF(shapes, n))
 				OPTIMIZER_HIDE_VAR(next[n]);
 		}
-		out += VGPU_WARP_ROWS;
+		out += VGPU_WARP_VECTORS;
 		OPTIMIZER_HIDE_VAR(out);
 	} while (out < (vu32 *)(lanes + end));
 	return nans;
@@ -150,10 +157,10 @@ static __always_inline bool map(struct vgpu_gang *gang, const struct vgpu_op *op
 	return false;
 }
 
-#define ROW_FN(name, expression)                                       \
-	static __always_inline vu32 name##_row(vu32 a, vu32 b, vu32 c) \
-	{                                                              \
-		return (vu32)(expression);                             \
+#define VECTOR_FN(name, expression)                                       \
+	static __always_inline vu32 name##_vector(vu32 a, vu32 b, vu32 c) \
+	{                                                                 \
+		return (vu32)(expression);                                \
 	}
 
 /* The last arguments are those of the recipe. */
@@ -166,64 +173,61 @@ static __always_inline bool map(struct vgpu_gang *gang, const struct vgpu_op *op
 
 static __always_inline vf32 fused(vu32 a, vu32 b, vu32 c)
 {
-	return __builtin_ia32_vfmaddps256((vf32)a, (vf32)b, (vf32)c);
+	return vgpu_fma32((vf32)a, (vf32)b, (vf32)c, VGPU_ROUND_NEAREST);
 }
 
-#define FLOAT_OPCODES(X)                              \
-	X(ADD_F32, add_f32, 2, (vf32)a + (vf32)b)     \
-	X(SUB_F32, sub_f32, 2, (vf32)a - (vf32)b)     \
-	X(MUL_F32, mul_f32, 2, ((vf32)a) * ((vf32)b)) \
-	X(FMA_F32, fma_f32, 3, fused(a, b, c))        \
-	X(ABS_F32, abs_f32, 1, vgpu_abs32((vf32)a))   \
-	X(NEG_F32, neg_f32, 1, -(vf32)a)
-
 /* The loose handler is for results whose NaNs stay hidden. */
-#define DEFINE_FLOAT(NAME, name, count, expression)                                         \
-	ROW_FN(name, expression)                                                            \
-	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, true, 0) \
-	FAST_HANDLER(loose_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, 0)
-FLOAT_OPCODES(DEFINE_FLOAT)
+#define FAST_FLOAT(name, count, expression)                                                    \
+	VECTOR_FN(name, expression)                                                            \
+	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_vector, count, 1, true, 0) \
+	FAST_HANDLER(loose_##name, VGPU_SIMD(vgpu_op_##name), name##_vector, count, 1, false, 0)
 
-/* These two are in every exponential of nvcc's. Of a NaN, maxps gives its second operand. */
-ROW_FN(saturated_sub, __builtin_ia32_minps256(__builtin_ia32_maxps256((vf32)a - (vf32)b, (vf32){}),
-					      vgpu_float32(1)))
-FAST_HANDLER(fast_saturated_sub, VGPU_SIMD(vgpu_op_sub_f32), saturated_sub_row, 2, 1, false, 0)
+FAST_FLOAT(add_f32, 2, (vf32)a + (vf32)b)
+FAST_FLOAT(sub_f32, 2, (vf32)a - (vf32)b)
+FAST_FLOAT(mul_f32, 2, ((vf32)a) * ((vf32)b))
+FAST_FLOAT(fma_f32, 3, fused(a, b, c))
+FAST_FLOAT(abs_f32, 1, vgpu_abs32((vf32)a))
+FAST_FLOAT(neg_f32, 1, -(vf32)a)
+
+/* These two are in every exponential of nvcc's. A NaN becomes 0. */
+VECTOR_FN(saturated_sub,
+	  vgpu_lesser32(vgpu_greater32((vf32)a - (vf32)b, (vf32){}), vgpu_float32(1)))
+FAST_HANDLER(fast_saturated_sub, VGPU_SIMD(vgpu_op_sub_f32), saturated_sub_vector, 2, 1, false, 0)
 
 static void fast_rounded_fma(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
-	vgpu_set_rounding(VGPU_FLOAT_ROUND(op->mod));
+	vgpu_fpu_set_rounding(VGPU_FLOAT_ROUND(op->mod));
 	fast_fma_f32(gang, op);
-	vgpu_set_rounding(VGPU_ROUND_NEAREST);
+	vgpu_fpu_set_rounding(VGPU_ROUND_NEAREST);
 }
 
-/* The processor's own is right unless the limit is a NaN, or the zero that would lose a tie. */
-#define FAST_LIMIT(name, builtin, losing_zero)                                            \
-	ROW_FN(name, builtin((vf32)a, (vf32)b))                                           \
-	static void fast_##name(struct vgpu_gang *gang, const struct vgpu_op *op)         \
-	{                                                                                 \
-		u32 limit = *(const u32 *)vgpu_operand(gang, op, 2)->rows;                \
-                                                                                          \
-		if (limit == (losing_zero) || (limit & ~VGPU_SIGN32) > VGPU_INFINITY32 || \
-		    !map(gang, op, (struct recipe){ name##_row, 2, 1, false, BIT(1) }))   \
-			VGPU_SIMD(vgpu_op_##name)(gang, op);                              \
+/* The primitive is right unless the limit is a NaN, or the zero that would lose a tie. */
+#define FAST_LIMIT(name, primitive, losing_zero)                                           \
+	VECTOR_FN(name, primitive((vf32)a, (vf32)b))                                       \
+	static void fast_##name(struct vgpu_gang *gang, const struct vgpu_op *op)          \
+	{                                                                                  \
+		u32 limit = *(const u32 *)vgpu_operand(gang, op, 2)->rows;                 \
+                                                                                           \
+		if (limit == (losing_zero) || (limit & ~VGPU_SIGN32) > VGPU_INFINITY32 ||  \
+		    !map(gang, op, (struct recipe){ name##_vector, 2, 1, false, BIT(1) })) \
+			VGPU_SIMD(vgpu_op_##name)(gang, op);                               \
 	}
 
-FAST_LIMIT(min_f32, __builtin_ia32_minps256, 0)
-FAST_LIMIT(max_f32, __builtin_ia32_maxps256, VGPU_SIGN32)
+FAST_LIMIT(min_f32, vgpu_lesser32, 0)
+FAST_LIMIT(max_f32, vgpu_greater32, VGPU_SIGN32)
 
-#define INTEGER_OPCODES(X)                                                               \
-	X(MUL_B32, mul_b32, 2, 0, (a * b))                                               \
-	X(AND_B32, and_b32, 2, 0, (a & b))                                               \
-	X(OR_B32, or_b32, 2, 0, a | b)                                                   \
-	X(XOR_B32, xor_b32, 2, 0, a ^ b)                                                 \
-	X(SHR_U32, shr_u32, 2, BIT(1), vgpu_shr32(a, b))                                 \
-	X(SHF_L, shf_l, 3, BIT(2), vgpu_shl32(b, c & 31) | vgpu_shr32(a, 32 - (c & 31))) \
-	X(SHF_R, shf_r, 3, BIT(2), vgpu_shr32(a, c & 31) | vgpu_shl32(b, 32 - (c & 31)))
+#define FAST_INTEGER(name, count, uniform, expression)                                       \
+	VECTOR_FN(name, expression)                                                          \
+	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_vector, count, 1, false, \
+		     uniform)
 
-#define DEFINE_INTEGER(NAME, name, count, uniform, expression) \
-	ROW_FN(name, expression)                               \
-	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_row, count, 1, false, uniform)
-INTEGER_OPCODES(DEFINE_INTEGER)
+FAST_INTEGER(mul_b32, 2, 0, (a * b))
+FAST_INTEGER(and_b32, 2, 0, (a & b))
+FAST_INTEGER(or_b32, 2, 0, a | b)
+FAST_INTEGER(xor_b32, 2, 0, a ^ b)
+FAST_INTEGER(shr_u32, 2, BIT(1), vgpu_shr32(a, b))
+FAST_INTEGER(shf_l, 3, BIT(2), vgpu_shl32(b, c & 31) | vgpu_shr32(a, 32 - (c & 31)))
+FAST_INTEGER(shf_r, 3, BIT(2), vgpu_shr32(a, c & 31) | vgpu_shl32(b, 32 - (c & 31)))
 
 /* Sums are as common among indices as among data. */
 static __always_inline bool add_rows(struct vgpu_gang *gang, const struct vgpu_op *op)
@@ -238,16 +242,17 @@ static __always_inline bool add_rows(struct vgpu_gang *gang, const struct vgpu_o
 		return false;
 	rows = shapes ? vgpu_set_rows(dst, 32, a->stride + b->stride) : vgpu_set_uniform(dst);
 	VGPU_UNROLL
-	for (u32 i = 0; i < VGPU_WARP_ROWS; i++)
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 		rows[i] = x[i] + y[i];
 	return true;
 }
 
-ROW_FN(add_b32, a + b)
+VECTOR_FN(add_b32, a + b)
 
 static void fast_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
-	if (!add_rows(gang, op) && !map(gang, op, (struct recipe){ add_b32_row, 2, 1, false, 0 }))
+	if (!add_rows(gang, op) &&
+	    !map(gang, op, (struct recipe){ add_b32_vector, 2, 1, false, 0 }))
 		VGPU_SIMD(vgpu_op_add_b32)(gang, op);
 }
 
@@ -268,52 +273,70 @@ static void fast_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
 	}
 
 /* A shift whose result goes only into this instruction, as in hashes and fields. */
-#define SHIFTED_OPCODES(X) \
-	X(AND_B32, and_b32, &) X(OR_B32, or_b32, |) X(XOR_B32, xor_b32, ^) X(ADD_B32, add_b32, +)
+#define FAST_SHIFTED(name, operator)                                                      \
+	VECTOR_FN(shl_##name, vgpu_shl32(a, b) operator c)                                \
+	VECTOR_FN(shr_##name, vgpu_shr32(a, b) operator c)                                \
+	FUSED_HANDLER(fast_shl_##name, shl_b32, name, shl_##name##_vector, false, BIT(1)) \
+	FUSED_HANDLER(fast_shr_##name, shr_u32, name, shr_##name##_vector, false, BIT(1))
 
-#define DEFINE_SHIFTED(NAME, name, operator)                                           \
-	ROW_FN(shl_##name, vgpu_shl32(a, b) operator c)                                \
-	ROW_FN(shr_##name, vgpu_shr32(a, b) operator c)                                \
-	FUSED_HANDLER(fast_shl_##name, shl_b32, name, shl_##name##_row, false, BIT(1)) \
-	FUSED_HANDLER(fast_shr_##name, shr_u32, name, shr_##name##_row, false, BIT(1))
-SHIFTED_OPCODES(DEFINE_SHIFTED)
+FAST_SHIFTED(and_b32, &)
+FAST_SHIFTED(or_b32, |)
+FAST_SHIFTED(xor_b32, ^)
+FAST_SHIFTED(add_b32, +)
 
-ROW_FN(fnma, fused((vu32) - (vf32)a, b, c))
-ROW_FN(fms, fused(a, b, (vu32) - (vf32)c))
-FUSED_HANDLER(fast_fnma, neg_f32, fma_f32, fnma_row, true, 0)
-FUSED_HANDLER(loose_fnma, neg_f32, fma_f32, fnma_row, false, 0)
-FUSED_HANDLER(fast_fms, neg_f32, fma_f32, fms_row, true, 0)
-FUSED_HANDLER(loose_fms, neg_f32, fma_f32, fms_row, false, 0)
+VECTOR_FN(fnma, fused((vu32) - (vf32)a, b, c))
+VECTOR_FN(fms, fused(a, b, (vu32) - (vf32)c))
+FUSED_HANDLER(fast_fnma, neg_f32, fma_f32, fnma_vector, true, 0)
+FUSED_HANDLER(loose_fnma, neg_f32, fma_f32, fnma_vector, false, 0)
+FUSED_HANDLER(fast_fms, neg_f32, fma_f32, fms_vector, true, 0)
+FUSED_HANDLER(loose_fms, neg_f32, fma_f32, fms_vector, false, 0)
 
-#define BY_NANS(name) (op->hides_nans ? loose_##name : fast_##name)
-#define CHOOSE_FLOAT(NAME, name, ...)     \
-	if (op->opcode == VGPU_OP_##NAME) \
-		return BY_NANS(name);
-#define CHOOSE(NAME, name, ...)           \
-	if (op->opcode == VGPU_OP_##NAME) \
-		return fast_##name;
-#define CHOOSE_SHIFTED(NAME, name, ...)                  \
-	if (op->opcode == VGPU_OP_##NAME && op->absorbs) \
-		return op->absorbs == VGPU_ABSORBS_SHL ? fast_shl_##name : fast_shr_##name;
+static const struct variants {
+	u16 opcode;
+	vgpu_handler *fast;
+	vgpu_handler *loose;
+	/* With the shift before it absorbed. */
+	vgpu_handler *shl;
+	vgpu_handler *shr;
+} variants[] = {
+	{ VGPU_OP_ADD_F32, .fast = fast_add_f32, .loose = loose_add_f32 },
+	{ VGPU_OP_SUB_F32, .fast = fast_sub_f32, .loose = loose_sub_f32 },
+	{ VGPU_OP_MUL_F32, .fast = fast_mul_f32, .loose = loose_mul_f32 },
+	{ VGPU_OP_FMA_F32, .fast = fast_fma_f32, .loose = loose_fma_f32 },
+	{ VGPU_OP_ABS_F32, .fast = fast_abs_f32, .loose = loose_abs_f32 },
+	{ VGPU_OP_NEG_F32, .fast = fast_neg_f32, .loose = loose_neg_f32 },
+	{ VGPU_OP_MIN_F32, .fast = fast_min_f32 },
+	{ VGPU_OP_MAX_F32, .fast = fast_max_f32 },
+	{ VGPU_OP_MUL_B32, .fast = fast_mul_b32 },
+	{ VGPU_OP_SHR_U32, .fast = fast_shr_u32 },
+	{ VGPU_OP_SHF_L, .fast = fast_shf_l },
+	{ VGPU_OP_SHF_R, .fast = fast_shf_r },
+	{ VGPU_OP_AND_B32, .fast = fast_and_b32, .shl = fast_shl_and_b32, .shr = fast_shr_and_b32 },
+	{ VGPU_OP_OR_B32, .fast = fast_or_b32, .shl = fast_shl_or_b32, .shr = fast_shr_or_b32 },
+	{ VGPU_OP_XOR_B32, .fast = fast_xor_b32, .shl = fast_shl_xor_b32, .shr = fast_shr_xor_b32 },
+	{ VGPU_OP_ADD_B32, .fast = fast_add_b32, .shl = fast_shl_add_b32, .shr = fast_shr_add_b32 },
+};
 
 vgpu_handler *VGPU_SIMD(vgpu_specialise_arithmetic)(const struct vgpu_op *op)
 {
 	if (op->opcode == VGPU_OP_SUB_F32 && op->mod == VGPU_FLOAT_SAT)
 		return fast_saturated_sub;
-	if (op->opcode == VGPU_OP_FMA_F32 && op->mod && op->mod == VGPU_FLOAT_ROUND(op->mod))
+	if (VGPU_HAS_FMA && op->opcode == VGPU_OP_FMA_F32 && op->mod &&
+	    op->mod == VGPU_FLOAT_ROUND(op->mod))
 		return fast_rounded_fma;
 	if (op->mod)
 		return NULL;
 	if (op->absorbs == VGPU_ABSORBS_NEG_FACTOR)
-		return BY_NANS(fnma);
+		return op->hides_nans ? loose_fnma : fast_fnma;
 	if (op->absorbs == VGPU_ABSORBS_NEG_ADDEND)
-		return BY_NANS(fms);
-	SHIFTED_OPCODES(CHOOSE_SHIFTED)
-	FLOAT_OPCODES(CHOOSE_FLOAT)
-	INTEGER_OPCODES(CHOOSE)
-	CHOOSE(ADD_B32, add_b32)
-	CHOOSE(MIN_F32, min_f32)
-	CHOOSE(MAX_F32, max_f32)
+		return op->hides_nans ? loose_fms : fast_fms;
+	for (const struct variants *of = variants; of < variants + ARRAY_SIZE(variants); of++) {
+		if (of->opcode != op->opcode)
+			continue;
+		if (op->absorbs)
+			return op->absorbs == VGPU_ABSORBS_SHL ? of->shl : of->shr;
+		return op->hides_nans && of->loose ? of->loose : of->fast;
+	}
 	return NULL;
 }
 

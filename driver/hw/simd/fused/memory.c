@@ -3,7 +3,7 @@
 #include "../memory/tlb.h"
 #include "specialised.h"
 
-#ifdef VGPU_BUILD_AVX2
+#if VGPU_SPECIALISES
 
 /* How far the base of an index may move from the one that the TLB knows, in elements. */
 #define MAX_MOVE (1u << 29)
@@ -27,7 +27,7 @@ static __always_inline struct vgpu_translation confine_rows(const struct vgpu_ga
 		return (struct vgpu_translation){};
 	if (by == VGPU_BY_OFFSET && gang->sm->layout.group_blocks > 1) {
 		VGPU_UNROLL
-		for (u32 i = 0; i < VGPU_WARP_ROWS; i++)
+		for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 			offsets[i] += ((const vu32 *)gang->shared_offset)[i];
 	}
 	return (struct vgpu_translation){ (u8 *)((unsigned long)entry->host & hit),
@@ -73,6 +73,16 @@ static __always_inline struct vgpu_translation translate_displaced(const struct 
 			    (op->index_is_signed ? (u64)(s32)index : index) << op->index_shift);
 }
 
+static __always_inline bool has_negative_row(const struct vgpu_value *value)
+{
+	vs32 any = {};
+
+	VGPU_UNROLL
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
+		any |= ((const vs32 *)value->rows)[i];
+	return vgpu_bits32(any < 0);
+}
+
 /*
  * A base that has moved by whole elements moves the range of indices. The range must stay clear of
  * the numbers at which an index wraps, or one outside it would pass.
@@ -85,13 +95,11 @@ static __always_inline struct vgpu_translation translate_moved(const struct vgpu
 	unsigned long hit = vgpu_tlb_hit(gang, op, VGPU_BY_INDEX, entry->base, index->stride);
 	s64 bytes = vgpu_base_of(gang, op, VGPU_BY_INDEX) - entry->base;
 	s64 elements = bytes >> op->index_shift;
-	const vu32 *rows = (const vu32 *)index->rows;
 
 	if (!hit || bytes & (BIT(op->index_shift) - 1) || entry->range.last >= MAX_MOVE ||
 	    (u64)entry->range.bias + elements + MAX_MOVE >= 2 * MAX_MOVE)
 		return (struct vgpu_translation){};
-	if (!op->index_is_signed &&
-	    (index->stride < 0 || vgpu_bits32((vs32)(rows[0] | rows[1] | rows[2] | rows[3]))))
+	if (!op->index_is_signed && (index->stride < 0 || has_negative_row(index)))
 		return (struct vgpu_translation){};
 	return confine_rows(gang, entry, index, VGPU_BY_INDEX, hit, elements);
 }
@@ -113,18 +121,20 @@ static __always_inline struct vgpu_translation translate_stepped(const struct vg
 }
 
 /* These are shared by the ways of addressing, to spare the processor's cache of instructions. */
-static noinline void load_dense(vu32 *lanes, const u8 *host, const u32 *offsets)
+static noinline void load_dense(u32 *lanes, const u8 *host, const u32 *offsets)
 {
 	VGPU_UNROLL
 	for (u32 row = 0; row < VGPU_GANG_ROWS; row++)
-		vgpu_copy_lanes(&lanes[row], host + offsets[row], sizeof(*lanes));
+		vgpu_copy_lanes(&lanes[row * VGPU_ROW_LANES], host + offsets[row],
+				VGPU_ROW_LANES * sizeof(u32));
 }
 
-static noinline void store_dense(const vu32 *lanes, u8 *host, const u32 *offsets)
+static noinline void store_dense(const u32 *lanes, u8 *host, const u32 *offsets)
 {
 	VGPU_UNROLL
 	for (u32 row = 0; row < VGPU_GANG_ROWS; row++)
-		vgpu_copy_lanes(host + offsets[row], &lanes[row], sizeof(*lanes));
+		vgpu_copy_lanes(host + offsets[row], &lanes[row * VGPU_ROW_LANES],
+				VGPU_ROW_LANES * sizeof(u32));
 }
 
 static noinline void load_rows(u32 *rows, const u8 *host, const u32 *offsets)
@@ -171,7 +181,7 @@ static __always_inline void store(struct vgpu_gang *gang, const struct vgpu_op *
 				  struct vgpu_translation at, vgpu_handler *otherwise)
 {
 	if (at.stride == sizeof(u32))
-		store_dense((const vu32 *)(vgpu_operand(gang, op, 1)->rows + VGPU_WARP_BYTES(32)),
+		store_dense((const u32 *)(vgpu_operand(gang, op, 1)->rows + VGPU_WARP_BYTES(32)),
 			    at.host, gang->sm->scratch);
 	else
 		otherwise(gang, op);
@@ -200,12 +210,15 @@ FAST_BY(by_index, VGPU_BY_INDEX, load_stepped, store_stepped)
 FAST_BY(by_offset, VGPU_BY_OFFSET, ORDINARY)
 FAST_BY(by_address, VGPU_BY_ADDRESS, ORDINARY)
 
-/* x86 gives loads and stores their order with no fence, so the modifier does not matter. */
 vgpu_handler *VGPU_SIMD(vgpu_specialise_memory)(const struct vgpu_op *op)
 {
 	bool stores = op->opcode == VGPU_OP_ST_B32;
 
 	if (!stores && op->opcode != VGPU_OP_LD_B32)
+		return NULL;
+	/* These handlers have no fences, and move whole rows. */
+	if (!(VGPU_ORDERS_ACCESSES && VGPU_MOVES_WHOLE_LANES) &&
+	    VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)
 		return NULL;
 	if (op->indexed)
 		return stores ? store_by_index : load_by_index;

@@ -2,7 +2,7 @@
 /*
  * Handlers for the commonest instructions in their commonest circumstances, chosen when a program
  * is decoded. Each makes no call but to hand all else over to the ordinary handler, so it needs no
- * frame. The portable build has none.
+ * frame. Only a build that has VGPU_SPECIALISES has them.
  */
 #ifndef VGPU_HW_SIMD_SPECIALISED_H
 #define VGPU_HW_SIMD_SPECIALISED_H

@@ -117,7 +117,7 @@ static __always_inline bool have_one_address(const struct vgpu_translated_lanes 
 	u32 first = at->offset[__builtin_ctz(at->lanes)], same = 0;
 
 	VGPU_UNROLL
-	for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++)
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 		same |= vgpu_bits32(((const vu32 *)at->offset)[i] == first) << i * VGPU_LANES32;
 	return !(at->lanes & ~same);
 }

@@ -3,7 +3,7 @@
 #ifndef VGPU_HW_SIMD_ATOMIC_H
 #define VGPU_HW_SIMD_ATOMIC_H
 
-#include "../vector.h"
+#include "../arch/arch.h"
 
 static __always_inline u32 flush_f32(u32 x)
 {

@@ -140,8 +140,8 @@ static __always_inline u32 ragged_rows(const struct vgpu_gang *gang)
 {
 	union vgpu_mask idle;
 
-	for (u32 i = 0; i < sizeof(idle) / sizeof(vu32); i++)
-		((vu32 *)&idle)[i] = ~((const vu32 *)&gang->active)[i];
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++)
+		((ru32 *)&idle)[i] = ~((const ru32 *)&gang->active)[i];
 	return gang->rows & vgpu_mask_rows(&idle);
 }
 
@@ -210,7 +210,7 @@ static __always_inline bool is_dense(const u32 *offsets, u32 size)
 	vu32 wrong = {};
 
 	VGPU_UNROLL
-	for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++)
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 		wrong |= ((const vu32 *)offsets)[i] ^
 			 (offsets[0] + (VGPU_IOTA32 + i * VGPU_LANES32) * size);
 	return !vgpu_any_set(wrong);
@@ -293,19 +293,12 @@ static __always_inline void ldst_irregular(struct vgpu_gang *gang,
 		ldst_lanes(gang, request, what);
 }
 
-/*
- * On arm64 a vector that is not aligned to 8 bytes may be moved in pieces of any size. Where
- * another processor is entitled to see whole elements, the lanes go one by one.
- */
+/* Where another processor is entitled to see whole elements, the lanes may have to go one by one. */
 static __always_inline bool would_tear(const struct vgpu_op *op, struct vgpu_ldst what)
 {
-#ifdef __aarch64__
-	return (what.size == sizeof(u16) || what.size == sizeof(u32)) &&
+	return !VGPU_MOVES_WHOLE_LANES && (what.size == sizeof(u16) || what.size == sizeof(u32)) &&
 	       VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK &&
 	       VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_SHARED;
-#else
-	return false;
-#endif
 }
 
 static __always_inline void load_or_store(struct vgpu_gang *gang, const struct vgpu_op *op,
@@ -346,6 +339,10 @@ static __always_inline void load_or_store(struct vgpu_gang *gang, const struct v
 		ldst_rows(gang, op, what, at.host, at.stride);
 }
 
+#define LOAD false
+#define STORE true
+
+/* The arguments after the name are those of struct vgpu_ldst. */
 #define LDST(name, stores, ...)                                                                 \
 	static noinline void name(struct vgpu_gang *gang, const struct vgpu_request *request,   \
 				  u8 *host)                                                     \
@@ -361,25 +358,22 @@ static __always_inline void load_or_store(struct vgpu_gang *gang, const struct v
 			__atomic_thread_fence(__ATOMIC_ACQUIRE);                                \
 	}
 
-#define LOAD(name, count, size, is_signed) LDST(name, false, count, size, is_signed)
-#define STORE(name, count, size) LDST(name, true, count, size, false)
-
-LOAD(ld_u8, 1, 1, false)
-LOAD(ld_s8, 1, 1, true)
-LOAD(ld_u16, 1, 2, false)
-LOAD(ld_s16, 1, 2, true)
-LOAD(ld_b32, 1, 4, false)
-LOAD(ld_b32x2, 2, 4, false)
-LOAD(ld_b32x4, 4, 4, false)
-LOAD(ld_b64, 1, 8, false)
-LOAD(ld_b64x2, 2, 8, false)
-STORE(st_b8, 1, 1)
-STORE(st_b16, 1, 2)
-STORE(st_b32, 1, 4)
-STORE(st_b32x2, 2, 4)
-STORE(st_b32x4, 4, 4)
-STORE(st_b64, 1, 8)
-STORE(st_b64x2, 2, 8)
+LDST(ld_u8, LOAD, 1, 1, false)
+LDST(ld_s8, LOAD, 1, 1, true)
+LDST(ld_u16, LOAD, 1, 2, false)
+LDST(ld_s16, LOAD, 1, 2, true)
+LDST(ld_b32, LOAD, 1, 4, false)
+LDST(ld_b32x2, LOAD, 2, 4, false)
+LDST(ld_b32x4, LOAD, 4, 4, false)
+LDST(ld_b64, LOAD, 1, 8, false)
+LDST(ld_b64x2, LOAD, 2, 8, false)
+LDST(st_b8, STORE, 1, 1, false)
+LDST(st_b16, STORE, 1, 2, false)
+LDST(st_b32, STORE, 1, 4, false)
+LDST(st_b32x2, STORE, 2, 4, false)
+LDST(st_b32x4, STORE, 4, 4, false)
+LDST(st_b64, STORE, 1, 8, false)
+LDST(st_b64x2, STORE, 2, 8, false)
 
 /* One thread runs a whole block, so within a block there is nothing to order. */
 VGPU_HANDLER(fence)

@@ -100,7 +100,7 @@ static __always_inline void vgpu_ldst_slot(struct vgpu_ldst what, u8 *memory, si
 		     *lanes = (vu32 *)regs.of[n];
 		vu64 *wide = (vu64 *)regs.of[n];
 
-		for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++) {
+		for (u32 i = 0; i < VGPU_WARP_VECTORS; i++) {
 			if (what.size == sizeof(u32) && what.store) {
 				vgpu_store_active(low, lanes[i], active, i);
 			} else if (what.size == sizeof(u32)) {
@@ -122,23 +122,19 @@ static __always_inline void vgpu_ldst_slot(struct vgpu_ldst what, u8 *memory, si
 
 static __always_inline bool vgpu_can_store_masked(struct vgpu_ldst what)
 {
-	return sizeof(vu32) == VGPU_ROW_LANES * sizeof(u32) && what.store && what.count == 1 &&
-	       what.size == sizeof(u32);
+	return VGPU_HAS_MASKED_STORE && what.store && what.count == 1 && what.size == sizeof(u32);
 }
 
 /* Stores the @active lanes of a row of a warp side by side, and touches no other word. */
 static __always_inline void vgpu_store_masked(u8 *memory, struct vgpu_warp_lanes regs, u32 active,
 					      u32 row)
 {
-#ifdef VGPU_BUILD_AVX2
-	u8 lanes = active >> row * VGPU_ROW_LANES;
+	const u32 *words = (const u32 *)regs.of[0];
 
-	if (lanes == U8_MAX)
-		vgpu_copy_lanes(memory, (vs32 *)regs.of[0] + row, sizeof(vs32));
+	if ((u8)(active >> row * VGPU_ROW_LANES) == U8_MAX)
+		vgpu_copy_lanes(memory, words + row * VGPU_ROW_LANES, VGPU_ROW_LANES * sizeof(u32));
 	else
-		__builtin_ia32_maskstored256((vs32 *)memory, vgpu_lanes32(active, row),
-					     ((vs32 *)regs.of[0])[row]);
-#endif
+		vgpu_store_row_masked(memory, words, active, row);
 }
 
 /* One vector of lanes that lie side by side in memory, with elements of up to a word. */
@@ -165,11 +161,12 @@ static __always_inline void vgpu_ldst_packed(struct vgpu_ldst what, u8 *memory,
 		((vu32 *)regs.of[n])[i] = words[n];
 }
 
-/* @count lanes from @first on, which lie side by side in memory. */
+/* A row or a warp: @count lanes from @first on, which lie side by side in memory. */
 static __always_inline void vgpu_ldst_contiguous(struct vgpu_ldst what, u8 *memory,
 						 struct vgpu_warp_lanes regs, size_t first,
 						 u32 count)
 {
+	const bool packed = what.size <= sizeof(u32) && count >= VGPU_LANES32;
 	u8 *lanes = regs.of[0] + first * what.size;
 
 	if (what.count == 1 && what.size >= sizeof(u32)) {
@@ -178,12 +175,12 @@ static __always_inline void vgpu_ldst_contiguous(struct vgpu_ldst what, u8 *memo
 		return;
 	}
 	VGPU_UNROLL
-	for (size_t lane = 0; lane < count; lane += VGPU_LANES32) {
+	for (size_t lane = 0; lane < count; lane += packed ? VGPU_LANES32 : VGPU_ROW_LANES) {
 		u8 *at = memory + lane * what.count * what.size;
 
-		if (what.size <= sizeof(u32))
+		if (packed)
 			vgpu_ldst_packed(what, at, regs, (first + lane) / VGPU_LANES32);
-		else if (lane % VGPU_ROW_LANES == 0)
+		else
 			vgpu_ldst_row(what, at, what.count * what.size, regs, first + lane);
 	}
 }

@@ -384,7 +384,7 @@ VGPU_HANDLER(tex)
 		dst[n] = vgpu_set_varying(vgpu_operand(gang, op, n), 32);
 
 	for_each_bit(warp, gang->warps) {
-		for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++) {
+		for (u32 i = 0; i < VGPU_WARP_VECTORS; i++) {
 			u32 lanes = gang->active.warp[warp] >> i * VGPU_LANES32 &
 				    (BIT(VGPU_LANES32) - 1);
 			vu32 coordinates[NR_AXES];

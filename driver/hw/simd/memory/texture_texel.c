@@ -3,9 +3,9 @@
 #include "texture.h"
 
 /* As many doubles as a vector has floats. Only for arithmetic, which GCC splits well. */
-typedef double wide_f64 VGPU_VECTOR(2 * VGPU_VECTOR_BYTES);
-typedef s64 wide_s64 VGPU_VECTOR(2 * VGPU_VECTOR_BYTES);
-typedef u64 wide_u64 VGPU_VECTOR(2 * VGPU_VECTOR_BYTES);
+typedef double wide_f64 VGPU_VECTOR(2 * sizeof(vf32));
+typedef s64 wide_s64 VGPU_VECTOR(2 * sizeof(vf32));
+typedef u64 wide_u64 VGPU_VECTOR(2 * sizeof(vf32));
 
 /* Bits that a tap keeps below the last place of the largest one. */
 #define GUARD_BITS 4

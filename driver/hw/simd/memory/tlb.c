@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "tlb.h"
 
-#define NR_VECTORS (VGPU_WARP_SIZE / VGPU_LANES32)
-
 /* Steeper rows are translated lane by lane. */
 #define MAX_STRIDE (1 << 26)
 
@@ -22,10 +20,10 @@ static __always_inline bool confine_gang(const struct vgpu_gang *gang,
 
 		if (gang->full_warps & BIT(warp))
 			vgpu_confine_warp(addresses, bits, range, U32_MAX,
-					  &offsets[warp * NR_VECTORS], &stray);
+					  &offsets[warp * VGPU_WARP_VECTORS], &stray);
 		else
 			vgpu_confine_warp(addresses, bits, range, gang->active.warp[warp],
-					  &offsets[warp * NR_VECTORS], &stray);
+					  &offsets[warp * VGPU_WARP_VECTORS], &stray);
 	}
 	return !vgpu_any_set(stray);
 }
@@ -49,13 +47,13 @@ void VGPU_SIMD(vgpu_add_block_offsets)(const struct vgpu_gang *gang,
 	vu32 *offsets = (vu32 *)gang->sm->scratch;
 
 	if (address->form.shape != VGPU_VARYING) {
-		for (u32 i = 0; i < NR_VECTORS; i++)
+		for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 			offsets[i] += ((const vu32 *)gang->shared_offset)[i];
 		return;
 	}
 	for_each_bit(warp, gang->warps)
-		for (u32 i = 0; i < NR_VECTORS; i++)
-			offsets[warp * NR_VECTORS + i] +=
+		for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
+			offsets[warp * VGPU_WARP_VECTORS + i] +=
 				gang->shared_offset[warp * VGPU_WARP_ROWS];
 }
 

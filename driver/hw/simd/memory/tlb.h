@@ -39,7 +39,7 @@ static __always_inline void vgpu_confine_warp(const void *addresses, u32 bits,
 					      vu32 *stray)
 {
 	VGPU_UNROLL
-	for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++)
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 		offsets[i] = vgpu_confine(addresses, bits, i, range,
 					  __builtin_constant_p(wanted) && wanted == U32_MAX ?
 						  ~(vs32){} :

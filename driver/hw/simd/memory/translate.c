@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "translate.h"
 
-#define NR_VECTORS (VGPU_WARP_SIZE / VGPU_LANES32)
-
 /* Every lane may need a search of the address space. */
 #define WINDOW_COST 2
 
@@ -16,7 +14,7 @@ static __always_inline u32 sift(const struct vgpu_request *request, const void *
 				    request->size - 1, 0 };
 
 	VGPU_UNROLL
-	for (u32 i = 0; i < NR_VECTORS; i++) {
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++) {
 		vu32 stray = {};
 
 		((vu32 *)lanes->offset)[i] = vgpu_confine(addresses, bits, i, range, ~(vs32){},
@@ -50,7 +48,7 @@ static __always_inline void rebase(const struct vgpu_gang *gang,
 	lanes->host = (u8 *)((unsigned long)(lanes->host + lanes->warp * VGPU_WARP_BYTES(32)) &
 			     vgpu_window_mask(&lanes->window, gang->local));
 	lanes->pitch = vgpu_local_pitch(gang);
-	for (u32 i = 0; i < NR_VECTORS; i++)
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 		offsets[i] = offsets[i] / 4 * lanes->pitch + offsets[i] % 4 +
 			     (VGPU_IOTA32 + i * VGPU_LANES32) * 4;
 }

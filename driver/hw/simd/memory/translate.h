@@ -156,7 +156,7 @@ static __always_inline u32 vgpu_nr_starts(u32 window_size, u32 size)
 /* The general way: a warp at a time, and within it the lanes that share a window. */
 struct vgpu_translated_lanes {
 	/* Lane n of @lanes is at @host + @offset[n]. */
-	u32 offset[VGPU_WARP_SIZE] __aligned(VGPU_VECTOR_BYTES);
+	u32 offset[VGPU_WARP_SIZE] __aligned(sizeof(vu32));
 	u8 *host;
 	u32 warp;
 	u32 lanes;

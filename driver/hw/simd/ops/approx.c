@@ -29,12 +29,7 @@ static __always_inline vf32 horner(vf32 x, const float *coefficients, int count)
 /* A NaN stays. */
 static __always_inline vf32 limit(vf32 x, float size)
 {
-#ifdef VGPU_BUILD_AVX2
-	return __builtin_ia32_minps256(vgpu_float32(size),
-				       __builtin_ia32_maxps256(vgpu_float32(-size), x));
-#else
-	return vgpu_choose32(vgpu_abs32(x) > size, vgpu_with_sign32(vgpu_float32(size), x), x);
-#endif
+	return vgpu_lesser32(vgpu_float32(size), vgpu_greater32(vgpu_float32(-size), x));
 }
 
 static __always_inline vf32 power_of_two(vs32 exponent)
@@ -115,10 +110,10 @@ static __always_inline vf32 tanh_lanes(vf32 a)
 	return vgpu_with_sign32(vgpu_choose32(x < 0.25f, x * POLYNOMIAL(x * x, series), large), a);
 }
 
-FLOAT_BY_HAND(rcp_approx, 1, 1 / a)
-FLOAT_BY_HAND(rsqrt_approx, 1, 1 / vgpu_sqrt32(a))
-FLOAT_BY_HAND(sin_approx, 1, sin_lanes(a))
-FLOAT_BY_HAND(cos_approx, 1, cos_lanes(a))
-FLOAT_BY_HAND(ex2_approx, 1, exp2_lanes(a))
-FLOAT_BY_HAND(lg2_approx, 1, log2_lanes(a))
-FLOAT_BY_HAND(tanh_approx, 1, tanh_lanes(a))
+FLOAT_OP(rcp_approx, 1, BY_HAND, 1 / a)
+FLOAT_OP(rsqrt_approx, 1, BY_HAND, 1 / vgpu_sqrt32(a))
+FLOAT_OP(sin_approx, 1, BY_HAND, sin_lanes(a))
+FLOAT_OP(cos_approx, 1, BY_HAND, cos_lanes(a))
+FLOAT_OP(ex2_approx, 1, BY_HAND, exp2_lanes(a))
+FLOAT_OP(lg2_approx, 1, BY_HAND, log2_lanes(a))
+FLOAT_OP(tanh_approx, 1, BY_HAND, tanh_lanes(a))

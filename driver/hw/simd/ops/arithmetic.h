@@ -15,9 +15,9 @@ typedef WIDE(vf) vfloat;
 typedef WIDE(vu) vbits;
 typedef WIDE(vs) vmask;
 
-#define NR_VECTORS (VGPU_WARP_BYTES(LANE_BITS) / VGPU_VECTOR_BYTES)
+#define NR_VECTORS (VGPU_WARP_VECTORS * LANE_BITS / 32)
 /* So many results are searched for a NaN at once, while they are still in registers. */
-#define GROUP 4
+#define GROUP (NR_VECTORS < 4 ? NR_VECTORS : 4)
 
 /* Its unused sources are copies of the first. */
 typedef vfloat float_op(vfloat a, vfloat b, vfloat c, u32 mod);
@@ -82,13 +82,14 @@ static __always_inline void compute_group(float_op *op, bool scales, vfloat *dst
 					  const void *const *src, int count, u32 first, u32 mod)
 {
 	vfloat results[GROUP];
-	vmask nans;
+	vmask nans = {};
 
 	VGPU_UNROLL
 	for (u32 i = 0; i < GROUP; i++)
 		results[i] = compute(op, scales, src, count, first + i, mod);
-	nans = WIDE(vgpu_unordered)(results[0], results[1]) |
-	       WIDE(vgpu_unordered)(results[2], results[3]);
+	VGPU_UNROLL
+	for (u32 i = 0; i < GROUP; i += 2)
+		nans |= WIDE(vgpu_unordered)(results[i], results[i + 1]);
 	if (unlikely(WIDE(vgpu_bits)(nans))) {
 		VGPU_UNROLL
 		for (u32 i = 0; i < GROUP; i++)
@@ -104,25 +105,27 @@ static __always_inline void compute_group(float_op *op, bool scales, vfloat *dst
 /* Only f32 is flushed by compilers, with --use_fast_math. */
 #define ALSO_COMMON (LANE_BITS == 32 ? VGPU_FLOAT_FTZ : 0)
 
-/* Defines a handler from an expression of a, b, c and mod. @scales: see flush_result(). */
-#define FLOAT_OP_ROUNDED(name, count, scales, by_fpu, expression)                      \
-	static __always_inline vfloat name##_op(vfloat a, vfloat b, vfloat c, u32 mod) \
-	{                                                                              \
-		return expression;                                                     \
-	}                                                                              \
-	static __always_inline void name(void *dst, const void *const *src, u32 mod)   \
-	{                                                                              \
-		for (u32 first = 0; first < NR_VECTORS; first += GROUP)                \
-			compute_group(name##_op, scales, dst, src, count, first, mod); \
-	}                                                                              \
-	VGPU_FLOAT_HANDLER(name, LANE_BITS, count, by_fpu, 0, ALSO_COMMON)
+/* Who sees to an operation's rounding mode. */
+enum rounding {
+	BY_HAND,
+	BY_FPU,
+	/* The same for a product or a quotient; see flush_result(). */
+	BY_FPU_SCALING,
+};
 
-#define FLOAT_OP(name, count, expression) \
-	FLOAT_OP_ROUNDED(name, count, false, VGPU_ROUNDED_BY_FPU, expression)
-#define FLOAT_PRODUCT(name, count, expression) \
-	FLOAT_OP_ROUNDED(name, count, true, VGPU_ROUNDED_BY_FPU, expression)
-#define FLOAT_BY_HAND(name, count, expression) \
-	FLOAT_OP_ROUNDED(name, count, false, VGPU_ROUNDED_BY_HAND, expression)
+/* Defines a handler from an expression of a, b, c and mod. */
+#define FLOAT_OP(name, count, rounding, expression)                                             \
+	static __always_inline vfloat name##_op(vfloat a, vfloat b, vfloat c, u32 mod)          \
+	{                                                                                       \
+		return expression;                                                              \
+	}                                                                                       \
+	static __always_inline void name(void *dst, const void *const *src, u32 mod)            \
+	{                                                                                       \
+		for (u32 first = 0; first < NR_VECTORS; first += GROUP)                         \
+			compute_group(name##_op, (rounding) == BY_FPU_SCALING, dst, src, count, \
+				      first, mod);                                              \
+	}                                                                                       \
+	VGPU_FLOAT_HANDLER(name, LANE_BITS, count, (rounding) != BY_HAND, 0, ALSO_COMMON)
 
 /* A NaN loses to a number, and -0 is less than 0. */
 static __always_inline vfloat minimum(vfloat a, vfloat b)
@@ -183,23 +186,5 @@ static __always_inline void compare(struct vgpu_gang *gang, const struct vgpu_op
 	else
 		vgpu_test(gang, dst, a, b, test_lanes, mod, flip);
 }
-
-/* The instructions that both widths have. The includer defines fused(). */
-#define BASIC_FLOAT_HANDLERS(n)                             \
-	FLOAT_OP(add_f##n, 2, a + b)                        \
-	FLOAT_OP(sub_f##n, 2, a - b)                        \
-	FLOAT_PRODUCT(mul_f##n, 2, (a * b))                 \
-	FLOAT_PRODUCT(fma_f##n, 3, fused(a, b, c, mod))     \
-	FLOAT_PRODUCT(div_f##n, 2, a / b)                   \
-	FLOAT_OP(sqrt_f##n, 1, vgpu_sqrt##n(a))             \
-	FLOAT_BY_HAND(min_f##n, 2, minimum(a, b))           \
-	FLOAT_BY_HAND(max_f##n, 2, maximum(a, b))           \
-	FLOAT_BY_HAND(abs_f##n, 1, vgpu_abs##n(a))          \
-	FLOAT_BY_HAND(neg_f##n, 1, -a)                      \
-	FLOAT_BY_HAND(round_f##n, 1, vgpu_round##n(a, mod)) \
-	VGPU_HANDLER(setp_f##n)                             \
-	{                                                   \
-		compare(gang, op);                          \
-	}
 
 #endif

@@ -2,23 +2,24 @@
 /* Bit fields, bytes and truth tables. */
 #include "../lanes.h"
 
-#define UNARY(name, expression) VGPU_MAP1(name, 32, vu32, vu32, NULL, expression)
-#define TERNARY(name, expression) VGPU_MAP3(name, 32, vu32, vu32, vu32, vu32, NULL, expression)
+#define UNARY(name, expression)                    \
+	VGPU_FN1(name, 32, vu32, vu32, expression) \
+	VGPU_MAP_HANDLER(name, 32, 1, NULL)
+#define TERNARY(name, expression)                              \
+	VGPU_FN3(name, 32, vu32, vu32, vu32, vu32, expression) \
+	VGPU_MAP_HANDLER(name, 32, 3, NULL)
 
-static __always_inline vu32 mux(vu32 choice, vu32 yes, vu32 no)
-{
-	return no ^ ((yes ^ no) & choice);
-}
+/* These two are macros because they serve both vectors and row vectors. */
+#define mux(choice, yes, no) ((no) ^ (((yes) ^ (no)) & (choice)))
 
-static __always_inline vu32 table_bit(u32 table, u32 bit)
-{
-	return vgpu_splat32(-(table >> bit & 1));
-}
+/* The function of two sources whose truth table is the low four bits of @table. */
+#define look_up2(table, b, c)                                    \
+	mux(b, mux(c, table_bit(table, 3), table_bit(table, 2)), \
+	    mux(c, table_bit(table, 1), table_bit(table, 0)))
 
-static __always_inline vu32 look_up2(u32 table, vu32 b, vu32 c)
+static __always_inline u32 table_bit(u32 table, u32 bit)
 {
-	return mux(b, mux(c, table_bit(table, 3), table_bit(table, 2)),
-		   mux(c, table_bit(table, 1), table_bit(table, 0)));
+	return -(table >> bit & 1);
 }
 
 static __always_inline vu32 look_up3(u32 table, vu32 a, vu32 b, vu32 c)
@@ -35,13 +36,14 @@ VGPU_HANDLER(lop3)
 
 VGPU_HANDLER(plop)
 {
-	const vu32 *a = (vu32 *)vgpu_predicate(gang, op, 1);
-	const vu32 *b = (vu32 *)vgpu_predicate(gang, op, 2);
-	const vu32 *c = (vu32 *)vgpu_predicate(gang, op, 3);
-	vu32 *dst = (vu32 *)vgpu_predicate(gang, op, 0);
+	const ru32 *a = (ru32 *)vgpu_predicate(gang, op, 1);
+	const ru32 *b = (ru32 *)vgpu_predicate(gang, op, 2);
+	const ru32 *c = (ru32 *)vgpu_predicate(gang, op, 3);
+	ru32 *dst = (ru32 *)vgpu_predicate(gang, op, 0);
+	const u32 table = op->imm;
 
-	for (u32 i = 0; i < sizeof(union vgpu_mask) / sizeof(*dst); i++)
-		dst[i] = look_up3(op->imm, a[i], b[i], c[i]);
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++)
+		dst[i] = mux(a[i], look_up2(table >> 4, b[i], c[i]), look_up2(table, b[i], c[i]));
 }
 
 static __always_inline vu32 funnel_count(vu32 count, bool clamp)
@@ -92,8 +94,20 @@ static __always_inline vu32 extract_signed(vu32 x, vu32 start, vu32 length)
 
 TERNARY(bfe_s32, extract_signed(a, b & 0xff, c & 0xff))
 TERNARY(bfe_u32, vgpu_shr32(a, b & 0xff) & low_mask(c & 0xff))
-VGPU_FN4(bfi, 32, vu32, vu32,
-	 mux(vgpu_shl32(low_mask(d & 0xff), c & 0xff), vgpu_shl32(a, c & 0xff), b))
+
+static __always_inline void bfi(void *dst, const void *const *src, u32 mod)
+{
+	const vu32 *field = src[0], *base = src[1], *starts = src[2], *lengths = src[3];
+
+	VGPU_UNROLL
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++) {
+		vu32 start = starts[i] & 0xff,
+		     mask = vgpu_shl32(low_mask(lengths[i] & 0xff), start);
+
+		((vu32 *)dst)[i] = mux(mask, vgpu_shl32(field[i], start), base[i]);
+	}
+}
+
 VGPU_MAP_HANDLER(bfi, 32, 4, NULL)
 
 static __always_inline vu32 count_ones(vu32 x)

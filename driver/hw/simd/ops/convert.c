@@ -17,12 +17,14 @@
 static __always_inline vf32 whole32(vf32 x, u32 mod)
 {
 	/* The conversion that follows drops the fraction itself. */
-	return mod == VGPU_ROUND_ZERO ? x : vgpu_round32(vgpu_flush32(x, mod), mod);
+	return mod == VGPU_ROUND_ZERO ? x :
+					vgpu_round32(vgpu_flush32(x, mod), VGPU_FLOAT_ROUND(mod));
 }
 
 static __always_inline vf64 whole64(vf64 x, u32 mod)
 {
-	return mod == VGPU_ROUND_ZERO ? x : vgpu_round64(vgpu_flush64(x, mod), mod);
+	return mod == VGPU_ROUND_ZERO ? x :
+					vgpu_round64(vgpu_flush64(x, mod), VGPU_FLOAT_ROUND(mod));
 }
 
 /* Processors disagree on values out of range, so none reaches them. */
@@ -48,7 +50,7 @@ static __always_inline vs32 u32_from_f32(vf32 x)
 /* Clamps a value, rounds it, and leaves it in the low word by adding 1.5 * 2^52. */
 static __always_inline vu64 word_from_f64(vf64 x, u32 mod, double low, double high)
 {
-	vf64 within = vgpu_round64(vgpu_flush64(x, mod), mod);
+	vf64 within = vgpu_round64(vgpu_flush64(x, mod), VGPU_FLOAT_ROUND(mod));
 
 	within = vgpu_choose64(within > low, within, low - (vf64){});
 	within = vgpu_choose64(within < high, within, high - (vf64){});
@@ -78,7 +80,7 @@ static noinline vu64 long_from_f64(vf64 x, bool is_signed)
 
 static __always_inline vf64 f64_from_f32(hf32 x, u32 mod)
 {
-	vf64 wide = vgpu_widen_half(x);
+	vf64 wide = vgpu_f64_from_f32(x);
 
 	return mod & VGPU_FLOAT_FTZ ? vgpu_zero_where64(vgpu_abs64(wide) < 0x1p-126, wide) : wide;
 }
@@ -116,17 +118,6 @@ static __always_inline vf64 f64_from_word(vu64 word, double offset)
 	return (vf64)((vs64)value & (value != 0));
 }
 
-static __always_inline vf64 f64_from_s32(hu32 x)
-{
-#if defined(VGPU_BUILD_AVX2) && !defined(__clang__)
-	return __builtin_ia32_cvtdq2pd256((hs32)x);
-#elif defined(__aarch64__)
-	return __builtin_convertvector((vs64)vgpu_sext(x), vf64);
-#else
-	return __builtin_convertvector((hs32)x, vf64);
-#endif
-}
-
 static __always_inline vf64 f64_from_long(vu64 x, bool is_signed)
 {
 	u64 bias = is_signed ? VGPU_SIGN32 : 0;
@@ -158,7 +149,8 @@ TO_FLOAT(cvt_f32_u64, 32, vf32, struct vgpu_doubles, VGPU_ROUNDED_BY_FPU,
 	 vgpu_saturate32(f32_from_long(a, false), mod))
 TO_FLOAT(cvt_f32_f64, 32, vf32, struct vgpu_doubles, VGPU_ROUNDED_BY_FPU, f32_from_f64(a, mod))
 
-TO_FLOAT(cvt_f64_s32, 64, vf64, hu32, VGPU_ROUNDED_BY_HAND, vgpu_saturate64(f64_from_s32(a), mod))
+TO_FLOAT(cvt_f64_s32, 64, vf64, hs32, VGPU_ROUNDED_BY_HAND,
+	 vgpu_saturate64(vgpu_f64_from_s32(a), mod))
 TO_FLOAT(cvt_f64_u32, 64, vf64, hu32, VGPU_ROUNDED_BY_HAND,
 	 vgpu_saturate64(f64_from_word(vgpu_zext(a), 0), mod))
 TO_FLOAT(cvt_f64_s64, 64, vf64, vu64, VGPU_ROUNDED_BY_FPU,

@@ -3,22 +3,19 @@
 #define LANE_BITS 32
 #include "arithmetic.h"
 
-static __always_inline vf32 fused(vf32 a, vf32 b, vf32 c, u32 mod)
+FLOAT_OP(add_f32, 2, BY_FPU, a + b)
+FLOAT_OP(sub_f32, 2, BY_FPU, a - b)
+FLOAT_OP(mul_f32, 2, BY_FPU_SCALING, (a * b))
+FLOAT_OP(fma_f32, 3, BY_FPU_SCALING, vgpu_fma32(a, b, c, VGPU_FLOAT_ROUND(mod)))
+FLOAT_OP(div_f32, 2, BY_FPU_SCALING, a / b)
+FLOAT_OP(sqrt_f32, 1, BY_FPU, vgpu_sqrt32(a))
+FLOAT_OP(min_f32, 2, BY_HAND, minimum(a, b))
+FLOAT_OP(max_f32, 2, BY_HAND, maximum(a, b))
+FLOAT_OP(abs_f32, 1, BY_HAND, vgpu_abs32(a))
+FLOAT_OP(neg_f32, 1, BY_HAND, -a)
+FLOAT_OP(round_f32, 1, BY_HAND, vgpu_round32(a, VGPU_FLOAT_ROUND(mod)))
+
+VGPU_HANDLER(setp_f32)
 {
-#if defined(VGPU_BUILD_AVX2)
-	return __builtin_ia32_vfmaddps256(a, b, c);
-#elif defined(__aarch64__)
-	__asm__("fmla %0.4s, %1.4s, %2.4s" : "+w"(c) : "w"(a), "w"(b));
-	return c;
-#else
-	/* The product is exact in f64, and rounding twice in one direction does no harm. */
-	struct vgpu_doubles x = vgpu_widen(a), y = vgpu_widen(b), z = vgpu_widen(c);
-	vf64 first = x.first * y.first, second = x.second * y.second;
-
-	if (VGPU_FLOAT_ROUND(mod) != VGPU_ROUND_NEAREST)
-		return vgpu_narrow(first + z.first, second + z.second);
-	return vgpu_narrow(vgpu_odd_sum64(first, z.first), vgpu_odd_sum64(second, z.second));
-#endif
+	compare(gang, op);
 }
-
-BASIC_FLOAT_HANDLERS(32)

@@ -3,19 +3,19 @@
 #define LANE_BITS 64
 #include "arithmetic.h"
 
-static __always_inline vf64 fused(vf64 a, vf64 b, vf64 c, u32 mod)
+FLOAT_OP(add_f64, 2, BY_FPU, a + b)
+FLOAT_OP(sub_f64, 2, BY_FPU, a - b)
+FLOAT_OP(mul_f64, 2, BY_FPU_SCALING, (a * b))
+FLOAT_OP(fma_f64, 3, BY_FPU_SCALING, vgpu_fma64(a, b, c, VGPU_FLOAT_ROUND(mod)))
+FLOAT_OP(div_f64, 2, BY_FPU_SCALING, a / b)
+FLOAT_OP(sqrt_f64, 1, BY_FPU, vgpu_sqrt64(a))
+FLOAT_OP(min_f64, 2, BY_HAND, minimum(a, b))
+FLOAT_OP(max_f64, 2, BY_HAND, maximum(a, b))
+FLOAT_OP(abs_f64, 1, BY_HAND, vgpu_abs64(a))
+FLOAT_OP(neg_f64, 1, BY_HAND, -a)
+FLOAT_OP(round_f64, 1, BY_HAND, vgpu_round64(a, VGPU_FLOAT_ROUND(mod)))
+
+VGPU_HANDLER(setp_f64)
 {
-#if defined(VGPU_BUILD_AVX2)
-	return __builtin_ia32_vfmaddpd256(a, b, c);
-#elif defined(__aarch64__)
-	__asm__("fmla %0.2d, %1.2d, %2.2d" : "+w"(c) : "w"(a), "w"(b));
-	return c;
-#else
-	vu64 x = (vu64)a, y = (vu64)b, z = (vu64)c;
-
-	return (vf64)(vu64){ vgpu_soft_fma64(x[0], y[0], z[0], VGPU_FLOAT_ROUND(mod)),
-			     vgpu_soft_fma64(x[1], y[1], z[1], VGPU_FLOAT_ROUND(mod)) };
-#endif
+	compare(gang, op);
 }
-
-BASIC_FLOAT_HANDLERS(64)

@@ -23,15 +23,15 @@ static void set_aside(struct vgpu_gang *gang, const union vgpu_mask *lanes, u64 
 
 void VGPU_SIMD(vgpu_diverge)(struct vgpu_gang *gang, const union vgpu_mask *taken, u64 target)
 {
-	const vu32 *go = (const vu32 *)taken;
-	vu32 *active = (vu32 *)&gang->active;
+	const ru32 *go = (const ru32 *)taken;
+	ru32 *active = (ru32 *)&gang->active;
 	u64 next = gang->key + 1;
 	bool backward = target < next;
 	union vgpu_mask later;
 
-	for (u32 i = 0; i < sizeof(later) / sizeof(vu32); i++) {
-		((vu32 *)&later)[i] = backward ? active[i] & ~go[i] : go[i];
-		active[i] &= ~((vu32 *)&later)[i];
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++) {
+		((ru32 *)&later)[i] = backward ? active[i] & ~go[i] : go[i];
+		active[i] &= ~((ru32 *)&later)[i];
 	}
 	set_aside(gang, &later, backward ? next : target);
 	vgpu_summarise(gang);
@@ -87,7 +87,7 @@ static void scatter(struct vgpu_gang *gang, const u32 *runs, u32 depth)
 			const vu32 *lanes = (const vu32 *)&runs[warp * VGPU_WARP_SIZE];
 			u32 bits = 0;
 
-			for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++)
+			for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 				bits |= vgpu_bits32(lanes[i] == run) << i * VGPU_LANES32;
 			same.warp[warp] = bits & left.warp[warp];
 		}
@@ -159,7 +159,7 @@ static bool push_return(struct vgpu_gang *gang, const struct vgpu_op *op)
 	for_each_bit(warp, gang->warps) {
 		vu32 *lanes = (vu32 *)&gang->returns[depth][warp * VGPU_WARP_SIZE];
 
-		for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++)
+		for (u32 i = 0; i < VGPU_WARP_VECTORS; i++)
 			lanes[i] = vgpu_select32(vgpu_lanes32(gang->active.warp[warp], i), next,
 						 lanes[i]);
 	}
@@ -199,26 +199,36 @@ VGPU_HANDLER(ret)
 		VGPU_SIMD(vgpu_op_exit)(gang, op);
 }
 
-/* The positions of the set bits of a byte, a byte each. */
-#define PLACE(bits, n) \
-	((u64)((bits) >> (n) & 1) * (n) << 8 * __builtin_popcount((bits) % (1u << (n))))
-#define PLACES(b)                                                                            \
-	(PLACE(b, 1) | PLACE(b, 2) | PLACE(b, 3) | PLACE(b, 4) | PLACE(b, 5) | PLACE(b, 6) | \
-	 PLACE(b, 7))
-#define PLACES4(b) PLACES(b), PLACES((b) + 1), PLACES((b) + 2), PLACES((b) + 3)
-#define PLACES16(b) PLACES4(b), PLACES4((b) + 4), PLACES4((b) + 8), PLACES4((b) + 12)
-#define PLACES64(b) PLACES16(b), PLACES16((b) + 16), PLACES16((b) + 32), PLACES16((b) + 48)
+/*
+ * The positions of the set bits of a byte, a byte each. Those in the high half of the byte follow
+ * the @count that are in the low half, which goes through its 16 values.
+ */
+#define POSITIONS(low, count, high) ((low) | (u64)(high) << 8 * (count))
+#define WITH_HIGH(high)                                                                           \
+	POSITIONS(0x00, 0, high), POSITIONS(0x00, 1, high), POSITIONS(0x01, 1, high),             \
+		POSITIONS(0x0100, 2, high), POSITIONS(0x02, 1, high), POSITIONS(0x0200, 2, high), \
+		POSITIONS(0x0201, 2, high), POSITIONS(0x020100, 3, high),                         \
+		POSITIONS(0x03, 1, high), POSITIONS(0x0300, 2, high), POSITIONS(0x0301, 2, high), \
+		POSITIONS(0x030100, 3, high), POSITIONS(0x0302, 2, high),                         \
+		POSITIONS(0x030200, 3, high), POSITIONS(0x030201, 3, high),                       \
+		POSITIONS(0x03020100, 4, high)
+
+static const u64 positions[] = {
+	WITH_HIGH(0x00),   WITH_HIGH(0x04),	WITH_HIGH(0x05),     WITH_HIGH(0x0504),
+	WITH_HIGH(0x06),   WITH_HIGH(0x0604),	WITH_HIGH(0x0605),   WITH_HIGH(0x060504),
+	WITH_HIGH(0x07),   WITH_HIGH(0x0704),	WITH_HIGH(0x0705),   WITH_HIGH(0x070504),
+	WITH_HIGH(0x0706), WITH_HIGH(0x070604), WITH_HIGH(0x070605), WITH_HIGH(0x07060504),
+};
 
 /* A loop over the bits of each warp would end unforeseeably, and keep loads from overlapping. */
 void VGPU_SIMD(vgpu_list_lanes)(struct vgpu_gang *gang)
 {
-	static const u64 places[] = { PLACES64(0), PLACES64(64), PLACES64(128), PLACES64(192) };
 	size_t count = 0;
 
 	VGPU_UNROLL
 	for (u32 row = 0; row < VGPU_GANG_ROWS; row++) {
 		u8 bits = gang->active.row[row];
-		u64 lanes = places[bits] + row * 0x0808080808080808ull;
+		u64 lanes = positions[bits] + row * 0x0808080808080808ull;
 
 		__builtin_memcpy(&gang->listed[count], &lanes, sizeof(lanes));
 		count += vgpu_count_lanes(bits);

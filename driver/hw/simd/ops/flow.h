@@ -11,13 +11,13 @@
 /* Brings what is derived from the masks up to date. */
 static __always_inline void vgpu_summarise(struct vgpu_gang *gang)
 {
-	const vu32 *active = (const vu32 *)&gang->active, *alive = (const vu32 *)&gang->alive;
+	const ru32 *active = (const ru32 *)&gang->active, *alive = (const ru32 *)&gang->alive;
 	u32 empty = 0, full = 0, whole = 0;
 
-	for (u32 i = 0; i < VGPU_GANG_WARPS / VGPU_LANES32; i++) {
-		empty |= vgpu_bits32(active[i] == 0) << i * VGPU_LANES32;
-		full |= vgpu_bits32(active[i] == U32_MAX) << i * VGPU_LANES32;
-		whole |= vgpu_bits32(active[i] == alive[i]) << i * VGPU_LANES32;
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++) {
+		empty |= vgpu_row_bits(active[i] == 0) << i * VGPU_ROW_VECTOR_LANES;
+		full |= vgpu_row_bits(active[i] == U32_MAX) << i * VGPU_ROW_VECTOR_LANES;
+		whole |= vgpu_row_bits(active[i] == alive[i]) << i * VGPU_ROW_VECTOR_LANES;
 	}
 	gang->rows = vgpu_mask_rows(&gang->active);
 	gang->nr_listed = 0;
@@ -63,18 +63,18 @@ static __always_inline void vgpu_jump(struct vgpu_gang *gang, const struct vgpu_
 
 static __always_inline void vgpu_branch(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
-	const vu32 *active = (const vu32 *)&gang->active;
-	const vu32 *holds = (const vu32 *)vgpu_predicate(gang, op, 0);
-	const u32 all = BIT(VGPU_LANES32) - 1;
+	const ru32 *active = (const ru32 *)&gang->active;
+	const ru32 *holds = (const ru32 *)vgpu_predicate(gang, op, 0);
+	const u32 all = BIT(VGPU_ROW_VECTOR_LANES) - 1;
 	u32 none = all, every = all;
 	union vgpu_mask taken;
 
-	for (u32 i = 0; i < VGPU_GANG_WARPS / VGPU_LANES32; i++) {
-		vu32 lanes = (holds[i] ^ -(u32)op->mod) & active[i];
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++) {
+		ru32 lanes = (holds[i] ^ -(u32)op->mod) & active[i];
 
-		((vu32 *)&taken)[i] = lanes;
-		none &= vgpu_bits32(lanes == 0);
-		every &= vgpu_bits32(lanes == active[i]);
+		((ru32 *)&taken)[i] = lanes;
+		none &= vgpu_row_bits(lanes == 0);
+		every &= vgpu_row_bits(lanes == active[i]);
 	}
 	if (none == all)
 		gang->key++;

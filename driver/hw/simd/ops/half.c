@@ -4,28 +4,11 @@
 
 #define HALF_SIGN 0x8000
 #define HALF_NAN 0x7fff
-#define F16_INFINITY 0x7c00
-/* What f32's exponent field has more than f16's. */
-#define F16_REBIAS ((127 - 15) << 23)
 
 static __always_inline vf32 from_f16(vu32 x, u32 mod)
 {
-	vf32 value;
+	vf32 value = vgpu_f32_from_f16(x);
 
-#ifdef VGPU_BUILD_AVX2
-	hs32 first = VGPU_FIRST_HALF((vs32)x & 0xffff), second = VGPU_SECOND_HALF((vs32)x & 0xffff);
-
-	value = __builtin_ia32_vcvtph2ps256(__builtin_ia32_packusdw128(first, second));
-#elif defined(__aarch64__)
-	value = VGPU_NEON(vf32, "xtn %0.4h, %1.4s; fcvtl %0.4s, %0.4h", "w"(x));
-#else
-	vs32 size = (vs32)x & ~HALF_SIGN & 0xffff;
-	vs32 normal = ((size << 13) + F16_REBIAS) | ((size >= F16_INFINITY) & VGPU_INFINITY32);
-
-	value = vgpu_choose32(size < 0x400, __builtin_convertvector(size, vf32) * 0x1p-24f,
-			      (vf32)normal);
-	value = vgpu_with_sign32(value, (vf32)(x << 16));
-#endif
 	return mod & VGPU_FLOAT_FTZ ? vgpu_zero_where32(vgpu_abs32(value) < 0x1p-14f, value) :
 				      value;
 }
@@ -69,11 +52,12 @@ static __always_inline vf32 prepare(vf32 x, u32 mod, float normal, int bits)
 
 static __always_inline vu32 f16_magnitude(vf32 x, u32 mod)
 {
-	vu32 size = (vu32)vgpu_abs32(x), field = size >> 23, limit = vgpu_splat32(F16_INFINITY);
+	vu32 size = (vu32)vgpu_abs32(x), field = size >> 23,
+	     limit = vgpu_splat32(VGPU_F16_INFINITY);
 	vu32 significand = (size & (VGPU_NORMAL32 - 1)) | ((vu32)(field != 0) & VGPU_NORMAL32);
 	vu32 count = vgpu_select32((vs32)field < 100, vgpu_splat32(26), 126 - field);
-	vs32 subnormal = (vs32)size < F16_REBIAS + (s32)VGPU_NORMAL32;
-	vu32 rounded = round_off(vgpu_select32(subnormal, significand, size - F16_REBIAS),
+	vs32 subnormal = (vs32)size < VGPU_F16_REBIAS + (s32)VGPU_NORMAL32;
+	vu32 rounded = round_off(vgpu_select32(subnormal, significand, size - VGPU_F16_REBIAS),
 				 vgpu_select32(subnormal, count, vgpu_splat32(13)), x, mod);
 
 	if (VGPU_FLOAT_ROUND(mod) != VGPU_ROUND_NEAREST)
@@ -84,17 +68,9 @@ static __always_inline vu32 f16_magnitude(vf32 x, u32 mod)
 static __always_inline vu32 to_f16(vf32 x, u32 mod)
 {
 	x = prepare(x, mod, 0x1p-14f, 11);
-#ifdef VGPU_BUILD_AVX2
-	if (VGPU_FLOAT_ROUND(mod) == VGPU_ROUND_NEAREST) {
-		typedef u16 halves VGPU_VECTOR(16);
-
-		return finish(__builtin_convertvector((halves)__builtin_ia32_vcvtps2ph256(x, 0),
-						      vu32),
-			      x);
-	}
-#elif defined(__aarch64__)
+#if VGPU_HAS_F16
 	if (VGPU_FLOAT_ROUND(mod) == VGPU_ROUND_NEAREST)
-		return finish(VGPU_NEON(vu32, "fcvtn %0.4h, %1.4s; uxtl %0.4s, %0.4h", "w"(x)), x);
+		return finish(vgpu_f16_from_f32(x), x);
 #endif
 	return finish(f16_magnitude(x, mod), x);
 }

@@ -9,7 +9,9 @@ typedef vu32 vlane;
 typedef vs32 vslane;
 #include "strides.h"
 
-#define BINARY(name, rule, expression) VGPU_MAP2(name, 32, vu32, vu32, vu32, rule, expression)
+#define BINARY(name, rule, expression)                   \
+	VGPU_FN2(name, 32, vu32, vu32, vu32, expression) \
+	VGPU_MAP_HANDLER(name, 32, 2, rule)
 
 static __always_inline bool mad_rule(const struct vgpu_gang *gang, struct vgpu_value *const *src,
 				     s64 *stride)

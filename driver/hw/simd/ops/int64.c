@@ -9,33 +9,21 @@ typedef vu64 vlane;
 typedef vs64 vslane;
 #include "strides.h"
 
-#define BINARY(name, rule, expression) VGPU_MAP2(name, 64, vu64, vu64, vu64, rule, expression)
-#define SHIFT(name, rule, expression) VGPU_MAP2(name, 64, vu64, vu64, hu32, rule, expression)
-#define SCALAR(name, expression) VGPU_MAP2(name, 64, u64, u64, u64, NULL, expression)
-
-static __always_inline vu64 shift_left(vu64 x, vu64 count)
-{
-#ifdef VGPU_BUILD_AVX2
-	return (vu64)__builtin_ia32_psllv4di((vs64)x, (vs64)count);
-#else
-	return x << (count & 63) & (vu64)((vs64)count < 64);
-#endif
-}
-
-static __always_inline vu64 shift_right(vu64 x, vu64 count)
-{
-#ifdef VGPU_BUILD_AVX2
-	return (vu64)__builtin_ia32_psrlv4di((vs64)x, (vs64)count);
-#else
-	return x >> (count & 63) & (vu64)((vs64)count < 64);
-#endif
-}
+#define BINARY(name, rule, expression)                   \
+	VGPU_FN2(name, 64, vu64, vu64, vu64, expression) \
+	VGPU_MAP_HANDLER(name, 64, 2, rule)
+#define SHIFT(name, rule, expression)                    \
+	VGPU_FN2(name, 64, vu64, vu64, hu32, expression) \
+	VGPU_MAP_HANDLER(name, 64, 2, rule)
+#define SCALAR(name, expression)                      \
+	VGPU_FN2(name, 64, u64, u64, u64, expression) \
+	VGPU_MAP_HANDLER(name, 64, 2, NULL)
 
 static __always_inline vu64 shift_right_signed(vu64 x, vu64 count)
 {
 	vu64 sign = (vu64)((vs64)x < 0);
 
-	return shift_right(x ^ sign, count) ^ sign;
+	return vgpu_shr64(x ^ sign, count) ^ sign;
 }
 
 /* The processor traps on the most negative number divided by -1, also in an idle lane. */
@@ -72,9 +60,9 @@ BINARY(max_u64, max_u_rule, vgpu_select64(a > b, a, b))
 BINARY(and_b64, and_rule, (a & b))
 BINARY(or_b64, or_rule, a | b)
 BINARY(xor_b64, xor_rule, a ^ b)
-SHIFT(shl_b64, shl_rule, shift_left(a, vgpu_zext(b)))
+SHIFT(shl_b64, shl_rule, vgpu_shl64(a, vgpu_zext(b)))
 SHIFT(shr_s64, shr_s_rule, shift_right_signed(a, vgpu_zext(b)))
-SHIFT(shr_u64, shr_u_rule, shift_right(a, vgpu_zext(b)))
+SHIFT(shr_u64, shr_u_rule, vgpu_shr64(a, vgpu_zext(b)))
 
 VGPU_HANDLER(setp_s64)
 {

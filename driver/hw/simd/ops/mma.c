@@ -12,7 +12,9 @@
 /* The four lanes that hold a row or a column have two registers each. */
 #define QUAD 4
 #define WORDS (2 * QUAD)
-#define ROW_VECTORS (TILE / VGPU_LANES32)
+/* A line is a row or a column, padded with zeros if a vector is longer. */
+#define LINE (TILE < VGPU_LANES32 ? VGPU_LANES32 : TILE)
+#define ROW_VECTORS (LINE / VGPU_LANES32)
 #define SUM_FRACTION_BITS 25
 #define EXPONENT_OF_ZERO (-1000)
 
@@ -29,7 +31,7 @@ static const struct format f16 = { 5, 10, 16 }, bf16 = { 8, 7, 16 }, tf32 = { 8,
 /* One warp's operands, by row or column, and its results in place of @c. */
 struct tile {
 	union line {
-		u32 word[TILE];
+		u32 word[LINE];
 		vu32 vector[ROW_VECTORS];
 	} a[TILE], b[WORDS], c[TILE];
 };
@@ -93,16 +95,18 @@ static __always_inline u32 pack(s64 sum, int top, float probe, const struct form
 	return min_t(u64, size, infinity) | (sum < 0 && size ? sign : 0);
 }
 
-/* The factors of one row of a. */
+/* The factors of one row of a: a line of the first elements of its words, then the second. */
 struct factors {
-	float significand[2 * WORDS] __aligned(VGPU_VECTOR_BYTES);
-	s32 exponent[2 * WORDS];
+	float significand[2 * LINE] __aligned(sizeof(vf32));
+	s32 exponent[2 * LINE];
 };
 
 static __always_inline struct terms product(const struct factors *a, const struct terms *b, u32 k)
 {
-	return (struct terms){ a->significand[k] * b[k].significand,
-			       a->exponent[k] + b[k].exponent };
+	const u32 n = k + k / WORDS * (LINE - WORDS);
+
+	return (struct terms){ a->significand[n] * b[k].significand,
+			       a->exponent[n] + b[k].exponent };
 }
 
 /* Row @row of the result, for the columns of vector @v, whose factors are @b. */
@@ -118,7 +122,7 @@ static __always_inline void float_row(struct tile *tile, u32 row, u32 v, const s
 	vu32 even, odd = {};
 	struct factors a;
 
-	for (u32 i = 0; i < count / VGPU_LANES32; i++) {
+	for (u32 i = 0; i < count / WORDS * ROW_VECTORS; i++) {
 		struct terms some = unpack(tile->a[row].vector[i % ROW_VECTORS], i / ROW_VECTORS,
 					   in);
 
@@ -134,7 +138,7 @@ static __always_inline void float_row(struct tile *tile, u32 row, u32 v, const s
 		even += align(product(&a, b, k), top);
 		odd += align(product(&a, b, k + 1), top);
 	}
-	for (u32 i = 0; i < VGPU_LANES32; i++)
+	for (u32 i = 0; i < TILE / ROW_VECTORS; i++)
 		tile->c[row].word[v * VGPU_LANES32 + i] = pack((s64)(s32)even[i] + (s32)odd[i],
 							       top[i], probe[i], out);
 }
@@ -222,6 +226,8 @@ static noinline void multiply_tiles(struct vgpu_gang *gang, const struct vgpu_op
 	struct tile tile;
 	u32 *dst[2] = {};
 
+	if (LINE > TILE)
+		memset(&tile, 0, sizeof(tile));
 	for (u32 i = 0; i < 4 + nr_results; i++)
 		src[i] = vgpu_source(gang, vgpu_operand(gang, op, nr_results + i));
 	for (u32 i = 0; i < nr_results; i++)

@@ -8,7 +8,7 @@
 
 #include "../lanes.h"
 
-#define LANES (VGPU_VECTOR_BYTES * 8 / LANE_BITS)
+#define LANES (VGPU_LANES32 * 32 / LANE_BITS)
 #define NR_VECTORS (VGPU_GANG_ROWS / LANES)
 #define SIGN_BIT ((ulane)1 << (LANE_BITS - 1))
 #define LAST_LANE (VGPU_ROW_LANES - 1)

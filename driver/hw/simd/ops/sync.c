@@ -77,7 +77,7 @@ static __always_inline u32 find_sources(u32 mode, const vu32 *selects, const vu3
 {
 	u32 valid = 0;
 
-	for (u32 i = 0; i < VGPU_WARP_SIZE / VGPU_LANES32; i++) {
+	for (u32 i = 0; i < VGPU_WARP_VECTORS; i++) {
 		vu32 lane = VGPU_IOTA32 + i * VGPU_LANES32, select = selects[i] & 31;
 		vu32 segment = clamps[i] >> 8 & 31, first = lane & segment;
 		vs32 limit = (vs32)(first | (clamps[i] & 31 & ~segment)), in_range;
@@ -99,18 +99,11 @@ static __always_inline u32 find_sources(u32 mode, const vu32 *selects, const vu3
 /* A lane that is not @active reads as 0, on which programs that run on hardware rely. */
 static __always_inline void permute(vu32 *dst, const vu32 *src, const vu32 *sources, u32 active)
 {
-	vu32 result[VGPU_WARP_SIZE / VGPU_LANES32];
+	vu32 result[VGPU_WARP_VECTORS];
 
 	VGPU_UNROLL
 	for (u32 i = 0; i < ARRAY_SIZE(result); i++) {
-#if defined(VGPU_BUILD_AVX2) && !defined(__clang__)
-		result[i] = vgpu_select32((vs32)(sources[i] << 27) >> 31,
-					  __builtin_shuffle(src[2], src[3], sources[i]),
-					  __builtin_shuffle(src[0], src[1], sources[i]));
-#else
-		for (u32 lane = 0; lane < VGPU_LANES32; lane++)
-			result[i][lane] = ((const u32 *)src)[sources[i][lane]];
-#endif
+		result[i] = vgpu_permute_warp(src, sources[i]);
 		if (active != U32_MAX)
 			result[i] &= -(vgpu_shr32(vgpu_splat32(active), sources[i]) & 1);
 	}
@@ -119,7 +112,7 @@ static __always_inline void permute(vu32 *dst, const vu32 *src, const vu32 *sour
 
 VGPU_HANDLER(shfl)
 {
-	vu32 sources[VGPU_WARP_SIZE / VGPU_LANES32], *lanes;
+	vu32 sources[VGPU_WARP_VECTORS], *lanes;
 	union vgpu_mask *in_range = vgpu_predicate(gang, op, 1);
 	struct vgpu_source values, selects, clamps;
 	bool known = false;

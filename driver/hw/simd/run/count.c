@@ -331,13 +331,13 @@ void VGPU_SIMD(vgpu_count_access)(struct vgpu_gang *gang, const struct vgpu_op *
 void VGPU_SIMD(vgpu_count_branch)(const struct vgpu_gang *gang, const struct vgpu_op *op,
 				  struct vgpu_counters *counters)
 {
-	const vu32 *holds = (const vu32 *)vgpu_predicate(gang, op, 0);
-	const vu32 *active = (const vu32 *)&gang->active;
+	const ru32 *holds = (const ru32 *)vgpu_predicate(gang, op, 0);
+	const ru32 *active = (const ru32 *)&gang->active;
 
-	for (u32 i = 0; i < VGPU_GANG_WARPS / VGPU_LANES32; i++) {
-		vu32 lanes = holds[i] & active[i];
+	for (u32 i = 0; i < VGPU_MASK_VECTORS; i++) {
+		ru32 lanes = holds[i] & active[i];
 
 		counters->divergent +=
-			vgpu_count_lanes(vgpu_bits32((lanes != 0) & (lanes != active[i])));
+			vgpu_count_lanes(vgpu_row_bits((lanes != 0) & (lanes != active[i])));
 	}
 }

@@ -31,10 +31,10 @@ static noinline void execute_keeping(struct vgpu_gang *gang, const struct vgpu_o
 	for_each_bit(n, op->keep & ~op->predicates)
 		VGPU_SIMD(vgpu_merge)(gang, vgpu_operand(gang, op, n), &spares[n]);
 	for_each_bit(n, op->keep & op->predicates) {
-		vu32 *dst = (vu32 *)vgpu_predicate(gang, op, n);
+		ru32 *dst = (ru32 *)vgpu_predicate(gang, op, n);
 
-		for (u32 i = 0; i < sizeof(*spare_mask) / sizeof(vu32); i++)
-			dst[i] ^= (dst[i] ^ ((vu32 *)spare_mask)[i]) & ((vu32 *)&gang->active)[i];
+		for (u32 i = 0; i < VGPU_MASK_VECTORS; i++)
+			dst[i] ^= (dst[i] ^ ((ru32 *)spare_mask)[i]) & ((ru32 *)&gang->active)[i];
 	}
 }
 
@@ -217,7 +217,7 @@ static void step(struct vgpu_gang *gang)
 	leave(gang, run);
 }
 
-#ifdef VGPU_BUILD_AVX2
+#if VGPU_SPECIALISES
 static vgpu_handler *specialise(const struct vgpu_op *op)
 {
 	return VGPU_SIMD(vgpu_specialise_arithmetic)(op) ?: VGPU_SIMD(vgpu_specialise_memory)(op);
@@ -235,7 +235,7 @@ const struct vgpu_simd_build VGPU_SIMD(vgpu_build) = {
 	.step = step,
 	.run_transactional = VGPU_SIMD(vgpu_tm_run),
 	.conflicts = VGPU_SIMD(vgpu_count_conflicts),
-#ifdef VGPU_BUILD_AVX2
+#if VGPU_SPECIALISES
 	.specialise = specialise,
 #endif
 	.handlers = handlers,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A fused multiply-add of f64 in integers, for x86 processors that lack the instruction. */
-#include "floats.h"
+/* A fused multiply-add of f64 in integers, for processors that lack the instruction. */
+#include "arch.h"
 
-#if defined(__x86_64__) && !defined(VGPU_BUILD_AVX2)
+#if !VGPU_HAS_FMA
 
 #define FRACTION_BITS 52
 /* The value of a subnormal's last bit is 2 to this power. */
@@ -73,7 +73,7 @@ static bool is_finite(u64 x)
 	return (x & VGPU_INFINITY64) != VGPU_INFINITY64;
 }
 
-u64 vgpu_soft_fma64(u64 a, u64 b, u64 c, u32 round)
+u64 VGPU_SIMD(vgpu_soft_fma64)(u64 a, u64 b, u64 c, u32 round)
 {
 	union number x = { a }, y = { b }, z = { c };
 	struct term big = unpack(a), small = unpack(b);
