@@ -131,8 +131,7 @@ static int vgpu_probe(struct platform_device *pdev)
 		return err;
 
 	drm_info(&vdev->drm, "%u SMs (%s), %llu MiB, timeout %u ms\n", platform->nr_sms,
-		 platform->simd == VGPU_SIMD_AVX2 ? "AVX2" : "portable",
-		 platform->memory_size / SZ_1M, platform->timeout_ms);
+		 platform->simd->name, platform->memory_size / SZ_1M, platform->timeout_ms);
 	return 0;
 }
 

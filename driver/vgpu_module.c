@@ -54,7 +54,7 @@ static int __init read_parameters(void)
 
 	platform.nr_sms = sms ?: min_t(u32, num_online_cpus(), VGPU_MAX_SMS);
 	platform.timeout_ms = timeout_ms;
-	platform.simd = avx2 ? vgpu_best_simd() : VGPU_SIMD_PORTABLE;
+	platform.simd = avx2 ? vgpu_best_simd() : vgpu_find_simd("portable");
 	platform.memory_size = (u64)memory_mb * SZ_1M;
 	if (!memory_mb)
 		platform.memory_size = round_up(totalram_pages() * PAGE_SIZE / 2, SZ_1M);

@@ -18,7 +18,7 @@ static int query_info(struct vgpu_device *vdev, struct drm_vgpu_dev_query *args)
 {
 	const struct drm_vgpu_info info = {
 		.index = vdev->index,
-		.flags = vdev->platform.simd == VGPU_SIMD_AVX2 ? DRM_VGPU_INFO_AVX2 : 0,
+		.flags = vdev->platform.simd != vgpu_find_simd("portable") ? DRM_VGPU_INFO_AVX2 : 0,
 		.isa_version = VGPU_ISA_VERSION,
 		.nr_sms = vdev->platform.nr_sms,
 		.page_size = PAGE_SIZE,

@@ -28,7 +28,7 @@ struct vgpu_platform {
 	u32 timeout_ms;
 
 	/** @simd: The build of the instruction handlers that programs are decoded for. */
-	enum vgpu_simd simd;
+	const struct vgpu_simd *simd;
 
 	/** @memory_size: Bytes that buffers and block slots may take in all. */
 	u64 memory_size;

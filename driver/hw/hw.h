@@ -109,16 +109,6 @@ struct vgpu_engine_config {
 };
 
 /**
- * vgpu_best_simd() - Choose the instruction handlers for vgpu_program_create()
- *
- * Return: The fastest that this processor can run.
- */
-static inline enum vgpu_simd vgpu_best_simd(void)
-{
-	return vgpu_os_has_avx2() ? VGPU_SIMD_AVX2 : VGPU_SIMD_PORTABLE;
-}
-
-/**
  * vgpu_engine_create() - Make an engine and start its threads
  * @config: Its shape, which is copied.
  * @engine: Gets the engine.

@@ -9,16 +9,23 @@
 struct vgpu_program;
 
 /**
- * enum vgpu_simd - Which build of the instruction handlers runs a program; the results are the same
- * @VGPU_SIMD_PORTABLE: For any processor.
- * @VGPU_SIMD_AVX2: Only where vgpu_os_has_avx2().
+ * struct vgpu_simd - A build of the instruction handlers; all give the same results
+ * @name: What users call it.
+ * @is_supported: Whether this processor can run it.
+ * @build: Its entry points.
  */
-enum vgpu_simd {
-	VGPU_SIMD_PORTABLE,
-	VGPU_SIMD_AVX2,
+struct vgpu_simd {
+	const char *name;
+	bool (*is_supported)(void);
+	const struct vgpu_simd_build *build;
 };
 
-/* Room for the sentence that says why a program or a job was refused. */
+/* The fastest comes first. A row without a name ends the table. */
+extern const struct vgpu_simd vgpu_simds[];
+
+const struct vgpu_simd *vgpu_find_simd(const char *name);
+const struct vgpu_simd *vgpu_best_simd(void);
+
 #define VGPU_REJECTION_SIZE 128
 
 /**
@@ -75,7 +82,7 @@ int vgpu_verify(const void *data, size_t size, struct vgpu_image *image,
  * Context: Allocates, and may sleep.
  * Return: 0, -EINVAL or -ENOMEM.
  */
-int vgpu_program_create(const void *data, size_t size, enum vgpu_simd simd,
+int vgpu_program_create(const void *data, size_t size, const struct vgpu_simd *simd,
 			struct vgpu_program **program, char why[VGPU_REJECTION_SIZE]);
 /**
  * vgpu_program_get() - Keep a program, as a job does for each of its launches

@@ -109,7 +109,7 @@ static int charge_up_to(struct vgpu_loaded *loaded, u64 size, char *why)
 }
 
 static int load(struct vgpu_loaded *loaded, const struct drm_vgpu_program_load *args,
-		enum vgpu_simd simd, char *why)
+		const struct vgpu_simd *simd, char *why)
 {
 	struct vgpu_program *program;
 	void *image;

@@ -56,7 +56,7 @@ static u64 edgy(void)
  * A madw that may form the address, the instruction, a trap that keeps the registers, and code that
  * makes every register but the madw's live on.
  */
-static struct vgpu_program *build(struct vgpu_insn insn, enum vgpu_simd simd)
+static struct vgpu_program *build(struct vgpu_insn insn, const struct vgpu_simd *simd)
 {
 	struct {
 		struct vgpu_image_header header;
@@ -337,7 +337,7 @@ static bool is_word_access(u32 opcode)
 	return opcode == VGPU_OP_LD_B32 || opcode == VGPU_OP_ST_B32;
 }
 
-static void try_all(enum vgpu_simd simd)
+static void try_all(const struct vgpu_simd *simd)
 {
 	srand48(1);
 	for (u32 opcode = 0; opcode <= U16_MAX; opcode++) {
@@ -368,14 +368,16 @@ static void try_all(enum vgpu_simd simd)
 
 static void portable(void)
 {
-	try_all(VGPU_SIMD_PORTABLE);
+	try_all(vgpu_find_simd("portable"));
 }
 
-static void avx2(void)
+static void other_builds(void)
 {
-	if (!vgpu_os_has_avx2())
-		tap_skip("the processor has no AVX2");
-	try_all(VGPU_SIMD_AVX2);
+	if (vgpu_best_simd() == vgpu_find_simd("portable"))
+		tap_skip("the processor runs only the portable build");
+	for (const struct vgpu_simd *simd = vgpu_simds; simd->name; simd++)
+		if (simd != vgpu_find_simd("portable") && simd->is_supported())
+			try_all(simd);
 }
 
-TAP_MAIN(TAP_CASE(portable), TAP_CASE(avx2))
+TAP_MAIN(TAP_CASE(portable), TAP_CASE(other_builds))

@@ -30,7 +30,8 @@ static void refused(const struct image *image, size_t size, const char *expected
 	struct vgpu_program *program;
 	char why[VGPU_REJECTION_SIZE];
 
-	CHECK_EQ(vgpu_program_create(image, size, VGPU_SIMD_PORTABLE, &program, why), -EINVAL);
+	CHECK_EQ(vgpu_program_create(image, size, vgpu_find_simd("portable"), &program, why),
+		 -EINVAL);
 	CHECK_CONTAINS(why, expected);
 }
 
@@ -47,7 +48,9 @@ static void good_image(void)
 	struct vgpu_program *program;
 	char why[VGPU_REJECTION_SIZE];
 
-	CHECK_EQ(vgpu_program_create(&good, sizeof(good), VGPU_SIMD_PORTABLE, &program, why), 0);
+	CHECK_EQ(vgpu_program_create(&good, sizeof(good), vgpu_find_simd("portable"), &program,
+				     why),
+		 0);
 	CHECK_EQ(vgpu_program_find(program, 2), 1);
 	CHECK_EQ(vgpu_program_find(program, 0), -ENOENT);
 	CHECK_EQ(vgpu_program_find(program, 2 + BIT_ULL(32)), -ENOENT);

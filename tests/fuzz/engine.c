@@ -218,7 +218,8 @@ static int load(struct input *input, u32 options, struct vgpu_program **program)
 
 		image[at] = take(&changes, 1);
 	}
-	err = vgpu_program_create(image, size, options & 8 ? VGPU_SIMD_PORTABLE : vgpu_best_simd(),
+	err = vgpu_program_create(image, size,
+				  options & 8 ? vgpu_find_simd("portable") : vgpu_best_simd(),
 				  program, why);
 	REQUIRE(!err || (err == -EINVAL && why[0]));
 	free(image);

@@ -35,7 +35,7 @@ struct local_device {
 	struct local_scheduler *scheduler;
 	struct local_budget *budget;
 	struct vgpu_engine_config config;
-	enum vgpu_simd simd;
+	const struct vgpu_simd *simd;
 
 	struct mutex lock;
 	/* Started by the first context, under @lock. */

@@ -180,18 +180,26 @@ static const struct vgpu_be_ops local_ops = {
 	.sync = &vgpu_local_sync_ops,
 };
 
-static int choose_simd(enum vgpu_simd *simd, char *why)
+static int refuse_simd(const char *choice, char *why)
+{
+	char names[64] = "";
+
+	for (const struct vgpu_simd *simd = vgpu_simds; simd->name; simd++)
+		snprintf(names + strlen(names), sizeof(names) - strlen(names), "%s%s",
+			 simd == vgpu_simds ? "" : " or ", simd->name);
+	return vgpu_be_fail(why, -EINVAL, "VGPU_SIMD is \"%.64s\", not %s", choice, names);
+}
+
+static int choose_simd(const struct vgpu_simd **simd, char *why)
 {
 	const char *choice = getenv("VGPU_SIMD") ?: "";
 
-	*simd = vgpu_best_simd();
-	if (!strcmp(choice, "portable"))
-		*simd = VGPU_SIMD_PORTABLE;
-	else if (*choice && strcmp(choice, "avx2") != 0)
-		return vgpu_be_fail(why, -EINVAL, "VGPU_SIMD is \"%.64s\", not portable or avx2",
+	*simd = *choice ? vgpu_find_simd(choice) : vgpu_best_simd();
+	if (!*simd)
+		return refuse_simd(choice, why);
+	if (!(*simd)->is_supported())
+		return vgpu_be_fail(why, -EINVAL, "VGPU_SIMD is %s, which this processor lacks",
 				    choice);
-	else if (*choice && *simd != VGPU_SIMD_AVX2)
-		return vgpu_be_fail(why, -EINVAL, "VGPU_SIMD is avx2, which this processor lacks");
 	return 0;
 }
 
@@ -216,7 +224,7 @@ static int configure(struct local_device *model, uint32_t timeout_ms, char *why)
 	model->base = (struct vgpu_be_device){
 		.ops = &local_ops,
 		.backend = "local",
-		.simd = model->simd == VGPU_SIMD_AVX2 ? "avx2" : "portable",
+		.simd = model->simd->name,
 		.nr_sms = config->nr_sms,
 		.profile = vgpu_base_profile,
 		.timeout_ms = timeout_ms,

@@ -13,9 +13,6 @@
 #else
 #include <linux/fpu.h>
 #endif
-#ifdef __x86_64__
-#include <asm/cpufeature.h>
-#endif
 
 #include "fpu_mode.h"
 
@@ -57,19 +54,6 @@ void vgpu_os_sleep_us(unsigned int us)
 unsigned int vgpu_os_nr_cpus(void)
 {
 	return num_online_cpus();
-}
-
-bool vgpu_os_has_avx2(void)
-{
-#ifdef __x86_64__
-	/* The kernel clears these if it does not save the AVX registers. */
-	return boot_cpu_has(X86_FEATURE_AVX) && boot_cpu_has(X86_FEATURE_AVX2) &&
-	       boot_cpu_has(X86_FEATURE_FMA) && boot_cpu_has(X86_FEATURE_F16C) &&
-	       boot_cpu_has(X86_FEATURE_BMI1) && boot_cpu_has(X86_FEATURE_BMI2) &&
-	       boot_cpu_has(X86_FEATURE_POPCNT);
-#else
-	return false;
-#endif
 }
 
 /* Only x86's kernel_fpu_begin() stops preemption and resets the mode. UML's does nothing. */

@@ -32,6 +32,13 @@
 #include <linux/wait.h>
 #include <linux/wordpart.h>
 
+#ifdef __x86_64__
+#include <asm/cpufeature.h>
+
+/* Whether an FPU section may use a feature, given by the kernel's name for it and by GCC's. */
+#define vgpu_os_cpu_has(NAME, name) boot_cpu_has(X86_FEATURE_##NAME)
+#endif
+
 /* arm64's barrier_nospec() is empty. */
 static inline void vgpu_os_stop_speculation(void)
 {

@@ -31,8 +31,6 @@ void vgpu_os_relax(void);
 void vgpu_os_sleep_us(unsigned int us);
 
 unsigned int vgpu_os_nr_cpus(void);
-/* Whether an FPU section may use AVX2, FMA, F16C, BMI1, BMI2 and POPCNT. */
-bool vgpu_os_has_avx2(void);
 
 /*
  * Code that was built with FPU flags runs only between these two, which do not nest and between

@@ -6,10 +6,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
-
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define VGPU_ASAN
@@ -92,21 +88,6 @@ unsigned int vgpu_os_nr_cpus(void)
 	if (sched_getaffinity(0, sizeof(allowed), &allowed))
 		return max(sysconf(_SC_NPROCESSORS_ONLN), 1L);
 	return CPU_COUNT(&allowed);
-}
-
-bool vgpu_os_has_avx2(void)
-{
-#ifdef __x86_64__
-	unsigned int eax, ebx, ecx, edx;
-
-	__builtin_cpu_init();
-	return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-	       __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-	       __builtin_cpu_supports("popcnt") && __get_cpuid(1, &eax, &ebx, &ecx, &edx) &&
-	       (ecx & bit_F16C);
-#else
-	return false;
-#endif
 }
 
 void vgpu_os_fpu_begin(struct vgpu_os_fpu *saved)

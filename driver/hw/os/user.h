@@ -144,6 +144,10 @@ static inline void *memchr_inv(const void *start, int byte, size_t size)
 #define vgpu_os_fetch_add32(word, x) __atomic_fetch_add((u32 *)(word), x, __ATOMIC_SEQ_CST)
 #define vgpu_os_fetch_add64(word, x) __atomic_fetch_add((u64 *)(word), x, __ATOMIC_SEQ_CST)
 
+#ifdef __x86_64__
+#define vgpu_os_cpu_has(NAME, name) (__builtin_cpu_init(), __builtin_cpu_supports(name))
+#endif
+
 static inline void cpu_relax(void)
 {
 #if defined(__x86_64__)

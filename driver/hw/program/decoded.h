@@ -148,7 +148,7 @@ struct vgpu_simd_build {
 	vgpu_handler *const *handlers;
 };
 
-extern const struct vgpu_simd_build vgpu_build_portable, vgpu_build_avx2;
+extern const struct vgpu_simd_build vgpu_build_portable;
 
 struct vgpu_program {
 	refcount_t refs;

@@ -56,15 +56,6 @@ int vgpu_program_find(const struct vgpu_program *program, u64 id)
 	return -ENOENT;
 }
 
-static const struct vgpu_simd_build *choose_build(enum vgpu_simd simd)
-{
-#ifdef __x86_64__
-	if (simd == VGPU_SIMD_AVX2)
-		return &vgpu_build_avx2;
-#endif
-	return &vgpu_build_portable;
-}
-
 static int load(struct vgpu_program *program, const void *data, size_t size,
 		char why[VGPU_REJECTION_SIZE])
 {
@@ -86,7 +77,7 @@ static int load(struct vgpu_program *program, const void *data, size_t size,
 	return err;
 }
 
-int vgpu_program_create(const void *data, size_t size, enum vgpu_simd simd,
+int vgpu_program_create(const void *data, size_t size, const struct vgpu_simd *simd,
 			struct vgpu_program **result, char why[VGPU_REJECTION_SIZE])
 {
 	struct vgpu_program *program = vgpu_os_zalloc(sizeof(*program));
@@ -96,7 +87,7 @@ int vgpu_program_create(const void *data, size_t size, enum vgpu_simd simd,
 		return -ENOMEM;
 	refcount_set(&program->refs, 1);
 	program->footprint = sizeof(*program);
-	program->build = choose_build(simd);
+	program->build = simd->build;
 	err = load(program, data, size, why);
 	if (err) {
 		vgpu_program_put(program);
