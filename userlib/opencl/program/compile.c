@@ -183,9 +183,11 @@ static bool take_dependencies(struct text *ir)
 static bool edit_ir(const struct compilation *c, const struct text *ir, struct text *signatures,
 		    struct text *bitcode)
 {
-	const char *args[] = { NULL, c->options->arg_info ? "--arg-info" : NULL, NULL };
+	const char *args[3] = {};
 	size_t skip;
 
+	if (c->options->arg_info)
+		args[1] = "--arg-info";
 	if (!toolchain_run(c->tools.ir_editor, args, ir, signatures, c->log))
 		return false;
 	skip = min_size(strlen(signatures->data) + 1, signatures->size);
