@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "check/log.h"
-#include "command/command.h"
+#include "command.h"
 #include "json.h"
 #include "launch.h"
 #include "output.h"

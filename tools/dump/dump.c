@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis.h"
-#include "command/command.h"
+#include "command.h"
 #include "input.h"
 #include "notes.h"
 #include "vgpu_dump.h"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "input.h"
 
 static const char usage[] =

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "module/devlib_text.h"
 #include "input.h"
 

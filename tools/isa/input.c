@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "input.h"
 
 #define MAX_INPUT_MIB 512

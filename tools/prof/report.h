@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "notes.h"
 #include "prof.h"
 #include "text.h"

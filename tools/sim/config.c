@@ -2,7 +2,7 @@
 /* Presets, and parameters by name. */
 #include <stdlib.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "config.h"
 
 #define NR_PRESETS (sizeof(presets) / sizeof(presets[0]))

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "launch.h"
 #include "output.h"
 #include "report.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis.h"
-#include "command/command.h"
+#include "command.h"
 #include "report.h"
 
 const char *const slot_names[] = {

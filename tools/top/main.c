@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "clients.h"
-#include "command/command.h"
+#include "command.h"
 
 #define CLEAR_SCREEN "\033[H\033[2J"
 

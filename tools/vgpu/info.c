@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <vgpu.h>
 
-#include "command/command.h"
+#include "command.h"
 
 static const char usage[] =
 	"usage: vgpu info\n"

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "run.h"
 
 static const struct command command = { "vgpu", "usage: vgpu COMMAND [ARGUMENT...]\n", true };

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "command/command.h"
+#include "command.h"
 #include "launch.h"
 #include "run.h"
 #include "tools.h"
