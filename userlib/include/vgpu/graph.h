@@ -18,6 +18,7 @@ typedef enum vgpuGraphNodeType {
 	vgpuGraphNodeTypeEventRecord = 7,
 	vgpuGraphNodeTypeMemAlloc = 10,
 	vgpuGraphNodeTypeMemFree = 11,
+	vgpuGraphNodeTypeMemOps = 12,
 	vgpuGraphNodeTypeConditional = 13,
 } vgpuGraphNodeType;
 
@@ -53,6 +54,40 @@ typedef struct vgpuConditionalNodeParams {
 	vgpuGraph_t *bodies;
 } vgpuConditionalNodeParams;
 
+/* The waits and the flush are refused. */
+enum vgpuMemOpType {
+	vgpuMemOpWait32 = 1,
+	vgpuMemOpWrite32 = 2,
+	vgpuMemOpFlushRemoteWrites = 3,
+	vgpuMemOpWait64 = 4,
+	vgpuMemOpWrite64 = 5,
+	vgpuMemOpBarrier = 6,
+};
+
+/* A write may pass earlier ones. Accepted, and has no effect. */
+#define vgpuMemOpNoBarrier 1u
+
+typedef struct vgpuMemOp {
+	enum vgpuMemOpType type;
+	unsigned int barrierFlags;
+	/* These three are a write's. One of 32 bits takes the low half of @value. */
+	void *address;
+	uint64_t value;
+	unsigned int flags;
+	/* Need not be zero. */
+	uint64_t reserved[2];
+} vgpuMemOp;
+
+/* Up to 255 operations, which are done in order. */
+typedef struct vgpuMemOpsNodeParams {
+	/* Only kept. */
+	vgpuContext_t context;
+	unsigned int count;
+	vgpuMemOp *ops;
+	/* Must be 0. */
+	unsigned int flags;
+} vgpuMemOpsNodeParams;
+
 typedef struct vgpuGraphNodeParams {
 	vgpuGraphNodeType type;
 	union {
@@ -67,6 +102,7 @@ typedef struct vgpuGraphNodeParams {
 		/* What a vgpuGraphNodeTypeMemFree node frees. */
 		void *pointer;
 		vgpuConditionalNodeParams conditional;
+		vgpuMemOpsNodeParams memOps;
 		/* Only holds room for other types of node, and need not be zero. */
 		uint64_t reserved[32];
 	};
@@ -88,6 +124,9 @@ VGPU_API vgpuError_t vgpuGraphDestroyNode(vgpuGraphNode_t node);
 VGPU_API vgpuError_t vgpuGraphNodeGetParams(vgpuGraphNode_t node, vgpuGraphNodeParams *params);
 VGPU_API vgpuError_t vgpuGraphNodeSetParams(vgpuGraphNode_t node,
 					    const vgpuGraphNodeParams *params);
+/* A kernel node's priority is kept, and has no effect. A captured node has its stream's. */
+VGPU_API vgpuError_t vgpuGraphNodeGetPriority(vgpuGraphNode_t node, int *priority);
+VGPU_API vgpuError_t vgpuGraphNodeSetPriority(vgpuGraphNode_t node, int priority);
 VGPU_API vgpuError_t vgpuGraphAddDependencies(vgpuGraph_t graph, const vgpuGraphNode_t *from,
 					      const vgpuGraphNode_t *to, size_t count);
 VGPU_API vgpuError_t vgpuGraphRemoveDependencies(vgpuGraph_t graph, const vgpuGraphNode_t *from,
@@ -110,6 +149,28 @@ VGPU_API vgpuError_t vgpuGraphNodeGetDependentNodes(vgpuGraphNode_t node, vgpuGr
 VGPU_API vgpuError_t vgpuGraphConditionalHandleCreate(vgpuGraphConditionalHandle *handle,
 						      vgpuGraph_t graph, unsigned int defaultValue,
 						      unsigned int flags);
+
+/*
+ * A user object counts references to something of the program's, such as a buffer that a host node
+ * reads. A graph's clones, its executable forms and their unfinished launches keep its objects too.
+ * After the last reference has gone, a thread of libvgpu calls @destroy with @data.
+ */
+typedef struct vgpu_user_object *vgpuUserObject_t;
+
+/* Must be given: no call waits for a destructor. */
+#define vgpuUserObjectNoDestructorSync 1u
+/* The graph takes over the caller's references, and makes no new ones. */
+#define vgpuGraphUserObjectMove 1u
+
+VGPU_API vgpuError_t vgpuUserObjectCreate(vgpuUserObject_t *object, void *data,
+					  vgpuHostFn_t destroy, unsigned int count,
+					  unsigned int flags);
+VGPU_API vgpuError_t vgpuUserObjectRetain(vgpuUserObject_t object, unsigned int count);
+VGPU_API vgpuError_t vgpuUserObjectRelease(vgpuUserObject_t object, unsigned int count);
+VGPU_API vgpuError_t vgpuGraphRetainUserObject(vgpuGraph_t graph, vgpuUserObject_t object,
+					       unsigned int count, unsigned int flags);
+VGPU_API vgpuError_t vgpuGraphReleaseUserObject(vgpuGraph_t graph, vgpuUserObject_t object,
+						unsigned int count);
 
 /* A launch first frees what the last one allocated and left. */
 #define vgpuGraphInstantiateFlagAutoFreeOnLaunch 1u

@@ -32,6 +32,7 @@ static const struct {
 	[HANDLE_NODE] = { "graph node", vgpuErrorInvalidValue },
 	[HANDLE_EXEC] = { "executable graph", vgpuErrorInvalidValue },
 	[HANDLE_ARRAY] = { "array", vgpuErrorInvalidResourceHandle },
+	[HANDLE_USER_OBJECT] = { "user object", vgpuErrorInvalidValue },
 };
 
 static size_t next_index(size_t index)

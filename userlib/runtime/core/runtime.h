@@ -235,6 +235,7 @@ enum handle_kind {
 	HANDLE_NODE,
 	HANDLE_EXEC,
 	HANDLE_ARRAY,
+	HANDLE_USER_OBJECT,
 };
 
 /* Returns a zeroed and registered object. */

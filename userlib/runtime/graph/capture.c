@@ -22,6 +22,7 @@ static vgpuError_t add_node(struct vgpu_stream *stream, vgpuGraphNodeParams *par
 		stream->capture->invalid = true;
 		return last_error();
 	}
+	node->priority = stream->priority;
 	tail->count = 0;
 	return vector_add(tail, node);
 }

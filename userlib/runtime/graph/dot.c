@@ -18,6 +18,7 @@ static const char *node_label(const struct vgpu_graph_node *node)
 		[vgpuGraphNodeTypeEventRecord] = "record",
 		[vgpuGraphNodeTypeMemAlloc] = "allocate",
 		[vgpuGraphNodeTypeMemFree] = "free",
+		[vgpuGraphNodeTypeMemOps] = "memory operations",
 		[vgpuGraphNodeTypeConditional] = "conditional",
 	};
 

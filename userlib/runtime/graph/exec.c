@@ -195,6 +195,8 @@ static vgpuError_t enqueue_node(struct vgpu_stream *stream, struct vgpu_graph_no
 		return graph_memory_allocate(node->memory, stream);
 	case vgpuGraphNodeTypeMemFree:
 		return graph_memory_free(node->memory, stream);
+	case vgpuGraphNodeTypeMemOps:
+		return mem_ops_enqueue(stream, &node->params.memOps);
 	case vgpuGraphNodeTypeConditional:
 		tool_wait_unknown(stream);
 		err = stream_call(stream, run_conditional, &node, sizeof(struct vgpu_graph_node *));
@@ -257,6 +259,22 @@ static vgpuError_t reset_conditions(struct vgpu_graph *graph, void *stream)
 	return vgpuSuccess;
 }
 
+static void put_launched(struct vgpu_stream *stream, void *argument)
+{
+	graph_put(*(struct vgpu_graph **)argument);
+}
+
+/* The work that is in the stream may use a graph's user objects, whatever becomes of the graph. */
+static vgpuError_t keep_objects(struct vgpu_graph *graph, void *stream)
+{
+	if (!graph->holds.count)
+		return vgpuSuccess;
+	if (stream_call(stream, put_launched, &graph, sizeof(struct vgpu_graph *)))
+		return last_error();
+	graph->refs++;
+	return vgpuSuccess;
+}
+
 vgpuError_t vgpuGraphLaunch(vgpuGraphExec_t exec, vgpuStream_t handle)
 {
 	API_CALL;
@@ -272,6 +290,7 @@ vgpuError_t vgpuGraphLaunch(vgpuGraphExec_t exec, vgpuStream_t handle)
 	if (visit(exec->graph, prepare_memory, exec) || stream_follow(stream, exec->last))
 		return last_error();
 	err = visit(exec->graph, reset_conditions, stream) ?: enqueue_graph(stream, exec->graph);
+	err = visit(exec->graph, keep_objects, stream) ?: err;
 	point_store(&exec->last, stream_tail(stream));
 	return err;
 }

@@ -30,6 +30,7 @@ void graph_put(struct vgpu_graph *graph)
 		node_free(graph->nodes.items[i]);
 	for (size_t i = 0; i < graph->conditions.count; i++)
 		condition_put(graph->conditions.items[i]);
+	holds_clear(graph);
 	vector_free(&graph->nodes);
 	vector_free(&graph->order);
 	vector_free(&graph->conditions);
@@ -149,6 +150,7 @@ struct vgpu_graph *graph_clone(struct vgpu_graph *graph)
 	struct vgpu_graph *clone = graph_create();
 
 	if (!clone || clone_nodes(clone, graph) || clone_edges(clone, graph) ||
+	    holds_clone(clone, graph) ||
 	    vector_reserve(&clone->conditions, graph->conditions.count)) {
 		graph_put(clone);
 		return NULL;

@@ -17,7 +17,7 @@ struct condition {
 };
 
 struct vgpu_graph {
-	/* Besides its owner's, a capture and a conditional node that is queued hold one. */
+	/* Besides its owner's, a capture holds one, and so does queued work that needs it. */
 	unsigned int refs;
 	/* The node that owns it, or NULL. */
 	struct vgpu_graph_node *parent;
@@ -26,6 +26,8 @@ struct vgpu_graph {
 	/* In an executable graph, the same in an order in which they can run. */
 	struct vector order;
 	struct vector conditions;
+	/* Its references to user objects. */
+	struct vector holds;
 };
 
 struct vgpu_graph_node {
@@ -40,6 +42,7 @@ struct vgpu_graph_node {
 	struct graph_memory *memory;
 	struct condition *condition;
 	bool disabled;
+	int priority;
 	/* For whichever walk over the graph is under way. */
 	size_t mark;
 };
@@ -63,6 +66,13 @@ void node_clear(struct vgpu_graph_node *node);
 /* The graphs that a node owns. */
 struct vgpu_graph **node_children(struct vgpu_graph_node *node, size_t *count);
 void condition_put(struct condition *condition);
+
+vgpuError_t mem_ops_init(vgpuMemOpsNodeParams *own, const vgpuMemOpsNodeParams *params);
+vgpuError_t mem_ops_enqueue(struct vgpu_stream *stream, const vgpuMemOpsNodeParams *params);
+
+/* Gives @clone as many references to each user object as @graph has. */
+vgpuError_t holds_clone(struct vgpu_graph *clone, const struct vgpu_graph *graph);
+void holds_clear(struct vgpu_graph *graph);
 
 /* An allocation node's memory. It has its address for good, and storage once it is launched. */
 struct graph_memory *graph_memory_create(vgpuMemAllocNodeParams *params);

@@ -118,6 +118,8 @@ vgpuError_t node_init(struct vgpu_graph_node *node, const vgpuGraphNodeParams *p
 		if (!handle_check(params->graph, HANDLE_GRAPH))
 			node->params.graph = adopt(node, graph_clone(params->graph));
 		return node->params.graph ? vgpuSuccess : last_error();
+	case vgpuGraphNodeTypeMemOps:
+		return mem_ops_init(&node->params.memOps, &params->memOps);
 	case vgpuGraphNodeTypeConditional:
 		return init_conditional(node, &params->conditional);
 	default:
@@ -153,6 +155,7 @@ vgpuError_t node_init_clone(struct vgpu_graph_node *node, const struct vgpu_grap
 	const vgpuGraphNodeParams *params = &original->params;
 
 	node->origin = original->id;
+	node->priority = original->priority;
 	if (original->memory) {
 		node->params = *params;
 		node->memory = graph_memory_get(original->memory);
@@ -185,6 +188,8 @@ void node_clear(struct vgpu_graph_node *node)
 		free(children);
 	if (node->params.type == vgpuGraphNodeTypeKernel)
 		free(node->params.kernel.args);
+	if (node->params.type == vgpuGraphNodeTypeMemOps)
+		free(node->params.memOps.ops);
 	condition_put(node->condition);
 	graph_memory_put(node->memory);
 }
@@ -228,6 +233,37 @@ vgpuError_t vgpuGraphNodeSetParams(vgpuGraphNode_t node, const vgpuGraphNodePara
 	API_CALL;
 
 	return handle_check(node, HANDLE_NODE) ?: node_set(node, params);
+}
+
+static vgpuError_t check_kernel(const struct vgpu_graph_node *node)
+{
+	if (handle_check(node, HANDLE_NODE))
+		return last_error();
+	if (node->params.type != vgpuGraphNodeTypeKernel)
+		return fail(vgpuErrorInvalidValue, "only a kernel node has a priority");
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGraphNodeGetPriority(vgpuGraphNode_t node, int *priority)
+{
+	API_CALL;
+
+	if (check_kernel(node))
+		return last_error();
+	if (!priority)
+		return fail_null("priority");
+	*priority = node->priority;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGraphNodeSetPriority(vgpuGraphNode_t node, int priority)
+{
+	API_CALL;
+
+	if (check_kernel(node))
+		return last_error();
+	node->priority = priority;
+	return vgpuSuccess;
 }
 
 void condition_put(struct condition *condition)
