@@ -8,7 +8,8 @@ FATBIN_OBJS := $(call objs,userlib/cuda/fatbin/fatbin.c)
 FATBIN_LIBS := -lzstd -llz4
 
 CUDA_CORE := $(CUDA_LIB)/libvgpu-cuda-core.so
-CUDART_OBJS := $(call objs,$(filter-out %/changed.c,$(wildcard userlib/cuda/runtime/*.c)))
+CUDART_OBJS := $(call objs,$(filter-out %/changed.c %/cuda12.c %/cuda13.c, \
+	$(wildcard userlib/cuda/runtime/*.c)))
 
 CUDA_LIBS := $(CUDA_CORE) $(addprefix $(CUDA_LIB)/,libcudart.so.12 libcudart.so.13 libcuda.so.1 \
 	libcudart.so libcuda.so libvgpu-cudart12.so libvgpu-cudart13.so libvgpu-cuda.so \
@@ -24,6 +25,10 @@ $(B)/obj/userlib/cuda/%.o: VGPU_CPPFLAGS += -Iuserlib/cuda/core -Iuserlib/cuda/f
 # libvgpu's enums have CUDA's numbers, and are passed for one another on purpose.
 $(B)/obj/userlib/cuda/%.o: VGPU_CFLAGS += -Wno-enum-conversion -Wno-missing-field-initializers
 
+# The public headers declare only the newest form of a call, and no per-thread twin.
+$(B)/obj/userlib/cuda/runtime/%.o $(B)/obj/userlib/cuda/driver/%.o: \
+	VGPU_CFLAGS += -Wno-missing-prototypes
+
 CUDA_LINK = -shared -Wl,-soname,$(@F),-z,defs,-Bsymbolic -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' \
 	-Wl,--disable-new-dtags -L$(B)/lib -lvgpu
 
@@ -33,7 +38,7 @@ $(CUDA_CORE): $(call objs,$(wildcard userlib/cuda/core/*.c)) $(FATBIN_OBJS) $(LI
 $(CUDA_LIB)/libcuda.so.1: $(call objs,$(wildcard userlib/cuda/driver/*.c)) $(CUDA_CORE)
 	$(call link,$(CUDA_CORE) $(CUDA_LINK))
 
-$(B)/obj/userlib/cuda/runtime/changed-12.o: VGPU_CPPFLAGS += -DRUNTIME_VERSION=12090
+$(B)/obj/userlib/cuda/runtime/changed-12.o: VGPU_CPPFLAGS += -DCUDA_12
 $(addprefix $(B)/obj/userlib/cuda/runtime/changed-,12.o 13.o): userlib/cuda/runtime/changed.c
 	$(compile)
 
@@ -41,7 +46,8 @@ $(addprefix $(B)/obj/userlib/cuda/runtime/changed-,12.o 13.o): userlib/cuda/runt
 CUDART_VERSIONS := -Wl,--default-symver
 
 $(addprefix $(CUDA_LIB)/libcudart.so.,12 13): $(CUDA_LIB)/libcudart.so.%: $(CUDART_OBJS) \
-		$(B)/obj/userlib/cuda/runtime/changed-%.o $(CUDA_CORE)
+		$(B)/obj/userlib/cuda/runtime/changed-%.o $(B)/obj/userlib/cuda/runtime/cuda%.o \
+		$(CUDA_CORE)
 	$(call link,$(CUDA_CORE) $(CUDA_LINK) $(CUDART_VERSIONS))
 
 $(CUDA_LIB)/libvgpu-nvrtc.so: $(call objs,userlib/cuda/nvrtc/cubin.c)

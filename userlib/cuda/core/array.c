@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* Places in arrays, for the copies of both APIs. */
+/* Places in arrays, copies to and from them, and what textures of them cannot be. */
 #include "core.h"
 
 vgpuError_t vcu_texel_size(size_t *size, vgpuArray_t array)
 {
 	vgpuArrayDesc desc;
+	vgpuError_t error = vgpuArrayGetInfo(&desc, NULL, array);
 
-	return vgpuArrayGetInfo(&desc, NULL, array) ?:
-		       SET(*size, (size_t)desc.format.bits / 8 * desc.format.channels);
+	if (!error)
+		*size = (size_t)desc.format.bits / 8 * desc.format.channels;
+	return error;
 }
 
 static bool fits(size_t start, size_t length, size_t room)
@@ -30,7 +32,8 @@ vgpuError_t vcu_place_in_array(vgpuRegion *region, vgpuArray_t array, vgpuExtent
 	return vcu_place_box(region, desc.height ?: 1, corner, extent);
 }
 
-vgpuError_t vcu_place_run(vgpuRegion *region, vgpuArray_t array, size_t x, size_t y, size_t size)
+/* @size bytes that start at byte @x of row @y, and may run on into the next rows. */
+static vgpuError_t place_run(vgpuRegion *region, vgpuArray_t array, size_t x, size_t y, size_t size)
 {
 	vgpuArrayDesc desc;
 	vgpuError_t error = vgpuArrayGetInfo(&desc, region, array);
@@ -45,13 +48,48 @@ vgpuError_t vcu_place_run(vgpuRegion *region, vgpuArray_t array, size_t x, size_
 	return vgpuSuccess;
 }
 
+vgpuError_t vcu_copy_box(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
+			 const struct vcu_spot *src, struct vcu_order order)
+{
+	vgpuError_t error = vgpuSuccess;
+
+	if (dst)
+		error = vcu_place_in_array(&copy.dst, (vgpuArray_t)dst->array,
+					   (vgpuExtent){ dst->x, dst->y }, copy.extent);
+	if (!error && src)
+		error = vcu_place_in_array(&copy.src, (vgpuArray_t)src->array,
+					   (vgpuExtent){ src->x, src->y }, copy.extent);
+	return error ?: vcu_copy(copy, order);
+}
+
+vgpuError_t vcu_copy_run(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
+			 const struct vcu_spot *src, struct vcu_order order)
+{
+	size_t size = copy.extent.width;
+	vgpuError_t error = vgpuSuccess;
+
+	if (dst)
+		error = place_run(&copy.dst, (vgpuArray_t)dst->array, dst->x, dst->y, size);
+	if (!error && src)
+		error = place_run(&copy.src, (vgpuArray_t)src->array, src->x, src->y, size);
+	return error ?: vcu_copy(copy, order);
+}
+
+vgpuError_t vcu_check_view(const void *view)
+{
+	return view ? UNSUPPORTED("resource views are not implemented") : vgpuSuccess;
+}
+
 vgpuError_t vcu_linear_texture_width(size_t *width, vgpuChannelFormat format, int device)
 {
 	size_t texel = (size_t)format.bits / 8 * format.channels;
+	vgpuError_t error;
 
 	if (!texel)
 		return INVALID("the format has no bytes");
-	return IN_TURN(vcu_check_device(device),
-		       STORE(width, texel <= 4 ? VGPU_MAX_TEXTURE_LINEAR :
-						 VGPU_MAX_TEXTURE_BYTES / texel));
+	error = vcu_check_device(device);
+	if (!error)
+		error = STORE(width, texel <= 4 ? VGPU_MAX_TEXTURE_LINEAR :
+						  VGPU_MAX_TEXTURE_BYTES / texel);
+	return error;
 }

@@ -19,13 +19,17 @@
 #define CUgraphExec_st vgpu_graph_exec
 #define CUarray_st vgpu_array
 #define cudaArray vgpu_array
+#define CUuserObject_st vgpu_user_object
 #define CUlib_st vcu_library
 
 #define VCU_API __attribute__((visibility("default")))
 #define VCU_CUDA_VERSION 13000
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#define UNWRAP(...) __VA_ARGS__
+
+/* Exports the function @target, which is of the same file, as @name too. */
+#define VCU_ALIAS(name, target) \
+	extern VCU_API typeof(target) alias_##name __asm__(#name) __attribute__((alias(#target)))
 
 /* Gives @error itself, so that a compiler sees that it is not vgpuSuccess. */
 #define FAILURE(error, ...) (vgpuSetLastError(error, __VA_ARGS__), (vgpuError_t)(error))
@@ -34,20 +38,49 @@
 #define INVALID(...) FAILURE(vgpuErrorInvalidValue, __VA_ARGS__)
 #define UNSUPPORTED(...) FAILURE(vgpuErrorNotSupported, __VA_ARGS__)
 #define OUT_OF_MEMORY() FAILURE(vgpuErrorMemoryAllocation, "the host is out of memory")
-#define NEED(pointer) ((pointer) ? vgpuSuccess : INVALID("%s is NULL", #pointer))
-#define SET(place, value) ((place) = (value), vgpuSuccess)
-#define STORE(pointer, value) (NEED(pointer) ?: SET(*(pointer), value))
-#define ONLY_FLAGS(flags, known) \
-	((flags) & ~(unsigned long long)(known) ? INVALID("unknown flags") : vgpuSuccess)
+#define NEED(pointer) vcu_need(pointer, #pointer)
+#define STORE(pointer, value) (vcu_need(pointer, #pointer) ?: (*(pointer) = (value), vgpuSuccess))
 
-/* The same for two to four steps: does each until one fails, and gives that error. */
-#define IN_TURN(...) FOR_COUNT(__VA_ARGS__, IN_TURN_4, IN_TURN_3, IN_TURN_2, )(__VA_ARGS__)
-#define FOR_COUNT(a, b, c, d, macro, ...) macro
-#define IN_TURN_2(a, b) ((a) ?: (b))
-#define IN_TURN_3(a, ...) ((a) ?: IN_TURN_2(__VA_ARGS__))
-#define IN_TURN_4(a, ...) ((a) ?: IN_TURN_3(__VA_ARGS__))
+static inline vgpuError_t vcu_need(const void *pointer, const char *name)
+{
+	return pointer ? vgpuSuccess : INVALID("%s is NULL", name);
+}
+
+static inline vgpuError_t vcu_only_flags(unsigned long long flags, unsigned long long known)
+{
+	return flags & ~known ? INVALID("unknown flags") : vgpuSuccess;
+}
 
 #define HOW_TO_GET_PTX "compile with `nvcc -arch=compute_75`, or build with `vgpu build -- make`"
+
+/* rules.c */
+
+/* What kind of call an entry point is. These are bits, so that a call can be of several kinds. */
+enum vcu_rule {
+	/* Of the driver API, and allowed before cuInit(). */
+	VCU_EARLY = 0,
+	/* Of the runtime API, which starts CUDA and makes a context by itself. */
+	VCU_RUNTIME = 1,
+	/* Needs cuInit(). */
+	VCU_INIT = 2,
+	/* Needs cuInit(), and a current context unless its stream brings one. */
+	VCU_CONTEXT = 4,
+};
+
+VCU_API vgpuError_t vcu_init(unsigned int flags);
+/* Fails if a call on @stream that has these @rules may not be made now. */
+VCU_API vgpuError_t vcu_enter_on(vgpuStream_t stream, unsigned int rules);
+
+static inline vgpuError_t vcu_enter(unsigned int rules)
+{
+	return vcu_enter_on(NULL, rules);
+}
+
+/* The calls whose names end in _ptsz or _ptds are for programs with a default stream per thread. */
+static inline vgpuStream_t vcu_per_thread(vgpuStream_t stream)
+{
+	return stream ?: vgpuStreamPerThread;
+}
 
 /* report.c */
 
@@ -55,9 +88,6 @@
 VCU_API void vcu_report(const char *call, vgpuError_t error);
 /* NULL for an error that vgpu never gives. */
 VCU_API const char *vcu_error_text(int error);
-/* Whether cuInit() or a call of the runtime API has been made. */
-VCU_API bool vcu_is_initialized(void);
-VCU_API void vcu_set_initialized(void);
 
 /* image.c */
 
@@ -117,48 +147,143 @@ VCU_API vgpuError_t vcu_variable(void **pointer, size_t *size, const void *key);
 /* The way back, or NULL. */
 VCU_API const void *vcu_function_key(vgpuFunction_t function);
 
-/* calls.c: the parts of calls that are the same in both APIs. */
+/*
+ * Below, a void pointer stands for a struct or an enum of either API: the driver API's has the
+ * layout of the runtime API's.
+ */
+
+/* device.c */
 
 VCU_API vgpuError_t vcu_check_device(int device);
-VCU_API vgpuError_t vcu_check_stream(vgpuStream_t stream);
-VCU_API vgpuError_t vcu_stream_device(vgpuStream_t stream, int *device);
+/* NULL passes, since it means the current context. */
+VCU_API vgpuError_t vcu_check_context(vgpuContext_t context);
 VCU_API vgpuError_t vcu_pci_bus_id(char *text, int size, int device);
 VCU_API vgpuError_t vcu_device_by_pci_bus_id(int *device, const char *text);
 VCU_API vgpuError_t vcu_peer_attribute(int *value, int attribute, int device, int peer);
-
 /* The cache preference is kept for the process, and has no effect. */
 VCU_API vgpuError_t vcu_check_cache_config(unsigned int config);
 VCU_API vgpuError_t vcu_set_cache_config(unsigned int config);
 VCU_API unsigned int vcu_cache_config(void);
 
-/* Checks a hint about managed memory. There is nowhere for such memory to move. */
-VCU_API vgpuError_t vcu_memory_hint(const void *pointer, size_t size, int location_type, int id);
+/* stream.c */
+
+VCU_API vgpuError_t vcu_check_stream(vgpuStream_t stream);
+VCU_API vgpuError_t vcu_stream_device(vgpuStream_t stream, int *device);
+VCU_API vgpuError_t vcu_stream_set_attribute(vgpuStream_t stream, int attribute, const void *value);
+VCU_API vgpuError_t vcu_stream_get_attribute(vgpuStream_t stream, int attribute, void *theirs);
+
+/* managed.c */
+
 VCU_API vgpuError_t vcu_memory_advise(const void *pointer, size_t size, int advice,
 				      int location_type, int id);
+VCU_API vgpuError_t vcu_memory_prefetch(const void *pointer, size_t size, int location_type, int id,
+					unsigned int flags, vgpuStream_t stream);
+/* For the older calls, which name the host as a device. */
+VCU_API int vcu_location_type(int device);
 VCU_API vgpuError_t vcu_attach_memory(vgpuStream_t stream, const void *pointer, size_t size,
 				      unsigned int flags);
 
-/* These take the runtime API's structs, or the driver API's, which have the same layouts. */
+/* pool.c */
+
 VCU_API vgpuError_t vcu_location_device(int *device, const void *location);
+VCU_API vgpuError_t vcu_check_handle_type(unsigned int type);
 VCU_API vgpuError_t vcu_pool_create(vgpuMemPool_t *pool, const void *props);
 VCU_API vgpuError_t vcu_pool_set_access(vgpuMemPool_t pool, const void *descs, size_t count);
 VCU_API vgpuError_t vcu_pool_get_access(unsigned int *access, vgpuMemPool_t pool,
 					const void *location);
+VCU_API vgpuError_t vcu_pool_export(int *fd, vgpuMemPool_t pool, unsigned int type);
+VCU_API vgpuError_t vcu_pool_import(vgpuMemPool_t *pool, void *fd, unsigned int type);
+
+/* kernel.c */
+
+/* @handle is a function, or a kernel's key. */
+VCU_API vgpuError_t vcu_find_function(vgpuFunction_t *function, const void *handle);
+VCU_API vgpuError_t vcu_kernel_get_attribute(int *value, int attribute, const void *kernel,
+					     int device);
+VCU_API vgpuError_t vcu_kernel_set_attribute(const void *kernel, int attribute, int value,
+					     int device);
+VCU_API vgpuError_t vcu_launch_attribute(vgpuKernelParams *params, int id, const void *theirs);
 VCU_API vgpuError_t vcu_launch_attributes(vgpuKernelParams *params, const void *attributes,
 					  unsigned int count);
-VCU_API vgpuError_t vcu_check_edges(const void *edges, size_t count);
-
-VCU_API vgpuError_t vcu_check_handle_type(unsigned int type);
 /* Takes the parameters from @args or from the list @extra. */
 VCU_API vgpuError_t vcu_launch_arguments(vgpuKernelParams *params, void **args, void **extra);
 
-/* Moves @region, whose slices have @rows rows, to the corner of a box of @extent inside it. */
-VCU_API vgpuError_t vcu_place_box(vgpuRegion *region, size_t rows, vgpuExtent corner,
-				  vgpuExtent extent);
-/* A @value of @element_size bytes, @width times in each row. */
-VCU_API vgpuError_t vcu_fill_params(vgpuMemset3DParams *params, void *dst, size_t pitch,
-				    unsigned int value, size_t element_size, size_t width,
-				    size_t height);
+/* graph.c. @edges is an array of edge data, or NULL. */
+
+VCU_API vgpuError_t vcu_check_edges(const void *edges, size_t count);
+VCU_API vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
+				  const vgpuGraphNode_t *to, const void *edges, size_t count);
+VCU_API vgpuError_t vcu_remove_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
+				     const vgpuGraphNode_t *to, const void *edges, size_t count);
+VCU_API vgpuError_t vcu_get_edges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGraphNode_t *to,
+				  void *edges, size_t *count);
+VCU_API vgpuError_t vcu_get_dependencies(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
+					 size_t *count);
+VCU_API vgpuError_t vcu_get_dependents(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
+				       size_t *count);
+/* A NULL stream in the parameters means @default_stream. */
+VCU_API vgpuError_t vcu_instantiate(vgpuGraphExec_t *exec, vgpuGraph_t graph, void *theirs,
+				    vgpuStream_t default_stream);
+VCU_API vgpuError_t vcu_capture_to_graph(vgpuStream_t stream, vgpuGraph_t graph,
+					 const vgpuGraphNode_t *dependencies, const void *edges,
+					 size_t count, int mode);
+VCU_API vgpuError_t vcu_capture_after(vgpuStream_t stream, const vgpuGraphNode_t *dependencies,
+				      const void *edges, size_t count, unsigned int flags);
+VCU_API vgpuError_t vcu_capture_info(vgpuStream_t stream, void *status, void *id,
+				     vgpuGraph_t *graph, const vgpuGraphNode_t **dependencies,
+				     void *theirs, size_t *count);
+
+/* node.c. The APIs describe kernels and copies differently, and translate those themselves. */
+
+VCU_API vgpuError_t vcu_fill_node(vgpuGraphNodeParams *ours, const void *theirs);
+VCU_API vgpuError_t vcu_host_node(vgpuGraphNodeParams *ours, const void *theirs);
+/* From a cudaGraphNodeParams that is not NULL, nor of a kernel or a copy. */
+VCU_API vgpuError_t vcu_any_node(vgpuGraphNodeParams *ours, const void *theirs);
+/* Adds @ours, and gives its results to @theirs, from which it was translated. */
+VCU_API vgpuError_t vcu_add_any_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
+				     const vgpuGraphNode_t *dependencies, size_t count,
+				     vgpuGraphNodeParams *ours, void *theirs);
+VCU_API vgpuError_t vcu_add_alloc_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
+				       const vgpuGraphNode_t *dependencies, size_t count,
+				       void *theirs);
+VCU_API vgpuError_t vcu_set_node(vgpuGraphNode_t node, vgpuGraphNodeParams *ours);
+VCU_API vgpuError_t vcu_update_node(vgpuGraphExec_t exec, vgpuGraphNode_t node,
+				    vgpuGraphNodeParams *ours);
+/* Fails unless the node is of this @type. */
+VCU_API vgpuError_t vcu_get_node(vgpuGraphNode_t node, vgpuGraphNodeType type,
+				 vgpuGraphNodeParams *ours);
+VCU_API vgpuError_t vcu_get_node_type(vgpuGraphNode_t node, unsigned int *type);
+VCU_API vgpuError_t vcu_get_node_event(vgpuGraphNode_t node, vgpuGraphNodeType type,
+				       vgpuEvent_t *event);
+VCU_API vgpuError_t vcu_get_node_graph(vgpuGraphNode_t node, vgpuGraph_t *graph);
+VCU_API vgpuError_t vcu_get_fill_node(vgpuGraphNode_t node, void *params);
+VCU_API vgpuError_t vcu_get_host_node(vgpuGraphNode_t node, void *params);
+VCU_API vgpuError_t vcu_get_alloc_node(vgpuGraphNode_t node, void *params);
+VCU_API vgpuError_t vcu_get_free_node(vgpuGraphNode_t node, void *params);
+
+/* node_attribute.c */
+
+VCU_API vgpuError_t vcu_node_get_attribute(vgpuGraphNode_t node, int attribute, void *theirs);
+VCU_API vgpuError_t vcu_node_set_attribute(vgpuGraphNode_t node, int attribute, const void *theirs);
+VCU_API vgpuError_t vcu_node_copy_attributes(vgpuGraphNode_t dst, vgpuGraphNode_t src);
+
+/* transfer.c */
+
+/* The stream of a copy or fill, and whether the call is one of those that take no stream. */
+struct vcu_order {
+	vgpuStream_t stream;
+	bool synchronous;
+};
+
+static inline struct vcu_order vcu_blocking(vgpuStream_t default_stream)
+{
+	return (struct vcu_order){ default_stream, true };
+}
+
+static inline struct vcu_order vcu_queued(vgpuStream_t stream)
+{
+	return (struct vcu_order){ stream, false };
+}
 
 static inline vgpuMemcpy3DParams vcu_copy_2d(void *dst, size_t dst_pitch, const void *src,
 					     size_t src_pitch, size_t width, size_t height,
@@ -176,14 +301,37 @@ static inline vgpuMemcpy3DParams vcu_copy_1d(void *dst, const void *src, size_t 
 	return vcu_copy_2d(dst, size, src, size, size, 1, kind);
 }
 
+/* Moves @region, whose slices have @rows rows, to the corner of a box of @extent inside it. */
+VCU_API vgpuError_t vcu_place_box(vgpuRegion *region, size_t rows, vgpuExtent corner,
+				  vgpuExtent extent);
+VCU_API size_t vcu_slice_rows(vgpuRegion region, vgpuExtent extent);
+VCU_API vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order);
+VCU_API vgpuError_t vcu_fill(const vgpuMemset3DParams *params, struct vcu_order order);
+/* A @value of @element_size bytes, @width times in each row. */
+VCU_API vgpuError_t vcu_fill_params(vgpuMemset3DParams *params, void *dst, size_t pitch,
+				    unsigned int value, size_t element_size, size_t width,
+				    size_t height);
+VCU_API vgpuError_t vcu_fill_2d(void *dst, size_t pitch, unsigned int value, size_t element_size,
+				size_t width, size_t height, struct vcu_order order);
+
 /* array.c. A corner's and an extent's widths are in bytes. */
+
+/* Byte @x of row @y of an array. */
+struct vcu_spot {
+	const struct vgpu_array *array;
+	size_t x, y;
+};
 
 VCU_API vgpuError_t vcu_texel_size(size_t *size, vgpuArray_t array);
 VCU_API vgpuError_t vcu_place_in_array(vgpuRegion *region, vgpuArray_t array, vgpuExtent corner,
 				       vgpuExtent extent);
-/* @size bytes that start at byte @x of row @y, and may run on into the next rows. */
-VCU_API vgpuError_t vcu_place_run(vgpuRegion *region, vgpuArray_t array, size_t x, size_t y,
-				  size_t size);
+/* A spot that is not NULL replaces that side of @copy. */
+VCU_API vgpuError_t vcu_copy_box(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
+				 const struct vcu_spot *src, struct vcu_order order);
+/* The same for a copy of one row, which may run on into the next rows of an array. */
+VCU_API vgpuError_t vcu_copy_run(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
+				 const struct vcu_spot *src, struct vcu_order order);
+VCU_API vgpuError_t vcu_check_view(const void *view);
 VCU_API vgpuError_t vcu_linear_texture_width(size_t *width, vgpuChannelFormat format, int device);
 
 /* The pitch, which one row does not need, keeps the size for those who ask. */
@@ -205,45 +353,5 @@ static inline vgpuIpcHandle vcu_ipc_handle(const void *bytes)
 	memcpy(&handle, bytes, sizeof(handle));
 	return handle;
 }
-
-/* The stream of a copy or fill, and whether the call is one of those that take no stream. */
-struct vcu_order {
-	vgpuStream_t stream;
-	bool synchronous;
-};
-
-VCU_API vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order);
-VCU_API vgpuError_t vcu_fill(const vgpuMemset3DParams *params, struct vcu_order order);
-VCU_API vgpuError_t vcu_fill_2d(void *dst, size_t pitch, unsigned int value, size_t element_size,
-				size_t width, size_t height, struct vcu_order order);
-
-/*
- * Both libraries are tables of entry points. Each defines API(name, (parameters), body), where the
- * body is an expression that gives a vgpuError_t, and these build on it.
- */
-
-/* A call with a twin, for programs whose default stream is per thread. */
-#define TWIN_API(define, name, twin, params, ...)                                    \
-	define(name, params, ({                                                      \
-		       vgpuStream_t default_stream = NULL;                           \
-		       __VA_ARGS__;                                                  \
-	       })) define(twin, params, ({                                           \
-				  vgpuStream_t default_stream = vgpuStreamPerThread; \
-				  __VA_ARGS__;                                       \
-			  }))
-
-/* In the body of such a call, what its parameter `stream` means. */
-#define STREAM (stream ?: default_stream)
-
-/* A copy or fill in its plain and async forms, whose body passes on `order`. */
-#define TRANSFER_API_OF(define, plain, async, params, ...)                             \
-	TWIN_API(define, plain, plain##_ptds, params, ({                               \
-			 struct vcu_order order = { default_stream, true };            \
-			 __VA_ARGS__;                                                  \
-		 }))                                                                   \
-	TWIN_API(define, async, async##_ptsz, (UNWRAP params, vgpuStream_t stream), ({ \
-			 struct vcu_order order = { STREAM, false };                   \
-			 __VA_ARGS__;                                                  \
-		 }))
 
 #endif

@@ -89,7 +89,9 @@ static vgpuError_t add_packed(struct vcu_sources *sources, const char *image, si
 				 image[at] == MARK_OPTIONAL ? vgpuSourceOptional : 0);
 		at += length + 1;
 	}
-	return IN_TURN(error, at < size ? vgpuSuccess : BAD_IMAGE("the linked image is cut short"));
+	if (!error)
+		error = at < size ? vgpuSuccess : BAD_IMAGE("the linked image is cut short");
+	return error;
 }
 
 static vgpuError_t add_plain(struct vcu_sources *sources, const char *image, size_t size)

@@ -200,8 +200,7 @@ vgpuError_t vcu_library_load_file(struct vcu_library **library, const char *path
 {
 	void *data;
 	size_t size;
-	vgpuError_t error = IN_TURN(vcu_read_file(path, &data, &size),
-				    create(library, data, size, path));
+	vgpuError_t error = vcu_read_file(path, &data, &size) ?: create(library, data, size, path);
 
 	free(data);
 	return error;
@@ -216,9 +215,10 @@ static vgpuError_t bind_managed(struct vcu_library *library, vgpuModule_t module
 
 		if (symbol->kind != VCU_MANAGED)
 			continue;
-		error = IN_TURN(vgpuModuleGetGlobal(&address, NULL, module, symbol->name),
-				vcu_library_add_symbol(library, VCU_VARIABLE, address,
-						       symbol->name));
+		error = vgpuModuleGetGlobal(&address, NULL, module, symbol->name);
+		if (!error)
+			error = vcu_library_add_symbol(library, VCU_VARIABLE, address,
+						       symbol->name);
 		if (error)
 			return error;
 		/* Threads that race here store the same address, but the first may be reading. */
@@ -249,8 +249,9 @@ vgpuError_t vcu_library_kernel(void **key, struct vcu_library *library, const ch
 	vgpuModule_t module;
 	vgpuError_t error;
 
-	error = IN_TURN(vcu_library_module(&module, library),
-			vgpuModuleGetFunction(&function, module, name));
+	error = vcu_library_module(&module, library);
+	if (!error)
+		error = vgpuModuleGetFunction(&function, module, name);
 	if (error)
 		return error;
 	symbol = library->symbols;
@@ -265,9 +266,10 @@ vgpuError_t vcu_library_global(void **pointer, size_t *size, struct vcu_library 
 			       const char *name)
 {
 	vgpuModule_t module;
+	vgpuError_t error;
 
-	return IN_TURN(vcu_library_module(&module, library),
-		       vgpuModuleGetGlobal(pointer, size, module, name));
+	error = vcu_library_module(&module, library);
+	return error ?: vgpuModuleGetGlobal(pointer, size, module, name);
 }
 
 bool vcu_is_kernel(const void *key)
@@ -283,8 +285,9 @@ vgpuError_t vcu_kernel_function(vgpuFunction_t *function, const void *key)
 
 	if (!symbol)
 		return FAILURE(vgpuErrorInvalidDeviceFunction, "%p is not a kernel", key);
-	error = IN_TURN(vcu_library_module(&module, symbol->library),
-			vgpuModuleGetFunction(function, module, symbol->name));
+	error = vcu_library_module(&module, symbol->library);
+	if (!error)
+		error = vgpuModuleGetFunction(function, module, symbol->name);
 	if (error != vgpuErrorSymbolNotFound)
 		return error;
 	return FAILURE(vgpuErrorNoKernelImageForDevice, "there is no PTX for %s: " HOW_TO_GET_PTX,

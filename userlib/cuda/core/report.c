@@ -7,19 +7,6 @@
 
 #include "core.h"
 
-static atomic_bool initialized;
-
-bool vcu_is_initialized(void)
-{
-	return atomic_load_explicit(&initialized, memory_order_relaxed);
-}
-
-void vcu_set_initialized(void)
-{
-	if (!vcu_is_initialized())
-		atomic_store_explicit(&initialized, true, memory_order_relaxed);
-}
-
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
 	while (*text)

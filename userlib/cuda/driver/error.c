@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The driver API's errors, and what must be set up before a call. */
+/* The driver API's errors. */
 #include "api.h"
+#include "cuda/cuda.h"
 
 CUresult finish_call(const char *name, vgpuError_t error)
 {
@@ -22,25 +23,6 @@ CUresult finish_call(const char *name, vgpuError_t error)
 	}
 }
 
-vgpuError_t need_init(void)
-{
-	if (vcu_is_initialized())
-		return vgpuSuccess;
-	return FAILURE(vgpuErrorInitializationError, "cuInit() has not been called");
-}
-
-vgpuError_t need_context(CUstream stream)
-{
-	vgpuContext_t context;
-
-	if (stream && stream != vgpuStreamLegacy && stream != vgpuStreamPerThread)
-		return vgpuSuccess;
-	return IN_TURN(vgpuCtxGetCurrent(&context),
-		       context ? vgpuSuccess :
-				 FAILURE(vgpuErrorInvalidContext,
-					 "this thread has no current context"));
-}
-
 static vgpuError_t error_name(CUresult error, const char **name)
 {
 	static const struct {
@@ -60,6 +42,16 @@ static vgpuError_t error_name(CUresult error, const char **name)
 	return STORE(name, NULL) ?: INVALID("%d is not an error", error);
 }
 
-EARLY_API(cuGetErrorName, (CUresult error, const char **name), error_name(error, name))
-EARLY_API(cuGetErrorString, (CUresult error, const char **text),
-	  error_name(error, text) ?: STORE(text, vcu_error_text(error) ?: *text))
+VCU_API CUresult cuGetErrorName(CUresult code, const char **name)
+{
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: error_name(code, name));
+}
+
+VCU_API CUresult cuGetErrorString(CUresult code, const char **text)
+{
+	vgpuError_t error = vcu_enter(VCU_EARLY) ?: error_name(code, text);
+
+	if (!error)
+		*text = vcu_error_text(code) ?: *text;
+	return finish_call(__func__, error);
+}

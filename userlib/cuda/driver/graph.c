@@ -1,66 +1,356 @@
 // SPDX-License-Identifier: MIT
-/* Graphs, by capture and from the common kinds of node. */
+/* Whole graphs, their executable forms, and the objects that they keep alive. */
+#include <stdio.h>
+
 #include "api.h"
+#include "cuda/cuda.h"
 
-#define NODE_PLACE CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, size_t count
-
-#define ADD_API(name, kind, params, describe)                                                \
-	API(name, params, ({                                                                 \
-		    vgpuGraphNodeParams ours = { .type = vgpuGraphNodeType##kind };          \
-		    (describe) ?: vgpuGraphAddNode(node, graph, dependencies, count, &ours); \
-	    }))
-
-static vgpuError_t fill_node(vgpuMemset3DParams *ours, const CUDA_MEMSET_NODE_PARAMS *params)
+static vgpuError_t create_condition(CUgraphConditionalHandle *handle, CUgraph graph,
+				    CUcontext context, unsigned int initial, unsigned int flags)
 {
-	if (!params)
-		return INVALID("params is NULL");
-	return vcu_fill_params(ours, POINTER(params->dst), params->pitch, params->value,
-			       params->elementSize, params->width, params->height);
+	vgpuError_t error;
+
+	if (!context)
+		return FAILURE(vgpuErrorInvalidContext, "the context is NULL");
+	error = vgpuCtxPushCurrent(context);
+	if (error)
+		return error;
+	error = vgpuGraphConditionalHandleCreate((vgpuGraphConditionalHandle *)handle, graph,
+						 initial, flags);
+	vgpuCtxPopCurrent(&context);
+	return error;
 }
 
-static vgpuError_t update_kernel(CUgraphExec exec, CUgraphNode node,
-				 const CUDA_KERNEL_NODE_PARAMS *params)
+/* libvgpu blames no one node for a graph that it cannot instantiate. */
+static vgpuError_t instantiate_with_log(CUgraphExec *exec, CUgraph graph, CUgraphNode *culprit,
+					char *log, size_t size)
 {
-	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
+	vgpuError_t error = vgpuGraphInstantiate(exec, graph, 0);
 
-	return kernel_params(&ours.kernel, params) ?: vgpuGraphExecNodeSetParams(exec, node, &ours);
+	if (culprit)
+		*culprit = NULL;
+	if (log)
+		snprintf(log, size, "%s", error ? vgpuGetLastErrorMessage() : "");
+	return error;
 }
 
-API(cuGraphCreate, (CUgraph *graph, unsigned int flags), vgpuGraphCreate(graph, flags))
-API(cuGraphDestroy, (CUgraph graph), vgpuGraphDestroy(graph))
-API(cuGraphClone, (CUgraph *clone, CUgraph graph), vgpuGraphClone(clone, graph))
-API(cuGraphGetNodes, (CUgraph graph, CUgraphNode *nodes, size_t *count),
-    vgpuGraphGetNodes(graph, nodes, count))
-API(cuGraphDebugDotPrint, (CUgraph graph, const char *path, unsigned int flags),
-    vgpuGraphDebugDotPrint(graph, path))
+static vgpuError_t update(CUgraphExec exec, CUgraph graph, CUgraphNode *culprit,
+			  CUgraphExecUpdateResult *result)
+{
+	vgpuGraphExecUpdateResultInfo info;
+	vgpuError_t error = vgpuGraphExecUpdate(exec, graph, &info);
 
-ADD_API(cuGraphAddKernelNode_v2, Kernel, (NODE_PLACE, const CUDA_KERNEL_NODE_PARAMS *params),
-	kernel_params(&ours.kernel, params))
-ADD_API(cuGraphAddMemcpyNode, Memcpy, (NODE_PLACE, const CUDA_MEMCPY3D *params, CUcontext context),
-	copy_3d_params(&ours.copy, params))
-ADD_API(cuGraphAddMemsetNode, Memset,
-	(NODE_PLACE, const CUDA_MEMSET_NODE_PARAMS *params, CUcontext context),
-	fill_node(&ours.fill, params))
-ADD_API(cuGraphAddHostNode, Host, (NODE_PLACE, const CUDA_HOST_NODE_PARAMS *params),
-	NEED(params) ?: SET(ours.host, ((vgpuHostNodeParams){ params->fn, params->userData })))
-ADD_API(cuGraphAddChildGraphNode, Graph, (NODE_PLACE, CUgraph child), SET(ours.graph, child))
-ADD_API(cuGraphAddEmptyNode, Empty, (NODE_PLACE), vgpuSuccess)
+	if (culprit)
+		*culprit = info.errorNode;
+	if (result)
+		*result = info.result;
+	return error;
+}
 
-API(cuGraphInstantiateWithFlags, (CUgraphExec *exec, CUgraph graph, unsigned long long flags),
-    vgpuGraphInstantiate(exec, graph, flags))
-API(cuGraphExecDestroy, (CUgraphExec exec), vgpuGraphExecDestroy(exec))
-API(cuGraphExecKernelNodeSetParams_v2,
-    (CUgraphExec exec, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS *params),
-    update_kernel(exec, node, params))
-STREAM_API(cuGraphUpload, (CUgraphExec exec, CUstream stream), vgpuGraphUpload(exec, STREAM))
-STREAM_API(cuGraphLaunch, (CUgraphExec exec, CUstream stream), vgpuGraphLaunch(exec, STREAM))
+VCU_API CUresult cuGraphCreate(CUgraph *graph, unsigned int flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphCreate(graph, flags));
+}
 
-STREAM_API(cuStreamBeginCapture_v2, (CUstream stream, CUstreamCaptureMode mode),
-	   vgpuStreamBeginCapture(STREAM, mode))
-STREAM_API(cuStreamEndCapture, (CUstream stream, CUgraph *graph),
-	   vgpuStreamEndCapture(STREAM, graph))
-STREAM_API(cuStreamIsCapturing, (CUstream stream, CUstreamCaptureStatus *status),
-	   vgpuStreamGetCaptureInfo(STREAM, (vgpuStreamCaptureStatus *)status, NULL, NULL, NULL,
-				    NULL))
-API(cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode *mode),
-    vgpuThreadExchangeStreamCaptureMode((vgpuStreamCaptureMode *)mode))
+VCU_API CUresult cuGraphDestroy(CUgraph graph)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphDestroy(graph));
+}
+
+VCU_API CUresult cuGraphClone(CUgraph *clone, CUgraph graph)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphClone(clone, graph));
+}
+
+VCU_API CUresult cuGraphNodeFindInClone(CUgraphNode *node, CUgraphNode original, CUgraph clone)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuGraphNodeFindInClone(node, original, clone));
+}
+
+VCU_API CUresult cuGraphDestroyNode(CUgraphNode node)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphDestroyNode(node));
+}
+
+VCU_API CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphGetNodes(graph, nodes, count));
+}
+
+VCU_API CUresult cuGraphGetRootNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
+}
+
+VCU_API CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from,
+					   const CUgraphNode *to, const CUgraphEdgeData *edges,
+					   size_t count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_add_edges(graph, from, to, edges, count));
+}
+
+#undef cuGraphAddDependencies
+VCU_API CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from,
+					const CUgraphNode *to, size_t count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_add_edges(graph, from, to, NULL, count));
+}
+
+VCU_API CUresult cuGraphRemoveDependencies_v2(CUgraph graph, const CUgraphNode *from,
+					      const CUgraphNode *to, const CUgraphEdgeData *edges,
+					      size_t count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_remove_edges(graph, from, to, edges, count));
+}
+
+#undef cuGraphRemoveDependencies
+VCU_API CUresult cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from,
+					   const CUgraphNode *to, size_t count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_remove_edges(graph, from, to, NULL, count));
+}
+
+VCU_API CUresult cuGraphGetEdges_v2(CUgraph graph, CUgraphNode *from, CUgraphNode *to,
+				    CUgraphEdgeData *edges, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_get_edges(graph, from, to, edges, count));
+}
+
+#undef cuGraphGetEdges
+VCU_API CUresult cuGraphGetEdges(CUgraph graph, CUgraphNode *from, CUgraphNode *to, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_get_edges(graph, from, to, NULL, count));
+}
+
+VCU_API CUresult cuGraphNodeGetDependencies_v2(CUgraphNode node, CUgraphNode *nodes,
+					       CUgraphEdgeData *edges, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_get_dependencies(node, nodes, edges, count));
+}
+
+#undef cuGraphNodeGetDependencies
+VCU_API CUresult cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode *nodes, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_get_dependencies(node, nodes, NULL, count));
+}
+
+VCU_API CUresult cuGraphNodeGetDependentNodes_v2(CUgraphNode node, CUgraphNode *nodes,
+						 CUgraphEdgeData *edges, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_get_dependents(node, nodes, edges, count));
+}
+
+#undef cuGraphNodeGetDependentNodes
+VCU_API CUresult cuGraphNodeGetDependentNodes(CUgraphNode node, CUgraphNode *nodes, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_get_dependents(node, nodes, NULL, count));
+}
+
+VCU_API CUresult cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned int flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphDebugDotPrint(graph, path));
+}
+
+VCU_API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle, CUgraph graph,
+						CUcontext context, unsigned int initial,
+						unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = create_condition(handle, graph, context, initial, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuGraphInstantiate_v2(CUgraphExec *exec, CUgraph graph, CUgraphNode *culprit,
+				       char *log, size_t size)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = instantiate_with_log(exec, graph, culprit, log, size);
+	return finish_call(__func__, error);
+}
+
+VCU_ALIAS(cuGraphInstantiate, cuGraphInstantiate_v2);
+
+VCU_API CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph,
+					     unsigned long long flags)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
+}
+
+VCU_API CUresult cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
+					      CUDA_GRAPH_INSTANTIATE_PARAMS *params)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_instantiate(exec, graph, params, NULL));
+}
+
+VCU_API CUresult cuGraphInstantiateWithParams_ptsz(CUgraphExec *exec, CUgraph graph,
+						   CUDA_GRAPH_INSTANTIATE_PARAMS *params)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vcu_instantiate(exec, graph, params, vgpuStreamPerThread);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuGraphExecDestroy(CUgraphExec exec)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphExecDestroy(exec));
+}
+
+VCU_API CUresult cuGraphExecGetFlags(CUgraphExec exec, cuuint64_t *flags)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuGraphExecGetFlags(exec, (unsigned long long *)flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuGraphExecUpdate_v2(CUgraphExec exec, CUgraph graph,
+				      CUgraphExecUpdateResultInfo *info)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuGraphExecUpdate(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
+	return finish_call(__func__, error);
+}
+
+#undef cuGraphExecUpdate
+VCU_API CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph, CUgraphNode *culprit,
+				   CUgraphExecUpdateResult *result)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: update(exec, graph, culprit, result));
+}
+
+VCU_API CUresult cuGraphNodeSetEnabled(CUgraphExec exec, CUgraphNode node, unsigned int enabled)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuGraphNodeSetEnabled(exec, node, enabled));
+}
+
+VCU_API CUresult cuGraphNodeGetEnabled(CUgraphExec exec, CUgraphNode node, unsigned int *enabled)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuGraphNodeGetEnabled(exec, node, enabled));
+}
+
+VCU_API CUresult cuGraphUpload(CUgraphExec exec, CUstream stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuGraphUpload(exec, stream));
+}
+
+VCU_API CUresult cuGraphUpload_ptsz(CUgraphExec exec, CUstream stream)
+{
+	return cuGraphUpload(exec, vcu_per_thread(stream));
+}
+
+VCU_API CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuGraphLaunch(exec, stream));
+}
+
+VCU_API CUresult cuGraphLaunch_ptsz(CUgraphExec exec, CUstream stream)
+{
+	return cuGraphLaunch(exec, vcu_per_thread(stream));
+}
+
+VCU_API CUresult cuDeviceGraphMemTrim(CUdevice device)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDeviceGraphMemTrim(device));
+}
+
+VCU_API CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+					      void *value)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuDeviceGetGraphMemAttribute(device, attribute, value);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+					      void *value)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuDeviceSetGraphMemAttribute(device, attribute, value);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuUserObjectCreate(CUuserObject *object, void *data, CUhostFn destroy,
+				    unsigned int count, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuUserObjectCreate(object, data, destroy, count, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuUserObjectRetain(CUuserObject object, unsigned int count)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuUserObjectRetain(object, count));
+}
+
+VCU_API CUresult cuUserObjectRelease(CUuserObject object, unsigned int count)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuUserObjectRelease(object, count));
+}
+
+VCU_API CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count,
+					 unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuGraphRetainUserObject(graph, object, count, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuGraphReleaseUserObject(graph, object, count));
+}

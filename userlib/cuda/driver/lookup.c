@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "api.h"
+#include "cuda/cuda.h"
 
 #define NEWEST_FORM 4
 
@@ -124,13 +125,30 @@ static vgpuError_t refuse_private_interface(const void *caller)
 		where.dli_fname);
 }
 
-EARLY_API(cuGetProcAddress, (const char *call, void **entry, int version, cuuint64_t flags),
-	  IN_TURN(look_up(call, entry, version, flags, NULL),
-		  *entry ? vgpuSuccess :
-			   FAILURE(vgpuErrorSymbolNotFound, "there is no call %s", call)))
-EARLY_API(cuGetProcAddress_v2,
-	  (const char *call, void **entry, int version, cuuint64_t flags,
-	   CUdriverProcAddressQueryResult *result),
-	  look_up(call, entry, version, flags, result))
-EARLY_API(cuGetExportTable, (const void **table, const CUuuid *id),
-	  refuse_private_interface(__builtin_return_address(0)))
+#undef cuGetProcAddress
+VCU_API CUresult cuGetProcAddress(const char *call, void **entry, int version, cuuint64_t flags)
+{
+	vgpuError_t error = vcu_enter(VCU_EARLY) ?: look_up(call, entry, version, flags, NULL);
+
+	if (!error)
+		error = *entry ? vgpuSuccess :
+				 FAILURE(vgpuErrorSymbolNotFound, "there is no call %s", call);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuGetProcAddress_v2(const char *call, void **entry, int version, cuuint64_t flags,
+				     CUdriverProcAddressQueryResult *result)
+{
+	vgpuError_t error = vcu_enter(VCU_EARLY);
+
+	return finish_call(__func__, error ?: look_up(call, entry, version, flags, result));
+}
+
+VCU_API CUresult cuGetExportTable(const void **table, const CUuuid *id)
+{
+	vgpuError_t error = vcu_enter(VCU_EARLY);
+
+	if (!error)
+		error = refuse_private_interface(__builtin_return_address(0));
+	return finish_call(__func__, error);
+}

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Modules, the linker and libraries. */
+/* Modules, and the linker that makes their images. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "api.h"
-
-#define JIT_OPTIONS unsigned int count, CUjit_option *options, void **values
-#define LIBRARY_OPTIONS                                                       \
-	CUjit_option *jit_options, void **jit_values, unsigned int jit_count, \
-		CUlibraryOption *options, void **values, unsigned int count
+#include "cuda/cuda.h"
 
 /* A buffer of the caller's, and the slot of its size, which gets the length of the text. */
 struct log {
@@ -29,7 +25,8 @@ struct CUlinkState_st {
 	void *image;
 };
 
-static vgpuError_t read_options(struct jit_results *results, JIT_OPTIONS)
+static vgpuError_t read_options(struct jit_results *results, unsigned int count,
+				CUjit_option *options, void **values)
 {
 	if (count && (!options || !values))
 		return INVALID("the options are NULL");
@@ -79,58 +76,120 @@ static vgpuError_t give_results(const struct jit_results *results, vgpuError_t e
 
 static vgpuError_t load_sources(CUmodule *module, const struct vcu_sources *sources)
 {
-	return IN_TURN(vcu_sources_check(sources),
-		       vgpuModuleLoadSources(module, sources->items, sources->count));
+	vgpuError_t error;
+
+	error = vcu_sources_check(sources);
+	return error ?: vgpuModuleLoadSources(module, sources->items, sources->count);
 }
 
 static vgpuError_t load_image(CUmodule *module, const void *image, size_t size, const char *name)
 {
 	struct vcu_sources sources = { .name = name };
-	vgpuError_t error = IN_TURN(vcu_sources_add(&sources, image, size),
-				    load_sources(module, &sources));
+	vgpuError_t error = vcu_sources_add(&sources, image, size);
 
+	if (!error)
+		error = load_sources(module, &sources);
 	vcu_sources_free(&sources);
 	return error;
 }
 
-static vgpuError_t load_with_options(CUmodule *module, const void *image, JIT_OPTIONS)
+static vgpuError_t load_with_options(CUmodule *module, const void *image, unsigned int count,
+				     CUjit_option *options, void **values)
 {
 	struct jit_results results = {};
+	vgpuError_t error;
 
-	return IN_TURN(read_options(&results, count, options, values),
-		       give_results(&results, load_image(module, image, VCU_SIZE_UNKNOWN, NULL)));
+	error = read_options(&results, count, options, values);
+	return error ?: give_results(&results, load_image(module, image, VCU_SIZE_UNKNOWN, NULL));
 }
 
 static vgpuError_t load_file(CUmodule *module, const char *path)
 {
 	void *data;
 	size_t size;
-	vgpuError_t error = vcu_read_file(path, &data, &size) ?:
-								load_image(module, data, size, path);
+	vgpuError_t error = vcu_read_file(path, &data, &size);
 
+	if (!error)
+		error = load_image(module, data, size, path);
 	free(data);
 	return error;
 }
 
-CONTEXT_API(cuModuleLoad, (CUmodule *module, const char *path), load_file(module, path))
-CONTEXT_API(cuModuleLoadData, (CUmodule *module, const void *image),
-	    load_image(module, image, VCU_SIZE_UNKNOWN, NULL))
-CONTEXT_API(cuModuleLoadDataEx, (CUmodule *module, const void *image, JIT_OPTIONS),
-	    load_with_options(module, image, count, options, values))
-CONTEXT_API(cuModuleLoadFatBinary, (CUmodule *module, const void *image),
-	    load_image(module, image, VCU_SIZE_UNKNOWN, NULL))
-API(cuModuleUnload, (CUmodule module), vgpuModuleUnload(module))
-API(cuModuleGetLoadingMode, (CUmoduleLoadingMode *mode), STORE(mode, CU_MODULE_LAZY_LOADING))
-API(cuModuleGetFunction, (CUfunction *function, CUmodule module, const char *name),
-    vgpuModuleGetFunction(function, module, name))
-API(cuModuleGetFunctionCount, (unsigned int *count, CUmodule module),
-    vgpuModuleGetFunctionCount(count, module))
-API(cuModuleEnumerateFunctions, (CUfunction *functions, unsigned int count, CUmodule module),
-    vgpuModuleEnumerateFunctions(functions, count, module))
-API(cuModuleGetGlobal_v2, (CUdeviceptr *address, size_t *size, CUmodule module, const char *name),
-    vgpuModuleGetGlobal((void **)address, size, module, name))
+VCU_API CUresult cuModuleLoad(CUmodule *module, const char *path)
+{
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: load_file(module, path));
+}
 
-static vgpuError_t link_create(JIT_OPTIONS, CUlinkState *state)
+VCU_API CUresult cuModuleLoadData(CUmodule *module, const void *image)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: load_image(module, image, VCU_SIZE_UNKNOWN, NULL));
+}
+
+VCU_API CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int count,
+				    CUjit_option *options, void **values)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+
+	if (!error)
+		error = load_with_options(module, image, count, options, values);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: load_image(module, image, VCU_SIZE_UNKNOWN, NULL));
+}
+
+VCU_API CUresult cuModuleUnload(CUmodule module)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuModuleUnload(module));
+}
+
+VCU_API CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: STORE(mode, CU_MODULE_LAZY_LOADING));
+}
+
+VCU_API CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuModuleGetFunction(function, module, name));
+}
+
+VCU_API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule module)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vgpuModuleGetFunctionCount(count, module));
+}
+
+VCU_API CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int count,
+					    CUmodule module)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuModuleEnumerateFunctions(functions, count, module);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule module,
+				      const char *name)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuModuleGetGlobal((void **)address, size, module, name);
+	return finish_call(__func__, error);
+}
+
+static vgpuError_t link_create(unsigned int count, CUjit_option *options, void **values,
+			       CUlinkState *state)
 {
 	CUlinkState created = calloc(1, sizeof(*created));
 	vgpuError_t error;
@@ -193,8 +252,11 @@ static vgpuError_t link_complete(CUlinkState state, void **image, size_t *size)
 		return INVALID("state or image is NULL");
 	free(state->image);
 	state->image = NULL;
-	error = IN_TURN(load_sources(&module, &state->sources), vgpuModuleUnload(module),
-			vcu_sources_pack(&state->sources, &state->image, &packed));
+	error = load_sources(&module, &state->sources);
+	if (!error)
+		error = vgpuModuleUnload(module);
+	if (!error)
+		error = vcu_sources_pack(&state->sources, &state->image, &packed);
 	if (!error) {
 		*image = state->image;
 		if (size)
@@ -213,30 +275,41 @@ static vgpuError_t link_destroy(CUlinkState state)
 	return vgpuSuccess;
 }
 
-BOTH_API(CONTEXT_API, cuLinkCreate, (JIT_OPTIONS, CUlinkState *state),
-	 link_create(count, options, values, state))
-BOTH_API(API, cuLinkAddData,
-	 (CUlinkState state, CUjitInputType type, void *data, size_t size, const char *name,
-	  JIT_OPTIONS),
-	 link_add(state, type, data, size, name))
-BOTH_API(API, cuLinkAddFile,
-	 (CUlinkState state, CUjitInputType type, const char *path, JIT_OPTIONS),
-	 link_add_file(state, type, path))
-CONTEXT_API(cuLinkComplete, (CUlinkState state, void **image, size_t *size),
-	    link_complete(state, image, size))
-API(cuLinkDestroy, (CUlinkState state), link_destroy(state))
+VCU_API CUresult cuLinkCreate_v2(unsigned int count, CUjit_option *options, void **values,
+				 CUlinkState *state)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-API(cuLibraryLoadData, (CUlibrary *library, const void *image, LIBRARY_OPTIONS),
-    vcu_library_load(library, image, VCU_SIZE_UNKNOWN))
-API(cuLibraryLoadFromFile, (CUlibrary *library, const char *path, LIBRARY_OPTIONS),
-    vcu_library_load_file(library, path))
-API(cuLibraryUnload, (CUlibrary library), vcu_library_unload(library))
-API(cuLibraryGetKernel, (CUkernel *kernel, CUlibrary library, const char *name),
-    vcu_library_kernel((void **)kernel, library, name))
-CONTEXT_API(cuLibraryGetModule, (CUmodule *module, CUlibrary library),
-	    vcu_library_module(module, library))
-CONTEXT_API(cuLibraryGetGlobal,
-	    (CUdeviceptr *address, size_t *size, CUlibrary library, const char *name),
-	    vcu_library_global((void **)address, size, library, name))
-API(cuLibraryGetManaged, (CUdeviceptr *address, size_t *size, CUlibrary library, const char *name),
-    vcu_library_global((void **)address, size, library, name))
+	return finish_call(__func__, error ?: link_create(count, options, values, state));
+}
+
+VCU_ALIAS(cuLinkCreate, cuLinkCreate_v2);
+
+VCU_API CUresult cuLinkAddData_v2(CUlinkState state, CUjitInputType type, void *data, size_t size,
+				  const char *name, unsigned int count, CUjit_option *options,
+				  void **values)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: link_add(state, type, data, size, name));
+}
+
+VCU_ALIAS(cuLinkAddData, cuLinkAddData_v2);
+
+VCU_API CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char *path,
+				  unsigned int count, CUjit_option *options, void **values)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: link_add_file(state, type, path));
+}
+
+VCU_ALIAS(cuLinkAddFile, cuLinkAddFile_v2);
+
+VCU_API CUresult cuLinkComplete(CUlinkState state, void **image, size_t *size)
+{
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: link_complete(state, image, size));
+}
+
+VCU_API CUresult cuLinkDestroy(CUlinkState state)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: link_destroy(state));
+}

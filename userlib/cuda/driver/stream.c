@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Streams, events and callbacks. */
 #include "api.h"
+#include "cuda/cuda.h"
 
 /* A fill of one element is a store in the stream's order. */
 static vgpuError_t write_value(CUdeviceptr address, const void *value, size_t size, CUstream stream)
@@ -13,49 +14,297 @@ static vgpuError_t write_value(CUdeviceptr address, const void *value, size_t si
 	return vgpuMemset3DAsync(&fill, stream);
 }
 
-CONTEXT_API(cuStreamCreate, (CUstream *stream, unsigned int flags),
-	    vgpuStreamCreateWithFlags(stream, flags))
-CONTEXT_API(cuStreamCreateWithPriority, (CUstream *stream, unsigned int flags, int priority),
-	    vgpuStreamCreateWithPriority(stream, flags, priority))
-BOTH_API(API, cuStreamDestroy, (CUstream stream), vgpuStreamDestroy(stream))
-STREAM_API(cuStreamSynchronize, (CUstream stream), vgpuStreamSynchronize(STREAM))
-STREAM_API(cuStreamQuery, (CUstream stream), vgpuStreamQuery(STREAM))
-STREAM_API(cuStreamGetFlags, (CUstream stream, unsigned int *flags),
-	   vgpuStreamGetFlags(STREAM, flags))
-STREAM_API(cuStreamGetPriority, (CUstream stream, int *priority),
-	   vgpuStreamGetPriority(STREAM, priority))
-STREAM_API(cuStreamGetId, (CUstream stream, unsigned long long *id), vgpuStreamGetId(STREAM, id))
-STREAM_API(cuStreamGetDevice, (CUstream stream, CUdevice *device),
-	   vcu_stream_device(STREAM, device))
-STREAM_API(cuStreamGetCtx, (CUstream stream, CUcontext *context), vgpuStreamGetCtx(STREAM, context))
-/* No stream has a green context. */
-STREAM_API(cuStreamGetCtx_v2, (CUstream stream, CUcontext *context, void **green),
-	   IN_TURN(vgpuStreamGetCtx(STREAM, context), green ? STORE(green, NULL) : vgpuSuccess))
-STREAM_API(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned int flags),
-	   vgpuStreamWaitEvent(STREAM, event, flags))
-STREAM_API(cuStreamAddCallback,
-	   (CUstream stream, CUstreamCallback callback, void *data, unsigned int flags),
-	   vgpuStreamAddCallback(STREAM, (vgpuStreamCallback_t)callback, data, flags))
-STREAM_API(cuLaunchHostFunc, (CUstream stream, CUhostFn function, void *data),
-	   vgpuLaunchHostFunc(STREAM, function, data))
-BOTH_API(STREAM_API, cuStreamWriteValue32,
-	 (CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned int flags),
-	 write_value(address, &value, sizeof(value), STREAM))
-BOTH_API(STREAM_API, cuStreamWriteValue64,
-	 (CUstream stream, CUdeviceptr address, cuuint64_t value, unsigned int flags),
-	 write_value(address, &value, sizeof(value), STREAM))
+VCU_API CUresult cuStreamCreate(CUstream *stream, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-CONTEXT_API(cuEventCreate, (CUevent *event, unsigned int flags),
-	    vgpuEventCreateWithFlags(event, flags))
-BOTH_API(API, cuEventDestroy, (CUevent event), vgpuEventDestroy(event))
-STREAM_API(cuEventRecord, (CUevent event, CUstream stream), vgpuEventRecord(event, STREAM))
-STREAM_API(cuEventRecordWithFlags, (CUevent event, CUstream stream, unsigned int flags),
-	   vgpuEventRecordWithFlags(event, STREAM, flags))
-API(cuEventQuery, (CUevent event), vgpuEventQuery(event))
-API(cuEventSynchronize, (CUevent event), vgpuEventSynchronize(event))
-BOTH_API(API, cuEventElapsedTime, (float *ms, CUevent start, CUevent end),
-	 vgpuEventElapsedTime(ms, start, end))
-API(cuIpcGetEventHandle, (CUipcEventHandle *handle, CUevent event),
-    vgpuIpcGetEventHandle((vgpuIpcHandle *)handle, event))
-CONTEXT_API(cuIpcOpenEventHandle, (CUevent *event, CUipcEventHandle handle),
-	    vgpuIpcOpenEventHandle(event, vcu_ipc_handle(&handle)))
+	return finish_call(__func__, error ?: vgpuStreamCreateWithFlags(stream, flags));
+}
+
+VCU_API CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags, int priority)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+
+	if (!error)
+		error = vgpuStreamCreateWithPriority(stream, flags, priority);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuStreamDestroy_v2(CUstream stream)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuStreamDestroy(stream));
+}
+
+VCU_ALIAS(cuStreamDestroy, cuStreamDestroy_v2);
+
+VCU_API CUresult cuStreamSynchronize(CUstream stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuStreamSynchronize(stream));
+}
+
+VCU_API CUresult cuStreamSynchronize_ptsz(CUstream stream)
+{
+	return cuStreamSynchronize(vcu_per_thread(stream));
+}
+
+VCU_API CUresult cuStreamQuery(CUstream stream)
+{
+	return finish_call(__func__, vcu_enter_on(stream, VCU_CONTEXT) ?: vgpuStreamQuery(stream));
+}
+
+VCU_API CUresult cuStreamQuery_ptsz(CUstream stream)
+{
+	return cuStreamQuery(vcu_per_thread(stream));
+}
+
+VCU_API CUresult cuStreamGetFlags(CUstream stream, unsigned int *flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuStreamGetFlags(stream, flags));
+}
+
+VCU_API CUresult cuStreamGetFlags_ptsz(CUstream stream, unsigned int *flags)
+{
+	return cuStreamGetFlags(vcu_per_thread(stream), flags);
+}
+
+VCU_API CUresult cuStreamGetPriority(CUstream stream, int *priority)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuStreamGetPriority(stream, priority));
+}
+
+VCU_API CUresult cuStreamGetPriority_ptsz(CUstream stream, int *priority)
+{
+	return cuStreamGetPriority(vcu_per_thread(stream), priority);
+}
+
+VCU_API CUresult cuStreamGetId(CUstream stream, unsigned long long *id)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuStreamGetId(stream, id));
+}
+
+VCU_API CUresult cuStreamGetId_ptsz(CUstream stream, unsigned long long *id)
+{
+	return cuStreamGetId(vcu_per_thread(stream), id);
+}
+
+VCU_API CUresult cuStreamGetDevice(CUstream stream, CUdevice *device)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vcu_stream_device(stream, device));
+}
+
+VCU_API CUresult cuStreamGetDevice_ptsz(CUstream stream, CUdevice *device)
+{
+	return cuStreamGetDevice(vcu_per_thread(stream), device);
+}
+
+VCU_API CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuStreamGetCtx(stream, context));
+}
+
+VCU_API CUresult cuStreamGetCtx_ptsz(CUstream stream, CUcontext *context)
+{
+	return cuStreamGetCtx(vcu_per_thread(stream), context);
+}
+
+/* No stream has a green context. */
+VCU_API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, void **green)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT) ?: vgpuStreamGetCtx(stream, context);
+
+	if (!error)
+		error = green ? STORE(green, NULL) : vgpuSuccess;
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuStreamGetCtx_v2_ptsz(CUstream stream, CUcontext *context, void **green)
+{
+	return cuStreamGetCtx_v2(vcu_per_thread(stream), context, green);
+}
+
+VCU_API CUresult cuStreamSetAttribute(CUstream stream, CUlaunchAttributeID attribute,
+				      const CUlaunchAttributeValue *value)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vcu_stream_set_attribute(stream, attribute, value));
+}
+
+VCU_API CUresult cuStreamSetAttribute_ptsz(CUstream stream, CUlaunchAttributeID attribute,
+					   const CUlaunchAttributeValue *value)
+{
+	return cuStreamSetAttribute(vcu_per_thread(stream), attribute, value);
+}
+
+VCU_API CUresult cuStreamGetAttribute(CUstream stream, CUlaunchAttributeID attribute,
+				      CUlaunchAttributeValue *value)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vcu_stream_get_attribute(stream, attribute, value));
+}
+
+VCU_API CUresult cuStreamGetAttribute_ptsz(CUstream stream, CUlaunchAttributeID attribute,
+					   CUlaunchAttributeValue *value)
+{
+	return cuStreamGetAttribute(vcu_per_thread(stream), attribute, value);
+}
+
+VCU_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuStreamWaitEvent(stream, event, flags));
+}
+
+VCU_API CUresult cuStreamWaitEvent_ptsz(CUstream stream, CUevent event, unsigned int flags)
+{
+	return cuStreamWaitEvent(vcu_per_thread(stream), event, flags);
+}
+
+VCU_API CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *data,
+				     unsigned int flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	if (!error)
+		error = vgpuStreamAddCallback(stream, (vgpuStreamCallback_t)callback, data, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuStreamAddCallback_ptsz(CUstream stream, CUstreamCallback callback, void *data,
+					  unsigned int flags)
+{
+	return cuStreamAddCallback(vcu_per_thread(stream), callback, data, flags);
+}
+
+VCU_API CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuLaunchHostFunc(stream, function, data));
+}
+
+VCU_API CUresult cuLaunchHostFunc_ptsz(CUstream stream, CUhostFn function, void *data)
+{
+	return cuLaunchHostFunc(vcu_per_thread(stream), function, data);
+}
+
+VCU_API CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr address, cuuint32_t value,
+					 unsigned int flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: write_value(address, &value, sizeof(value), stream));
+}
+
+VCU_API CUresult cuStreamWriteValue32_v2_ptsz(CUstream stream, CUdeviceptr address,
+					      cuuint32_t value, unsigned int flags)
+{
+	return cuStreamWriteValue32_v2(vcu_per_thread(stream), address, value, flags);
+}
+
+VCU_ALIAS(cuStreamWriteValue32, cuStreamWriteValue32_v2);
+VCU_ALIAS(cuStreamWriteValue32_ptsz, cuStreamWriteValue32_v2_ptsz);
+
+VCU_API CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr address, cuuint64_t value,
+					 unsigned int flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: write_value(address, &value, sizeof(value), stream));
+}
+
+VCU_API CUresult cuStreamWriteValue64_v2_ptsz(CUstream stream, CUdeviceptr address,
+					      cuuint64_t value, unsigned int flags)
+{
+	return cuStreamWriteValue64_v2(vcu_per_thread(stream), address, value, flags);
+}
+
+VCU_ALIAS(cuStreamWriteValue64, cuStreamWriteValue64_v2);
+VCU_ALIAS(cuStreamWriteValue64_ptsz, cuStreamWriteValue64_v2_ptsz);
+
+VCU_API CUresult cuEventCreate(CUevent *event, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuEventCreateWithFlags(event, flags));
+}
+
+VCU_API CUresult cuEventDestroy_v2(CUevent event)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventDestroy(event));
+}
+
+VCU_ALIAS(cuEventDestroy, cuEventDestroy_v2);
+
+VCU_API CUresult cuEventRecord(CUevent event, CUstream stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuEventRecord(event, stream));
+}
+
+VCU_API CUresult cuEventRecord_ptsz(CUevent event, CUstream stream)
+{
+	return cuEventRecord(event, vcu_per_thread(stream));
+}
+
+VCU_API CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: vgpuEventRecordWithFlags(event, stream, flags));
+}
+
+VCU_API CUresult cuEventRecordWithFlags_ptsz(CUevent event, CUstream stream, unsigned int flags)
+{
+	return cuEventRecordWithFlags(event, vcu_per_thread(stream), flags);
+}
+
+VCU_API CUresult cuEventQuery(CUevent event)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventQuery(event));
+}
+
+VCU_API CUresult cuEventSynchronize(CUevent event)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventSynchronize(event));
+}
+
+VCU_API CUresult cuEventElapsedTime_v2(float *ms, CUevent start, CUevent end)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventElapsedTime(ms, start, end));
+}
+
+VCU_ALIAS(cuEventElapsedTime, cuEventElapsedTime_v2);
+
+VCU_API CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vgpuIpcGetEventHandle((vgpuIpcHandle *)handle, event);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+
+	if (!error)
+		error = vgpuIpcOpenEventHandle(event, vcu_ipc_handle(&handle));
+	return finish_call(__func__, error);
+}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Arrays, their copies, and texture and surface objects. */
+/* Arrays, and texture and surface objects. */
 #include "api.h"
-#include "cuda/api/driver_texture.h"
+#include "cuda/cuda.h"
 
 static const struct {
 	CUarray_format name;
@@ -35,59 +35,89 @@ static CUarray_format format_name(vgpuChannelFormat format)
 	return 0;
 }
 
-#define MAKE_ARRAY(flags, depth)                                                                     \
-	(NEED(desc) ?:                                                                               \
-		      vgpuMallocArray(array,                                                         \
-				      &(vgpuArrayDesc){ our_format(desc->Format, desc->NumChannels), \
-							flags, desc->Width, desc->Height, depth }))
-#define DESCRIBE_ARRAY(...)                                                                \
-	({                                                                                 \
-		vgpuArrayDesc ours;                                                        \
-		vgpuArrayGetInfo(&ours, NULL, array) ?:                                    \
-			STORE(desc, ((typeof(*desc)){ .Width = ours.width,                 \
-						      .Height = ours.height,               \
-						      .Format = format_name(ours.format),  \
-						      .NumChannels = ours.format.channels, \
-						      __VA_ARGS__ }));                     \
-	})
-
-CONTEXT_API(cuArrayCreate_v2, (CUarray *array, const CUDA_ARRAY_DESCRIPTOR *desc), MAKE_ARRAY(0, 0))
-CONTEXT_API(cuArray3DCreate_v2, (CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *desc),
-	    MAKE_ARRAY(desc->Flags, desc->Depth))
-API(cuArrayGetDescriptor_v2, (CUDA_ARRAY_DESCRIPTOR * desc, CUarray array), DESCRIBE_ARRAY())
-API(cuArray3DGetDescriptor_v2, (CUDA_ARRAY3D_DESCRIPTOR * desc, CUarray array),
-    DESCRIBE_ARRAY(.Depth = ours.depth, .Flags = ours.flags))
-API(cuArrayDestroy, (CUarray array), vgpuFreeArray(array))
-API(cuDeviceGetTexture1DLinearMaxWidth,
-    (size_t *width, CUarray_format format, unsigned int channels, CUdevice device),
-    vcu_linear_texture_width(width, our_format(format, channels), device))
-
-/* A side of a copy is an offset in an array or, where that is NULL, an address. */
-static vgpuError_t copy_run(CUarray dst_array, uintptr_t dst, CUarray src_array, uintptr_t src,
-			    size_t size, struct vcu_order order)
+static vgpuError_t create_array(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *desc)
 {
-	vgpuMemcpy3DParams copy = vcu_copy_1d(POINTER(dst), POINTER(src), size, vgpuMemcpyDefault);
+	vgpuArrayDesc ours = { our_format(desc->Format, desc->NumChannels), desc->Flags,
+			       desc->Width, desc->Height, desc->Depth };
 
-	return IN_TURN(dst_array ? vcu_place_run(&copy.dst, dst_array, dst, 0, size) : vgpuSuccess,
-		       src_array ? vcu_place_run(&copy.src, src_array, src, 0, size) : vgpuSuccess,
-		       vcu_copy(copy, order));
+	return vgpuMallocArray(array, &ours);
 }
 
-#define INTO(order) (NEED(dst) ?: copy_run(dst, offset, NULL, (uintptr_t)src, size, order))
-#define OUT_OF(order) (NEED(src) ?: copy_run(NULL, (uintptr_t)dst, src, offset, size, order))
-#define PLAIN ((struct vcu_order){ default_stream, true })
+static CUDA_ARRAY3D_DESCRIPTOR deepen(const CUDA_ARRAY_DESCRIPTOR *flat)
+{
+	return (CUDA_ARRAY3D_DESCRIPTOR){ .Width = flat->Width,
+					  .Height = flat->Height,
+					  .Format = flat->Format,
+					  .NumChannels = flat->NumChannels };
+}
 
-TRANSFER_API(cuMemcpyHtoA_v2, cuMemcpyHtoAAsync_v2,
-	     (CUarray dst, size_t offset, const void *src, size_t size), INTO(order))
-TRANSFER_API(cuMemcpyAtoH_v2, cuMemcpyAtoHAsync_v2,
-	     (void *dst, CUarray src, size_t offset, size_t size), OUT_OF(order))
-TWIN_API(CONTEXT_API, cuMemcpyDtoA_v2, cuMemcpyDtoA_v2_ptds,
-	 (CUarray dst, size_t offset, CUdeviceptr src, size_t size), INTO(PLAIN))
-TWIN_API(CONTEXT_API, cuMemcpyAtoD_v2, cuMemcpyAtoD_v2_ptds,
-	 (CUdeviceptr dst, CUarray src, size_t offset, size_t size), OUT_OF(PLAIN))
-TWIN_API(CONTEXT_API, cuMemcpyAtoA_v2, cuMemcpyAtoA_v2_ptds,
-	 (CUarray dst, size_t dst_offset, CUarray src, size_t src_offset, size_t size),
-	 IN_TURN(NEED(dst), NEED(src), copy_run(dst, dst_offset, src, src_offset, size, PLAIN)))
+VCU_API CUresult cuArrayCreate_v2(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *desc)
+{
+	CUDA_ARRAY3D_DESCRIPTOR deep;
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(desc);
+
+	if (!error)
+		deep = deepen(desc);
+	return finish_call(__func__, error ?: create_array(array, &deep));
+}
+
+VCU_API CUresult cuArray3DCreate_v2(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *desc)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(desc);
+
+	return finish_call(__func__, error ?: create_array(array, desc));
+}
+
+VCU_API CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *desc, CUarray array)
+{
+	vgpuArrayDesc ours;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vgpuArrayGetInfo(&ours, NULL, array);
+
+	if (!error)
+		error = NEED(desc);
+	if (!error)
+		*desc = (CUDA_ARRAY_DESCRIPTOR){
+			.Width = ours.width,
+			.Height = ours.height,
+			.Format = format_name(ours.format),
+			.NumChannels = ours.format.channels,
+		};
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *desc, CUarray array)
+{
+	vgpuArrayDesc ours;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vgpuArrayGetInfo(&ours, NULL, array);
+
+	if (!error)
+		error = NEED(desc);
+	if (!error)
+		*desc = (CUDA_ARRAY3D_DESCRIPTOR){
+			.Width = ours.width,
+			.Height = ours.height,
+			.Format = format_name(ours.format),
+			.NumChannels = ours.format.channels,
+			.Depth = ours.depth,
+			.Flags = ours.flags,
+		};
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuArrayDestroy(CUarray array)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuFreeArray(array));
+}
+
+VCU_API CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format,
+						    unsigned int channels, CUdevice device)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vcu_linear_texture_width(width, our_format(format, channels), device);
+	return finish_call(__func__, error);
+}
 
 static vgpuError_t our_resource(vgpuResourceDesc *resource, const CUDA_RESOURCE_DESC *desc)
 {
@@ -183,18 +213,41 @@ static vgpuError_t get_desc(CUDA_TEXTURE_DESC *desc, CUtexObject object)
 	return vgpuSuccess;
 }
 
-CONTEXT_API(cuTexObjectCreate,
-	    (CUtexObject *object, const CUDA_RESOURCE_DESC *resource, const CUDA_TEXTURE_DESC *desc,
-	     const CUDA_RESOURCE_VIEW_DESC *view),
-	    view ? UNSUPPORTED("resource views are not implemented") :
-		   create_texture(object, resource, desc))
-API(cuTexObjectDestroy, (CUtexObject object), vgpuDestroyTextureObject(object))
-API(cuTexObjectGetResourceDesc, (CUDA_RESOURCE_DESC * desc, CUtexObject object),
-    get_resource(desc, object))
-API(cuTexObjectGetTextureDesc, (CUDA_TEXTURE_DESC * desc, CUtexObject object),
-    get_desc(desc, object))
-CONTEXT_API(cuSurfObjectCreate, (CUsurfObject *object, const CUDA_RESOURCE_DESC *resource),
-	    create_surface(object, resource))
-API(cuSurfObjectDestroy, (CUsurfObject object), vgpuDestroyTextureObject(object))
-API(cuSurfObjectGetResourceDesc, (CUDA_RESOURCE_DESC * desc, CUsurfObject object),
-    get_resource(desc, object))
+VCU_API CUresult cuTexObjectCreate(CUtexObject *object, const CUDA_RESOURCE_DESC *resource,
+				   const CUDA_TEXTURE_DESC *desc,
+				   const CUDA_RESOURCE_VIEW_DESC *view)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_check_view(view);
+
+	return finish_call(__func__, error ?: create_texture(object, resource, desc));
+}
+
+VCU_API CUresult cuTexObjectDestroy(CUtexObject object)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDestroyTextureObject(object));
+}
+
+VCU_API CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *desc, CUtexObject object)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: get_resource(desc, object));
+}
+
+VCU_API CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *desc, CUtexObject object)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: get_desc(desc, object));
+}
+
+VCU_API CUresult cuSurfObjectCreate(CUsurfObject *object, const CUDA_RESOURCE_DESC *resource)
+{
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: create_surface(object, resource));
+}
+
+VCU_API CUresult cuSurfObjectDestroy(CUsurfObject object)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDestroyTextureObject(object));
+}
+
+VCU_API CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *desc, CUsurfObject object)
+{
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: get_resource(desc, object));
+}

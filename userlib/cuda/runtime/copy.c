@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Copies and fills. Each row of the table also makes the call's Async form. */
+/* Copies and fills. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
-
-/* In a body: runs the copy that @describe puts in `copy`. */
-#define COPY(describe)                               \
-	({                                           \
-		vgpuMemcpy3DParams copy;             \
-		(describe) ?: vcu_copy(copy, order); \
-	})
 
 static vgpuError_t place(vgpuRegion *region, struct cudaPitchedPtr box, struct cudaPos corner,
 			 vgpuExtent extent)
@@ -38,9 +31,10 @@ vgpuError_t copy_3d_params(vgpuMemcpy3DParams *copy, const struct cudaMemcpy3DPa
 
 	if (!params)
 		return INVALID("params is NULL");
-	error = IN_TURN(
-		params->srcArray ? vcu_texel_size(&src_texel, params->srcArray) : vgpuSuccess,
-		params->dstArray ? vcu_texel_size(&dst_texel, params->dstArray) : vgpuSuccess);
+	error = params->srcArray ? vcu_texel_size(&src_texel, params->srcArray) : vgpuSuccess;
+	if (!error)
+		error = params->dstArray ? vcu_texel_size(&dst_texel, params->dstArray) :
+					   vgpuSuccess;
 	if (error)
 		return error;
 	if (params->srcArray && params->dstArray && src_texel != dst_texel)
@@ -52,24 +46,29 @@ vgpuError_t copy_3d_params(vgpuMemcpy3DParams *copy, const struct cudaMemcpy3DPa
 	if (__builtin_mul_overflow(copy->extent.width, params->srcArray ? src_texel : dst_texel,
 				   &copy->extent.width))
 		return INVALID("the box is too wide");
-	return IN_TURN(place_either(&copy->dst, params->dstArray, params->dstPtr, params->dstPos,
-				    dst_texel, copy->extent),
-		       place_either(&copy->src, params->srcArray, params->srcPtr, params->srcPos,
-				    src_texel, copy->extent));
+	error = place_either(&copy->dst, params->dstArray, params->dstPtr, params->dstPos,
+			     dst_texel, copy->extent);
+	if (!error)
+		error = place_either(&copy->src, params->srcArray, params->srcPtr, params->srcPos,
+				     src_texel, copy->extent);
+	return error;
 }
 
 static vgpuError_t peer_3d_params(vgpuMemcpy3DParams *copy,
 				  const struct cudaMemcpy3DPeerParms *params)
 {
 	struct cudaMemcpy3DParms plain;
+	vgpuError_t error;
 
 	if (!params)
 		return INVALID("params is NULL");
 	plain = (struct cudaMemcpy3DParms){ params->srcArray, params->srcPos,	params->srcPtr,
 					    params->dstArray, params->dstPos,	params->dstPtr,
 					    params->extent,   cudaMemcpyDefault };
-	return IN_TURN(vcu_check_device(params->srcDevice), vcu_check_device(params->dstDevice),
-		       copy_3d_params(copy, &plain));
+	error = vcu_check_device(params->srcDevice);
+	if (!error)
+		error = vcu_check_device(params->dstDevice);
+	return error ?: copy_3d_params(copy, &plain);
 }
 
 /* @across is the kind of copy that has the host at the other end. */
@@ -107,11 +106,45 @@ vgpuError_t from_symbol_params(vgpuMemcpy3DParams *copy, void *dst, const void *
 			      cudaMemcpyDeviceToHost);
 }
 
+static vgpuError_t copy_3d(const struct cudaMemcpy3DParms *params, struct vcu_order order)
+{
+	vgpuMemcpy3DParams copy;
+
+	return copy_3d_params(&copy, params) ?: vcu_copy(copy, order);
+}
+
+static vgpuError_t copy_3d_peer(const struct cudaMemcpy3DPeerParms *params, struct vcu_order order)
+{
+	vgpuMemcpy3DParams copy;
+
+	return peer_3d_params(&copy, params) ?: vcu_copy(copy, order);
+}
+
+static vgpuError_t copy_to_symbol(const void *symbol, const void *src, size_t size, size_t offset,
+				  enum cudaMemcpyKind kind, struct vcu_order order)
+{
+	vgpuMemcpy3DParams copy;
+
+	return to_symbol_params(&copy, symbol, src, size, offset, kind) ?: vcu_copy(copy, order);
+}
+
+static vgpuError_t copy_from_symbol(void *dst, const void *symbol, size_t size, size_t offset,
+				    enum cudaMemcpyKind kind, struct vcu_order order)
+{
+	vgpuMemcpy3DParams copy;
+
+	return from_symbol_params(&copy, dst, symbol, size, offset, kind) ?: vcu_copy(copy, order);
+}
+
 static vgpuError_t copy_peer(void *dst, int dst_device, const void *src, int src_device,
 			     size_t size, struct vcu_order order)
 {
-	return IN_TURN(vcu_check_device(dst_device), vcu_check_device(src_device),
-		       vcu_copy(vcu_copy_1d(dst, src, size, cudaMemcpyDefault), order));
+	vgpuError_t error;
+
+	error = vcu_check_device(dst_device);
+	if (!error)
+		error = vcu_check_device(src_device);
+	return error ?: vcu_copy(vcu_copy_1d(dst, src, size, cudaMemcpyDefault), order);
 }
 
 static vgpuError_t fill_3d(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
@@ -122,34 +155,357 @@ static vgpuError_t fill_3d(struct cudaPitchedPtr box, int value, struct cudaExte
 		.patternSize = 1,
 		.pattern = { (unsigned char)value },
 	};
+	vgpuError_t error;
 
-	return IN_TURN(place(&params.dst, box, (struct cudaPos){}, params.extent),
-		       vcu_fill(&params, order));
+	error = place(&params.dst, box, (struct cudaPos){}, params.extent);
+	return error ?: vcu_fill(&params, order);
 }
 
-TRANSFER_API(cudaMemcpy, (void *dst, const void *src, size_t size, enum cudaMemcpyKind kind),
-	     vcu_copy(vcu_copy_1d(dst, src, size, kind), order))
-TRANSFER_API(cudaMemcpy2D,
-	     (void *dst, size_t dst_pitch, const void *src, size_t src_pitch, size_t width,
-	      size_t height, enum cudaMemcpyKind kind),
-	     vcu_copy(vcu_copy_2d(dst, dst_pitch, src, src_pitch, width, height, kind), order))
-TRANSFER_API(cudaMemcpy3D, (const struct cudaMemcpy3DParms *params),
-	     COPY(copy_3d_params(&copy, params)))
-TRANSFER_API(cudaMemcpyPeer,
-	     (void *dst, int dst_device, const void *src, int src_device, size_t size),
-	     copy_peer(dst, dst_device, src, src_device, size, order))
-TRANSFER_API(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *params),
-	     COPY(peer_3d_params(&copy, params)))
-TRANSFER_API(cudaMemcpyToSymbol,
-	     (const void *symbol, const void *src, size_t size, size_t offset,
-	      enum cudaMemcpyKind kind),
-	     COPY(to_symbol_params(&copy, symbol, src, size, offset, kind)))
-TRANSFER_API(cudaMemcpyFromSymbol,
-	     (void *dst, const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind),
-	     COPY(from_symbol_params(&copy, dst, symbol, size, offset, kind)))
-TRANSFER_API(cudaMemset, (void *dst, int value, size_t size),
-	     vcu_fill_2d(dst, size, value, 1, size, 1, order))
-TRANSFER_API(cudaMemset2D, (void *dst, size_t pitch, int value, size_t width, size_t height),
-	     vcu_fill_2d(dst, pitch, value, 1, width, height, order))
-TRANSFER_API(cudaMemset3D, (struct cudaPitchedPtr box, int value, struct cudaExtent extent),
-	     fill_3d(box, value, extent, order))
+VCU_API cudaError_t cudaMemcpy(void *dst, const void *src, size_t size, enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(vcu_copy_1d(dst, src, size, kind), vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpy_ptds(void *dst, const void *src, size_t size,
+				    enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(vcu_copy_1d(dst, src, size, kind),
+				 vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t size,
+				    enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(vcu_copy_1d(dst, src, size, kind), vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyAsync_ptsz(void *dst, const void *src, size_t size,
+					 enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+	return cudaMemcpyAsync(dst, src, size, kind, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemcpy2D(void *dst, size_t dst_pitch, const void *src, size_t src_pitch,
+				 size_t width, size_t height, enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(vcu_copy_2d(dst, dst_pitch, src, src_pitch, width, height, kind),
+				 vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpy2D_ptds(void *dst, size_t dst_pitch, const void *src,
+				      size_t src_pitch, size_t width, size_t height,
+				      enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(vcu_copy_2d(dst, dst_pitch, src, src_pitch, width, height, kind),
+				 vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpy2DAsync(void *dst, size_t dst_pitch, const void *src,
+				      size_t src_pitch, size_t width, size_t height,
+				      enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(vcu_copy_2d(dst, dst_pitch, src, src_pitch, width, height, kind),
+				 vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpy2DAsync_ptsz(void *dst, size_t dst_pitch, const void *src,
+					   size_t src_pitch, size_t width, size_t height,
+					   enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+	return cudaMemcpy2DAsync(dst, dst_pitch, src, src_pitch, width, height, kind,
+				 vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *params)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: copy_3d(params, vcu_blocking(NULL)));
+}
+
+VCU_API cudaError_t cudaMemcpy3D_ptds(const struct cudaMemcpy3DParms *params)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: copy_3d(params, vcu_blocking(vgpuStreamPerThread)));
+}
+
+VCU_API cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *params, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: copy_3d(params, vcu_queued(stream)));
+}
+
+VCU_API cudaError_t cudaMemcpy3DAsync_ptsz(const struct cudaMemcpy3DParms *params,
+					   cudaStream_t stream)
+{
+	return cudaMemcpy3DAsync(params, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemcpyPeer(void *dst, int dst_device, const void *src, int src_device,
+				   size_t size)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_peer(dst, dst_device, src, src_device, size, vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyPeer_ptds(void *dst, int dst_device, const void *src, int src_device,
+					size_t size)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_peer(dst, dst_device, src, src_device, size,
+				  vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyPeerAsync(void *dst, int dst_device, const void *src, int src_device,
+					size_t size, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = copy_peer(dst, dst_device, src, src_device, size, vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyPeerAsync_ptsz(void *dst, int dst_device, const void *src,
+					     int src_device, size_t size, cudaStream_t stream)
+{
+	return cudaMemcpyPeerAsync(dst, dst_device, src, src_device, size, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *params)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: copy_3d_peer(params, vcu_blocking(NULL)));
+}
+
+VCU_API cudaError_t cudaMemcpy3DPeer_ptds(const struct cudaMemcpy3DPeerParms *params)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_3d_peer(params, vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *params,
+					  cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: copy_3d_peer(params, vcu_queued(stream)));
+}
+
+VCU_API cudaError_t cudaMemcpy3DPeerAsync_ptsz(const struct cudaMemcpy3DPeerParms *params,
+					       cudaStream_t stream)
+{
+	return cudaMemcpy3DPeerAsync(params, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t size,
+				       size_t offset, enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_to_symbol(symbol, src, size, offset, kind, vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyToSymbol_ptds(const void *symbol, const void *src, size_t size,
+					    size_t offset, enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_to_symbol(symbol, src, size, offset, kind,
+				       vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t size,
+					    size_t offset, enum cudaMemcpyKind kind,
+					    cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = copy_to_symbol(symbol, src, size, offset, kind, vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyToSymbolAsync_ptsz(const void *symbol, const void *src, size_t size,
+						 size_t offset, enum cudaMemcpyKind kind,
+						 cudaStream_t stream)
+{
+	return cudaMemcpyToSymbolAsync(symbol, src, size, offset, kind, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t size, size_t offset,
+					 enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_from_symbol(dst, symbol, size, offset, kind, vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyFromSymbol_ptds(void *dst, const void *symbol, size_t size,
+					      size_t offset, enum cudaMemcpyKind kind)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = copy_from_symbol(dst, symbol, size, offset, kind,
+					 vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t size,
+					      size_t offset, enum cudaMemcpyKind kind,
+					      cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = copy_from_symbol(dst, symbol, size, offset, kind, vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemcpyFromSymbolAsync_ptsz(void *dst, const void *symbol, size_t size,
+						   size_t offset, enum cudaMemcpyKind kind,
+						   cudaStream_t stream)
+{
+	return cudaMemcpyFromSymbolAsync(dst, symbol, size, offset, kind, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemset(void *dst, int value, size_t size)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_fill_2d(dst, size, value, 1, size, 1, vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemset_ptds(void *dst, int value, size_t size)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_fill_2d(dst, size, value, 1, size, 1,
+				    vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemsetAsync(void *dst, int value, size_t size, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_fill_2d(dst, size, value, 1, size, 1, vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemsetAsync_ptsz(void *dst, int value, size_t size, cudaStream_t stream)
+{
+	return cudaMemsetAsync(dst, value, size, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_fill_2d(dst, pitch, value, 1, width, height, vcu_blocking(NULL));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemset2D_ptds(void *dst, size_t pitch, int value, size_t width,
+				      size_t height)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_fill_2d(dst, pitch, value, 1, width, height,
+				    vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemset2DAsync(void *dst, size_t pitch, int value, size_t width,
+				      size_t height, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_fill_2d(dst, pitch, value, 1, width, height, vcu_queued(stream));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemset2DAsync_ptsz(void *dst, size_t pitch, int value, size_t width,
+					   size_t height, cudaStream_t stream)
+{
+	return cudaMemset2DAsync(dst, pitch, value, width, height, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaMemset3D(struct cudaPitchedPtr box, int value, struct cudaExtent extent)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: fill_3d(box, value, extent, vcu_blocking(NULL)));
+}
+
+VCU_API cudaError_t cudaMemset3D_ptds(struct cudaPitchedPtr box, int value,
+				      struct cudaExtent extent)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = fill_3d(box, value, extent, vcu_blocking(vgpuStreamPerThread));
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr box, int value,
+				      struct cudaExtent extent, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: fill_3d(box, value, extent, vcu_queued(stream)));
+}
+
+VCU_API cudaError_t cudaMemset3DAsync_ptsz(struct cudaPitchedPtr box, int value,
+					   struct cudaExtent extent, cudaStream_t stream)
+{
+	return cudaMemset3DAsync(box, value, extent, vcu_per_thread(stream));
+}

@@ -32,53 +32,194 @@ static vgpuError_t init_device(int device, unsigned int device_flags, unsigned i
 	return vcu_check_device(device);
 }
 
-API(cudaDriverGetVersion, (int *version), STORE(version, VCU_CUDA_VERSION))
-API(cudaRuntimeGetVersion, (int *version), STORE(version, runtime_version))
-API(cudaGetDeviceCount, (int *count), get_device_count(count))
-API(cudaGetDevice, (int *device), vgpuGetDevice(device))
-API(cudaSetDevice, (int device), vgpuSetDevice(device))
-API(cudaInitDevice, (int device, unsigned int device_flags, unsigned int flags),
-    ONLY_FLAGS(flags, cudaInitDeviceFlagsAreValid) ?: init_device(device, device_flags, flags))
-/* All devices are alike. */
-API(cudaChooseDevice, (int *device, const struct cudaDeviceProp *prop),
-    IN_TURN(NEED(prop), vcu_check_device(0), STORE(device, 0)))
-API(cudaSetDeviceFlags, (unsigned int flags), set_device_flags(flags))
-API(cudaGetDeviceFlags, (unsigned int *flags), get_device_flags(flags))
-API(cudaDeviceGetAttribute, (int *value, enum cudaDeviceAttr attribute, int device),
-    vgpuDeviceGetAttribute(value, attribute, device))
-API(cudaDeviceGetPCIBusId, (char *text, int size, int device), vcu_pci_bus_id(text, size, device))
-API(cudaDeviceGetByPCIBusId, (int *device, const char *text),
-    vcu_device_by_pci_bus_id(device, text))
-API(cudaDeviceSynchronize, (void), vgpuDeviceSynchronize())
-API(cudaDeviceReset, (void), vgpuDeviceReset())
-API(cudaDeviceSetLimit, (enum cudaLimit limit, size_t value), vgpuDeviceSetLimit(limit, value))
-API(cudaDeviceGetLimit, (size_t *value, enum cudaLimit limit), vgpuDeviceGetLimit(value, limit))
+VCU_API cudaError_t cudaDriverGetVersion(int *version)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(version, VCU_CUDA_VERSION));
+}
 
-API(cudaDeviceCanAccessPeer, (int *can, int device, int peer),
-    vgpuDeviceCanAccessPeer(can, device, peer))
-API(cudaDeviceEnablePeerAccess, (int peer, unsigned int flags),
-    vgpuDeviceEnablePeerAccess(peer, flags))
-API(cudaDeviceDisablePeerAccess, (int peer), vgpuDeviceDisablePeerAccess(peer))
-API(cudaDeviceGetP2PAttribute, (int *value, enum cudaDeviceP2PAttr attribute, int device, int peer),
-    vcu_peer_attribute(value, attribute, device, peer))
+VCU_API cudaError_t cudaRuntimeGetVersion(int *version)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(version, runtime_version));
+}
+
+VCU_API cudaError_t cudaGetDeviceCount(int *count)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_device_count(count));
+}
+
+VCU_API cudaError_t cudaGetDevice(int *device)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGetDevice(device));
+}
+
+VCU_API cudaError_t cudaSetDevice(int device)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuSetDevice(device));
+}
+
+VCU_API cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_only_flags(flags, cudaInitDeviceFlagsAreValid);
+	return finish_call(__func__, error ?: init_device(device, device_flags, flags));
+}
+
+/* All devices are alike. */
+VCU_API cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(prop);
+
+	if (!error)
+		error = vcu_check_device(0);
+	return finish_call(__func__, error ?: STORE(device, 0));
+}
+
+VCU_API cudaError_t cudaSetDeviceFlags(unsigned int flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: set_device_flags(flags));
+}
+
+VCU_API cudaError_t cudaGetDeviceFlags(unsigned int *flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_device_flags(flags));
+}
+
+VCU_API cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuDeviceGetAttribute(value, attribute, device));
+}
+
+VCU_API cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_pci_bus_id(text, size, device));
+}
+
+VCU_API cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_device_by_pci_bus_id(device, text));
+}
+
+VCU_API cudaError_t cudaDeviceSynchronize(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSynchronize());
+}
+
+VCU_API cudaError_t cudaDeviceReset(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceReset());
+}
+
+VCU_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSetLimit(limit, value));
+}
+
+VCU_API cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGetLimit(value, limit));
+}
+
+VCU_API cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuDeviceCanAccessPeer(can, device, peer));
+}
+
+VCU_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuDeviceEnablePeerAccess(peer, flags));
+}
+
+VCU_API cudaError_t cudaDeviceDisablePeerAccess(int peer)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceDisablePeerAccess(peer));
+}
+
+VCU_API cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute,
+					      int device, int peer)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_peer_attribute(value, attribute, device, peer));
+}
 
 /* Hints. Shared memory has banks of four bytes whatever is asked, as on any GPU since Maxwell. */
-API(cudaDeviceSetCacheConfig, (enum cudaFuncCache config), vcu_set_cache_config(config))
-API(cudaDeviceGetCacheConfig, (enum cudaFuncCache *config), STORE(config, vcu_cache_config()))
-API(cudaDeviceSetSharedMemConfig, (enum cudaSharedMemConfig config), vgpuInit())
-API(cudaDeviceGetSharedMemConfig, (enum cudaSharedMemConfig *config),
-    STORE(config, cudaSharedMemBankSizeFourByte))
-API(cudaCtxResetPersistingL2Cache, (void), vgpuInit())
-API(cudaProfilerStart, (void), vgpuInit())
-API(cudaProfilerStop, (void), vgpuInit())
+VCU_API cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_set_cache_config(config));
+}
+
+VCU_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(config, vcu_cache_config()));
+}
+
+VCU_API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+}
+
+VCU_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: STORE(config, cudaSharedMemBankSizeFourByte));
+}
+
+VCU_API cudaError_t cudaCtxResetPersistingL2Cache(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+}
+
+VCU_API cudaError_t cudaProfilerStart(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+}
+
+VCU_API cudaError_t cudaProfilerStop(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+}
 
 /* The names that CUDA 13 dropped. */
-API(cudaThreadSynchronize, (void), vgpuDeviceSynchronize())
-API(cudaThreadExit, (void), vgpuDeviceReset())
-API(cudaThreadSetLimit, (enum cudaLimit limit, size_t value), vgpuDeviceSetLimit(limit, value))
-API(cudaThreadGetLimit, (size_t *value, enum cudaLimit limit), vgpuDeviceGetLimit(value, limit))
-API(cudaThreadSetCacheConfig, (enum cudaFuncCache config), vcu_set_cache_config(config))
-API(cudaThreadGetCacheConfig, (enum cudaFuncCache *config), STORE(config, vcu_cache_config()))
+VCU_API cudaError_t cudaThreadSynchronize(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSynchronize());
+}
+
+VCU_API cudaError_t cudaThreadExit(void)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceReset());
+}
+
+VCU_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSetLimit(limit, value));
+}
+
+VCU_API cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGetLimit(value, limit));
+}
+
+VCU_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_set_cache_config(config));
+}
+
+VCU_API cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(config, vcu_cache_config()));
+}
 
 /* By its private name, which finds the libcuda beside this library and never NVIDIA's. */
 static vgpuError_t driver_entry_point(const char *name, void **entry, int version,
@@ -98,11 +239,48 @@ static vgpuError_t driver_entry_point(const char *name, void **entry, int versio
 	return lookup(name, entry, version, flags, result);
 }
 
-STREAM_API(cudaGetDriverEntryPoint,
-	   (const char *name, void **entry, unsigned long long flags,
-	    enum cudaDriverEntryPointQueryResult *result),
-	   driver_entry_point(name, entry, runtime_version, flags, result, default_stream))
-STREAM_API(cudaGetDriverEntryPointByVersion,
-	   (const char *name, void **entry, unsigned int version, unsigned long long flags,
-	    enum cudaDriverEntryPointQueryResult *result),
-	   driver_entry_point(name, entry, (int)version, flags, result, default_stream))
+VCU_API cudaError_t cudaGetDriverEntryPoint(const char *name, void **entry,
+					    unsigned long long flags,
+					    enum cudaDriverEntryPointQueryResult *result)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = driver_entry_point(name, entry, runtime_version, flags, result, NULL);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **entry,
+						 unsigned long long flags,
+						 enum cudaDriverEntryPointQueryResult *result)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = driver_entry_point(name, entry, runtime_version, flags, result,
+					   vgpuStreamPerThread);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **entry,
+						     unsigned int version, unsigned long long flags,
+						     enum cudaDriverEntryPointQueryResult *result)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = driver_entry_point(name, entry, (int)version, flags, result, NULL);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGetDriverEntryPointByVersion_ptsz(
+	const char *name, void **entry, unsigned int version, unsigned long long flags,
+	enum cudaDriverEntryPointQueryResult *result)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = driver_entry_point(name, entry, (int)version, flags, result,
+					   vgpuStreamPerThread);
+	return finish_call(__func__, error);
+}

@@ -7,7 +7,6 @@ static __thread cudaError_t last_error;
 
 cudaError_t finish_call(const char *name, vgpuError_t error)
 {
-	vcu_set_initialized();
 	if (error == vgpuSuccess || error == vgpuErrorNotReady)
 		return error;
 	vcu_report(name, error);

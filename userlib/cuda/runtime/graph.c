@@ -1,85 +1,223 @@
 // SPDX-License-Identifier: MIT
-/* Whole graphs, their executable forms, and stream capture. */
+/* Whole graphs, their executable forms, and the objects that they keep alive. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
 
-static vgpuError_t instantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
-			       cudaGraphInstantiateParams *params, vgpuStream_t default_stream)
+VCU_API cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned int flags)
 {
-	vgpuError_t error;
-
-	if (!params)
-		return INVALID("params is NULL");
-	error = vgpuGraphInstantiate(exec, graph, params->flags & ~cudaGraphInstantiateFlagUpload);
-	if (!error && (params->flags & cudaGraphInstantiateFlagUpload)) {
-		error = vgpuGraphUpload(*exec, params->uploadStream ?: default_stream);
-		if (error)
-			vgpuGraphExecDestroy(*exec);
-	}
-	params->errNode_out = NULL;
-	params->result_out = error ? cudaGraphInstantiateError : cudaGraphInstantiateSuccess;
-	return error;
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphCreate(graph, flags));
 }
 
-API(cudaGraphCreate, (cudaGraph_t *graph, unsigned int flags), vgpuGraphCreate(graph, flags))
-API(cudaGraphDestroy, (cudaGraph_t graph), vgpuGraphDestroy(graph))
-API(cudaGraphClone, (cudaGraph_t *clone, cudaGraph_t graph), vgpuGraphClone(clone, graph))
-API(cudaGraphNodeFindInClone, (cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone),
-    vgpuGraphNodeFindInClone(node, original, clone))
-API(cudaGraphDestroyNode, (cudaGraphNode_t node), vgpuGraphDestroyNode(node))
-API(cudaGraphGetNodes, (cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count),
-    vgpuGraphGetNodes(graph, nodes, count))
-API(cudaGraphGetRootNodes, (cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count),
-    vgpuGraphGetRootNodes(graph, nodes, count))
-API(cudaGraphDebugDotPrint, (cudaGraph_t graph, const char *path, unsigned int flags),
-    vgpuGraphDebugDotPrint(graph, path))
-API(cudaGraphConditionalHandleCreate,
-    (cudaGraphConditionalHandle *handle, cudaGraph_t graph, unsigned int initial,
-     unsigned int flags),
-    vgpuGraphConditionalHandleCreate(handle, graph, initial, flags))
+VCU_API cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphDestroy(graph));
+}
 
-API(cudaGraphInstantiate, (cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags),
-    vgpuGraphInstantiate(exec, graph, flags))
-API(cudaGraphInstantiateWithFlags,
-    (cudaGraphExec_t *exec, cudaGraph_t graph, unsigned long long flags),
-    vgpuGraphInstantiate(exec, graph, flags))
-STREAM_API(cudaGraphInstantiateWithParams,
-	   (cudaGraphExec_t *exec, cudaGraph_t graph, cudaGraphInstantiateParams *params),
-	   instantiate(exec, graph, params, default_stream))
-API(cudaGraphExecDestroy, (cudaGraphExec_t exec), vgpuGraphExecDestroy(exec))
-API(cudaGraphExecGetFlags, (cudaGraphExec_t exec, unsigned long long *flags),
-    vgpuGraphExecGetFlags(exec, flags))
-API(cudaGraphExecUpdate,
-    (cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo *info),
-    vgpuGraphExecUpdate(exec, graph, (vgpuGraphExecUpdateResultInfo *)info))
-API(cudaGraphNodeSetEnabled, (cudaGraphExec_t exec, cudaGraphNode_t node, unsigned int enabled),
-    vgpuGraphNodeSetEnabled(exec, node, enabled))
-API(cudaGraphNodeGetEnabled, (cudaGraphExec_t exec, cudaGraphNode_t node, unsigned int *enabled),
-    vgpuGraphNodeGetEnabled(exec, node, enabled))
-STREAM_API(cudaGraphUpload, (cudaGraphExec_t exec, cudaStream_t stream),
-	   vgpuGraphUpload(exec, STREAM))
-STREAM_API(cudaGraphLaunch, (cudaGraphExec_t exec, cudaStream_t stream),
-	   vgpuGraphLaunch(exec, STREAM))
+VCU_API cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphClone(clone, graph));
+}
 
-API(cudaDeviceGraphMemTrim, (int device), vgpuDeviceGraphMemTrim(device))
-API(cudaDeviceGetGraphMemAttribute,
-    (int device, enum cudaGraphMemAttributeType attribute, void *value),
-    vgpuDeviceGetGraphMemAttribute(device, attribute, value))
-API(cudaDeviceSetGraphMemAttribute,
-    (int device, enum cudaGraphMemAttributeType attribute, void *value),
-    vgpuDeviceSetGraphMemAttribute(device, attribute, value))
+VCU_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
+					     cudaGraph_t clone)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-STREAM_API(cudaStreamBeginCapture, (cudaStream_t stream, enum cudaStreamCaptureMode mode),
-	   vgpuStreamBeginCapture(STREAM, mode))
-STREAM_API(cudaStreamBeginCaptureToGraph,
-	   (cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-	    const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode),
-	   IN_TURN(vcu_check_edges(edges, count),
-		   vgpuStreamBeginCaptureToGraph(STREAM, graph, dependencies, count, mode)))
-STREAM_API(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph),
-	   vgpuStreamEndCapture(STREAM, graph))
-STREAM_API(cudaStreamIsCapturing, (cudaStream_t stream, enum cudaStreamCaptureStatus *status),
-	   vgpuStreamGetCaptureInfo(STREAM, (vgpuStreamCaptureStatus *)status, NULL, NULL, NULL,
-				    NULL))
-API(cudaThreadExchangeStreamCaptureMode, (enum cudaStreamCaptureMode *mode),
-    vgpuThreadExchangeStreamCaptureMode((vgpuStreamCaptureMode *)mode))
+	return finish_call(__func__, error ?: vgpuGraphNodeFindInClone(node, original, clone));
+}
+
+VCU_API cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphDestroyNode(node));
+}
+
+VCU_API cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphGetNodes(graph, nodes, count));
+}
+
+VCU_API cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
+}
+
+VCU_API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphDebugDotPrint(graph, path));
+}
+
+VCU_API cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
+						     cudaGraph_t graph, unsigned int initial,
+						     unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphConditionalHandleCreate(handle, graph, initial, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
+					 unsigned long long flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
+}
+
+VCU_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
+						  unsigned long long flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
+}
+
+VCU_API cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
+						   cudaGraphInstantiateParams *params)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_instantiate(exec, graph, params, NULL));
+}
+
+VCU_API cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, cudaGraph_t graph,
+							cudaGraphInstantiateParams *params)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_instantiate(exec, graph, params, vgpuStreamPerThread);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphExecDestroy(exec));
+}
+
+VCU_API cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphExecGetFlags(exec, flags));
+}
+
+VCU_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
+					cudaGraphExecUpdateResultInfo *info)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphExecUpdate(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
+					    unsigned int enabled)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphNodeSetEnabled(exec, node, enabled));
+}
+
+VCU_API cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
+					    unsigned int *enabled)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphNodeGetEnabled(exec, node, enabled));
+}
+
+VCU_API cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphUpload(exec, stream));
+}
+
+VCU_API cudaError_t cudaGraphUpload_ptsz(cudaGraphExec_t exec, cudaStream_t stream)
+{
+	return cudaGraphUpload(exec, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphLaunch(exec, stream));
+}
+
+VCU_API cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t exec, cudaStream_t stream)
+{
+	return cudaGraphLaunch(exec, vcu_per_thread(stream));
+}
+
+VCU_API cudaError_t cudaDeviceGraphMemTrim(int device)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGraphMemTrim(device));
+}
+
+VCU_API cudaError_t cudaDeviceGetGraphMemAttribute(int device,
+						   enum cudaGraphMemAttributeType attribute,
+						   void *value)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuDeviceGetGraphMemAttribute(device, attribute, value);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaDeviceSetGraphMemAttribute(int device,
+						   enum cudaGraphMemAttributeType attribute,
+						   void *value)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuDeviceSetGraphMemAttribute(device, attribute, value);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, cudaHostFn_t destroy,
+					 unsigned int count, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuUserObjectCreate(object, data, destroy, count, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuUserObjectRetain(object, count));
+}
+
+VCU_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuUserObjectRelease(object, count));
+}
+
+VCU_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+					      unsigned int count, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphRetainUserObject(graph, object, count, flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
+					       unsigned int count)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuGraphReleaseUserObject(graph, object, count));
+}

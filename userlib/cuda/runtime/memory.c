@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Allocation, pools, and memory that other processes share. */
+/* Allocation, and memory that other processes share. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
 
@@ -32,78 +32,135 @@ static vgpuError_t pointer_attributes(struct cudaPointerAttributes *attributes, 
 	return vgpuSuccess;
 }
 
-API(cudaMalloc, (void **pointer, size_t size), vgpuMalloc(pointer, size))
-API(cudaMallocPitch, (void **pointer, size_t *pitch, size_t width, size_t height),
-    vgpuMallocPitch(pointer, pitch, width, height))
-API(cudaMalloc3D, (struct cudaPitchedPtr *box, struct cudaExtent extent), malloc_3d(box, extent))
-API(cudaMallocManaged, (void **pointer, size_t size, unsigned int flags),
-    vgpuMallocManaged(pointer, size, flags))
-API(cudaFree, (void *pointer), vgpuFree(pointer))
-API(cudaMemGetInfo, (size_t *available, size_t *total), vgpuMemGetInfo(available, total))
-API(cudaPointerGetAttributes, (struct cudaPointerAttributes *attributes, const void *pointer),
-    pointer_attributes(attributes, pointer))
-API(cudaGetSymbolAddress, (void **pointer, const void *symbol),
-    NEED(pointer) ?: vcu_variable(pointer, NULL, symbol))
-API(cudaGetSymbolSize, (size_t *size, const void *symbol),
-    NEED(size) ?: vcu_variable(NULL, size, symbol))
-
-API(cudaMallocHost, (void **pointer, size_t size), vgpuMallocHost(pointer, size))
-API(cudaHostAlloc, (void **pointer, size_t size, unsigned int flags),
-    vgpuHostAlloc(pointer, size, flags))
-API(cudaFreeHost, (void *pointer), vgpuFreeHost(pointer))
-API(cudaHostRegister, (void *pointer, size_t size, unsigned int flags),
-    vgpuHostRegister(pointer, size, flags))
-API(cudaHostUnregister, (void *pointer), vgpuHostUnregister(pointer))
-API(cudaHostGetDevicePointer, (void **pointer, void *host, unsigned int flags),
-    vgpuHostGetDevicePointer(pointer, host, flags))
-API(cudaHostGetFlags, (unsigned int *flags, void *host), vgpuHostGetFlags(flags, host))
-STREAM_API(cudaStreamAttachMemAsync,
-	   (cudaStream_t stream, void *pointer, size_t size, unsigned int flags),
-	   vcu_attach_memory(STREAM, pointer, size, flags))
-
-API(cudaIpcGetMemHandle, (cudaIpcMemHandle_t *handle, void *pointer),
-    vgpuIpcGetMemHandle((vgpuIpcHandle *)handle, pointer))
-API(cudaIpcOpenMemHandle, (void **pointer, cudaIpcMemHandle_t handle, unsigned int flags),
-    vgpuIpcOpenMemHandle(pointer, vcu_ipc_handle(&handle), flags))
-API(cudaIpcCloseMemHandle, (void *pointer), vgpuIpcCloseMemHandle(pointer))
-
-STREAM_API(cudaMallocAsync, (void **pointer, size_t size, cudaStream_t stream),
-	   vgpuMallocAsync(pointer, size, STREAM))
-STREAM_API(cudaMallocFromPoolAsync,
-	   (void **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream),
-	   vgpuMallocFromPoolAsync(pointer, size, pool, STREAM))
-STREAM_API(cudaFreeAsync, (void *pointer, cudaStream_t stream), vgpuFreeAsync(pointer, STREAM))
-API(cudaDeviceGetDefaultMemPool, (cudaMemPool_t *pool, int device),
-    vgpuDeviceGetDefaultMemPool(pool, device))
-API(cudaDeviceGetMemPool, (cudaMemPool_t *pool, int device), vgpuDeviceGetMemPool(pool, device))
-API(cudaDeviceSetMemPool, (int device, cudaMemPool_t pool), vgpuDeviceSetMemPool(device, pool))
-API(cudaMemPoolCreate, (cudaMemPool_t *pool, const struct cudaMemPoolProps *props),
-    vcu_pool_create(pool, props))
-API(cudaMemPoolDestroy, (cudaMemPool_t pool), vgpuMemPoolDestroy(pool))
-API(cudaMemPoolTrimTo, (cudaMemPool_t pool, size_t keep), vgpuMemPoolTrimTo(pool, keep))
-API(cudaMemPoolSetAttribute, (cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value),
-    vgpuMemPoolSetAttribute(pool, attribute, value))
-API(cudaMemPoolGetAttribute, (cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value),
-    vgpuMemPoolGetAttribute(pool, attribute, value))
-API(cudaMemPoolSetAccess, (cudaMemPool_t pool, const struct cudaMemAccessDesc *descs, size_t count),
-    vcu_pool_set_access(pool, descs, count))
-API(cudaMemPoolGetAccess,
-    (enum cudaMemAccessFlags *access, cudaMemPool_t pool, struct cudaMemLocation *location),
-    vcu_pool_get_access(access, pool, location))
-API(cudaMemPoolExportToShareableHandle,
-    (void *fd, cudaMemPool_t pool, enum cudaMemAllocationHandleType type, unsigned int flags),
-    vcu_check_handle_type(type) ?: vgpuMemPoolExportToShareableHandle(fd, pool))
-API(cudaMemPoolImportFromShareableHandle,
-    (cudaMemPool_t *pool, void *fd, enum cudaMemAllocationHandleType type, unsigned int flags),
-    vcu_check_handle_type(type) ?: vgpuMemPoolImportFromShareableHandle(pool, (int)(intptr_t)fd))
-API(cudaMemPoolExportPointer, (struct cudaMemPoolPtrExportData *data, void *pointer),
-    vgpuMemPoolExportPointer((vgpuIpcHandle *)data, pointer))
-API(cudaMemPoolImportPointer,
-    (void **pointer, cudaMemPool_t pool, struct cudaMemPoolPtrExportData *data),
-    vgpuMemPoolImportPointer(pointer, pool, (vgpuIpcHandle *)data))
-
-struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
-						   enum cudaChannelFormatKind kind)
+VCU_API cudaError_t cudaMalloc(void **pointer, size_t size)
 {
-	return (struct cudaChannelFormatDesc){ x, y, z, w, kind };
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMalloc(pointer, size));
+}
+
+VCU_API cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuMallocPitch(pointer, pitch, width, height));
+}
+
+VCU_API cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: malloc_3d(box, extent));
+}
+
+VCU_API cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuMallocManaged(pointer, size, flags));
+}
+
+VCU_API cudaError_t cudaFree(void *pointer)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuFree(pointer));
+}
+
+VCU_API cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMemGetInfo(available, total));
+}
+
+VCU_API cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+					     const void *pointer)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: pointer_attributes(attributes, pointer));
+}
+
+VCU_API cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(pointer);
+
+	return finish_call(__func__, error ?: vcu_variable(pointer, NULL, symbol));
+}
+
+VCU_API cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(size);
+
+	return finish_call(__func__, error ?: vcu_variable(NULL, size, symbol));
+}
+
+VCU_API cudaError_t cudaMallocHost(void **pointer, size_t size)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMallocHost(pointer, size));
+}
+
+VCU_API cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuHostAlloc(pointer, size, flags));
+}
+
+VCU_API cudaError_t cudaFreeHost(void *pointer)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuFreeHost(pointer));
+}
+
+VCU_API cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuHostRegister(pointer, size, flags));
+}
+
+VCU_API cudaError_t cudaHostUnregister(void *pointer)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuHostUnregister(pointer));
+}
+
+VCU_API cudaError_t cudaHostGetDevicePointer(void **pointer, void *host, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vgpuHostGetDevicePointer(pointer, host, flags));
+}
+
+VCU_API cudaError_t cudaHostGetFlags(unsigned int *flags, void *host)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuHostGetFlags(flags, host));
+}
+
+VCU_API cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
+					     unsigned int flags)
+{
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_attach_memory(stream, pointer, size, flags));
+}
+
+VCU_API cudaError_t cudaStreamAttachMemAsync_ptsz(cudaStream_t stream, void *pointer, size_t size,
+						  unsigned int flags)
+{
+	return cudaStreamAttachMemAsync(vcu_per_thread(stream), pointer, size, flags);
+}
+
+VCU_API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuIpcGetMemHandle((vgpuIpcHandle *)handle, pointer);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle,
+					 unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuIpcOpenMemHandle(pointer, vcu_ipc_handle(&handle), flags);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaIpcCloseMemHandle(void *pointer)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuIpcCloseMemHandle(pointer));
 }

@@ -1,78 +1,17 @@
-// SPDX-License-Identifier: MIT
-/* The parameters of graph nodes, to libvgpu's one struct and back. */
+/* SPDX-License-Identifier: MIT */
+/* The nodes of graphs. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
 
-/* In a body: @call, with `ours` for the node of @kind that @describe fills in. */
-#define WITH_NODE(kind, describe, call)                                         \
-	({                                                                      \
-		vgpuGraphNodeParams ours = { .type = vgpuGraphNodeType##kind }; \
-		(describe) ?: (call);                                           \
-	})
-
-#define NODE_PLACE \
-	cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count
-
-#define ADD_API(name, kind, params, describe)  \
-	API(name, (NODE_PLACE, UNWRAP params), \
-	    WITH_NODE(kind, describe, vgpuGraphAddNode(node, graph, dependencies, count, &ours)))
-#define SET_API(name, kind, params, describe)            \
-	API(name, (cudaGraphNode_t node, UNWRAP params), \
-	    WITH_NODE(kind, describe, vgpuGraphNodeSetParams(node, &ours)))
-#define UPDATE_API(name, kind, params, describe)                               \
-	API(name, (cudaGraphExec_t exec, cudaGraphNode_t node, UNWRAP params), \
-	    WITH_NODE(kind, describe, vgpuGraphExecNodeSetParams(exec, node, &ours)))
-
-/* The calls that add a node, change it, and change it in an executable graph. */
-#define NODE_API(add, set, update, ...) \
-	ADD_API(add, __VA_ARGS__)       \
-	SET_API(set, __VA_ARGS__)       \
-	UPDATE_API(update, __VA_ARGS__)
-
-/* A call that stores @value, which is made of `ours`. */
-#define GET_API(name, kind, type, value)                \
-	API(name, (cudaGraphNode_t node, type *result), \
-	    WITH_NODE(kind, get_node(node, &ours), STORE(result, value)))
-
 static vgpuError_t kernel_node(vgpuKernelParams *ours, const struct cudaKernelNodeParams *params)
 {
+	vgpuError_t error;
+
 	if (!params)
 		return INVALID("params is NULL");
-	return IN_TURN(kernel_params(ours, params->func, params->gridDim, params->blockDim,
-				     params->sharedMemBytes),
-		       vcu_launch_arguments(ours, params->kernelParams, params->extra));
-}
-
-static vgpuError_t fill_node(vgpuMemset3DParams *ours, const struct cudaMemsetParams *params)
-{
-	if (!params)
-		return INVALID("params is NULL");
-	return vcu_fill_params(ours, params->dst, params->pitch, params->value, params->elementSize,
-			       params->width, params->height);
-}
-
-static vgpuError_t host_node(vgpuHostNodeParams *ours, const struct cudaHostNodeParams *params)
-{
-	if (!params)
-		return INVALID("params is NULL");
-	*ours = (vgpuHostNodeParams){ params->fn, params->userData };
-	return vgpuSuccess;
-}
-
-static vgpuError_t alloc_node(vgpuMemAllocNodeParams *ours,
-			      const struct cudaMemAllocNodeParams *params)
-{
-	vgpuError_t error = vcu_location_device(&ours->device, &params->poolProps.location);
-	int peer;
-
-	ours->size = params->bytesize;
-	for (size_t i = 0; !error && i < params->accessDescCount; i++) {
-		error = IN_TURN(NEED(params->accessDescs),
-				vcu_location_device(&peer, &params->accessDescs[i].location));
-		if (!error && peer != ours->device)
-			ours->peers |= 1u << peer;
-	}
-	return error;
+	error = kernel_params(ours, params->func, params->gridDim, params->blockDim,
+			      params->sharedMemBytes);
+	return error ?: vcu_launch_arguments(ours, params->kernelParams, params->extra);
 }
 
 static vgpuError_t any_node(vgpuGraphNodeParams *ours, const struct cudaGraphNodeParams *params)
@@ -80,67 +19,24 @@ static vgpuError_t any_node(vgpuGraphNodeParams *ours, const struct cudaGraphNod
 	if (!params)
 		return INVALID("params is NULL");
 	ours->type = params->type;
-	switch (params->type) {
-	case cudaGraphNodeTypeKernel:
+	switch (ours->type) {
+	case vgpuGraphNodeTypeKernel:
 		return kernel_node(&ours->kernel, &params->kernel);
-	case cudaGraphNodeTypeMemcpy:
+	case vgpuGraphNodeTypeMemcpy:
 		return copy_3d_params(&ours->copy, &params->memcpy.copyParams);
-	case cudaGraphNodeTypeMemset:
-		return fill_node(&ours->fill, &params->memset);
-	case cudaGraphNodeTypeHost:
-		return host_node(&ours->host, &params->host);
-	case cudaGraphNodeTypeGraph:
-		if (params->graph.ownership != cudaGraphChildGraphOwnershipClone)
-			return UNSUPPORTED("a child graph can only be cloned");
-		return SET(ours->graph, params->graph.graph);
-	case cudaGraphNodeTypeEmpty:
-		return vgpuSuccess;
-	case cudaGraphNodeTypeWaitEvent:
-		return SET(ours->event, params->eventWait.event);
-	case cudaGraphNodeTypeEventRecord:
-		return SET(ours->event, params->eventRecord.event);
-	case cudaGraphNodeTypeMemAlloc:
-		return alloc_node(&ours->alloc, &params->alloc);
-	case cudaGraphNodeTypeMemFree:
-		return SET(ours->pointer, params->free.dptr);
-	case cudaGraphNodeTypeConditional:
-		ours->conditional.handle = params->conditional.handle;
-		ours->conditional.type = params->conditional.type;
-		return SET(ours->conditional.size, params->conditional.size);
 	default:
-		return UNSUPPORTED("nodes of type %d are not implemented", params->type);
+		return vcu_any_node(ours, params);
 	}
 }
 
-vgpuError_t add_node(NODE_PLACE, struct cudaGraphNodeParams *params)
+vgpuError_t add_node(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
+		     const cudaGraphEdgeData *edges, size_t count,
+		     struct cudaGraphNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = IN_TURN(any_node(&ours, params),
-				    vgpuGraphAddNode(node, graph, dependencies, count, &ours));
+	vgpuError_t error = vcu_check_edges(edges, count) ?: any_node(&ours, params);
 
-	if (!error && params->type == cudaGraphNodeTypeMemAlloc)
-		params->alloc.dptr = ours.alloc.pointer;
-	if (!error && params->type == cudaGraphNodeTypeConditional)
-		params->conditional.phGraph_out = ours.conditional.bodies;
-	return error;
-}
-
-static vgpuError_t add_alloc_node(NODE_PLACE, struct cudaMemAllocNodeParams *params)
-{
-	if (!params)
-		return INVALID("params is NULL");
-	return WITH_NODE(MemAlloc, alloc_node(&ours.alloc, params),
-			 vgpuGraphAddNode(node, graph, dependencies, count, &ours) ?:
-				 SET(params->dptr, ours.alloc.pointer));
-}
-
-/* The node must be of the type that @ours has. */
-static vgpuError_t get_node(cudaGraphNode_t node, vgpuGraphNodeParams *ours)
-{
-	vgpuGraphNodeType type = ours->type;
-
-	return IN_TURN(vgpuGraphNodeGetParams(node, ours),
-		       ours->type == type ? vgpuSuccess : INVALID("the node is of another type"));
+	return error ?: vcu_add_any_node(node, graph, dependencies, count, &ours, params);
 }
 
 static struct cudaKernelNodeParams their_kernel(const vgpuKernelParams *ours)
@@ -156,10 +52,8 @@ static struct cudaKernelNodeParams their_kernel(const vgpuKernelParams *ours)
 
 static struct cudaPitchedPtr their_box(vgpuRegion region, vgpuExtent extent)
 {
-	size_t rows = region.rowPitch ? region.slicePitch / region.rowPitch : 0;
-
 	return (struct cudaPitchedPtr){ region.pointer, region.rowPitch, extent.width,
-					rows ?: extent.height };
+					vcu_slice_rows(region, extent) };
 }
 
 /* The same copy, with the positions folded into the pointers. */
@@ -173,84 +67,467 @@ static struct cudaMemcpy3DParms their_copy(const vgpuMemcpy3DParams *ours)
 	};
 }
 
-static struct cudaMemsetParams their_fill(const vgpuMemset3DParams *ours)
+VCU_API cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					   const cudaGraphNode_t *dependencies, size_t count,
+					   const struct cudaKernelNodeParams *params)
 {
-	struct cudaMemsetParams params = {
-		.dst = ours->dst.pointer,
-		.pitch = ours->dst.rowPitch,
-		.elementSize = ours->patternSize,
-		.width = ours->extent.width / ours->patternSize,
-		.height = ours->extent.height,
-	};
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: kernel_node(&ours.kernel, params);
 
-	memcpy(&params.value, ours->pattern, sizeof(params.value));
-	return params;
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
 }
 
-static struct cudaHostNodeParams their_host(const vgpuHostNodeParams *ours)
+VCU_API cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
+						 const struct cudaKernelNodeParams *params)
 {
-	return (struct cudaHostNodeParams){ ours->function, ours->data };
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: kernel_node(&ours.kernel, params);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
 
-static struct cudaMemAllocNodeParams their_alloc(const vgpuMemAllocNodeParams *ours)
+VCU_API cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+						     const struct cudaKernelNodeParams *params)
 {
-	return (struct cudaMemAllocNodeParams){
-		.poolProps.allocType = cudaMemAllocationTypePinned,
-		.poolProps.location = { cudaMemLocationTypeDevice, ours->device },
-		.bytesize = ours->size,
-		.dptr = ours->pointer,
-	};
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: kernel_node(&ours.kernel, params);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
-NODE_API(cudaGraphAddKernelNode, cudaGraphKernelNodeSetParams, cudaGraphExecKernelNodeSetParams,
-	 Kernel, (const struct cudaKernelNodeParams *params), kernel_node(&ours.kernel, params))
-NODE_API(cudaGraphAddMemcpyNode, cudaGraphMemcpyNodeSetParams, cudaGraphExecMemcpyNodeSetParams,
-	 Memcpy, (const struct cudaMemcpy3DParms *params), copy_3d_params(&ours.copy, params))
-NODE_API(cudaGraphAddMemcpyNode1D, cudaGraphMemcpyNodeSetParams1D,
-	 cudaGraphExecMemcpyNodeSetParams1D, Memcpy,
-	 (void *dst, const void *src, size_t size, enum cudaMemcpyKind kind),
-	 SET(ours.copy, vcu_copy_1d(dst, src, size, kind)))
-NODE_API(cudaGraphAddMemcpyNodeToSymbol, cudaGraphMemcpyNodeSetParamsToSymbol,
-	 cudaGraphExecMemcpyNodeSetParamsToSymbol, Memcpy,
-	 (const void *symbol, const void *src, size_t size, size_t offset,
-	  enum cudaMemcpyKind kind),
-	 to_symbol_params(&ours.copy, symbol, src, size, offset, kind))
-NODE_API(cudaGraphAddMemcpyNodeFromSymbol, cudaGraphMemcpyNodeSetParamsFromSymbol,
-	 cudaGraphExecMemcpyNodeSetParamsFromSymbol, Memcpy,
-	 (void *dst, const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind),
-	 from_symbol_params(&ours.copy, dst, symbol, size, offset, kind))
-NODE_API(cudaGraphAddMemsetNode, cudaGraphMemsetNodeSetParams, cudaGraphExecMemsetNodeSetParams,
-	 Memset, (const struct cudaMemsetParams *params), fill_node(&ours.fill, params))
-NODE_API(cudaGraphAddHostNode, cudaGraphHostNodeSetParams, cudaGraphExecHostNodeSetParams, Host,
-	 (const struct cudaHostNodeParams *params), host_node(&ours.host, params))
-NODE_API(cudaGraphAddEventRecordNode, cudaGraphEventRecordNodeSetEvent,
-	 cudaGraphExecEventRecordNodeSetEvent, EventRecord, (cudaEvent_t event),
-	 SET(ours.event, event))
-NODE_API(cudaGraphAddEventWaitNode, cudaGraphEventWaitNodeSetEvent,
-	 cudaGraphExecEventWaitNodeSetEvent, WaitEvent, (cudaEvent_t event), SET(ours.event, event))
-ADD_API(cudaGraphAddChildGraphNode, Graph, (cudaGraph_t child), SET(ours.graph, child))
-UPDATE_API(cudaGraphExecChildGraphNodeSetParams, Graph, (cudaGraph_t child), SET(ours.graph, child))
-ADD_API(cudaGraphAddMemFreeNode, MemFree, (void *pointer), SET(ours.pointer, pointer))
-API(cudaGraphAddMemAllocNode, (NODE_PLACE, struct cudaMemAllocNodeParams *params),
-    add_alloc_node(node, graph, dependencies, count, params))
-API(cudaGraphAddEmptyNode, (NODE_PLACE),
-    WITH_NODE(Empty, vgpuSuccess, vgpuGraphAddNode(node, graph, dependencies, count, &ours)))
-SET_API(cudaGraphNodeSetParams, Empty, (struct cudaGraphNodeParams *params),
-	any_node(&ours, params))
-UPDATE_API(cudaGraphExecNodeSetParams, Empty, (struct cudaGraphNodeParams *params),
-	   any_node(&ours, params))
+VCU_API cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
+						 struct cudaKernelNodeParams *params)
+{
+	vgpuGraphNodeParams ours;
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-API(cudaGraphNodeGetType, (cudaGraphNode_t node, enum cudaGraphNodeType *type),
-    WITH_NODE(Empty, vgpuGraphNodeGetParams(node, &ours), STORE(type, ours.type)))
-GET_API(cudaGraphKernelNodeGetParams, Kernel, struct cudaKernelNodeParams,
-	their_kernel(&ours.kernel))
-GET_API(cudaGraphMemcpyNodeGetParams, Memcpy, struct cudaMemcpy3DParms, their_copy(&ours.copy))
-GET_API(cudaGraphMemsetNodeGetParams, Memset, struct cudaMemsetParams, their_fill(&ours.fill))
-GET_API(cudaGraphHostNodeGetParams, Host, struct cudaHostNodeParams, their_host(&ours.host))
-GET_API(cudaGraphMemAllocNodeGetParams, MemAlloc, struct cudaMemAllocNodeParams,
-	their_alloc(&ours.alloc))
-GET_API(cudaGraphChildGraphNodeGetGraph, Graph, cudaGraph_t, ours.graph)
-GET_API(cudaGraphEventRecordNodeGetEvent, EventRecord, cudaEvent_t, ours.event)
-GET_API(cudaGraphEventWaitNodeGetEvent, WaitEvent, cudaEvent_t, ours.event)
-API(cudaGraphMemFreeNodeGetParams, (cudaGraphNode_t node, void *result),
-    WITH_NODE(MemFree, get_node(node, &ours), STORE((void **)result, ours.pointer)))
+	if (!error)
+		error = vcu_get_node(node, vgpuGraphNodeTypeKernel, &ours);
+	return finish_call(__func__, error ?: STORE(params, their_kernel(&ours.kernel)));
+}
+
+VCU_API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node,
+						    cudaLaunchAttributeID attribute,
+						    cudaLaunchAttributeValue *value)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_node_get_attribute(node, attribute, value));
+}
+
+VCU_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
+						    cudaLaunchAttributeID attribute,
+						    const cudaLaunchAttributeValue *value)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_node_set_attribute(node, attribute, value));
+}
+
+VCU_API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst, cudaGraphNode_t src)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_node_copy_attributes(dst, src));
+}
+
+VCU_API cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					   const cudaGraphNode_t *dependencies, size_t count,
+					   const struct cudaMemcpy3DParms *params)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: copy_3d_params(&ours.copy, params);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
+						 const struct cudaMemcpy3DParms *params)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: copy_3d_params(&ours.copy, params);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+						     const struct cudaMemcpy3DParms *params)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: copy_3d_params(&ours.copy, params);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node,
+						 struct cudaMemcpy3DParms *params)
+{
+	vgpuGraphNodeParams ours;
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_get_node(node, vgpuGraphNodeTypeMemcpy, &ours);
+	return finish_call(__func__, error ?: STORE(params, their_copy(&ours.copy)));
+}
+
+VCU_API cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *node, cudaGraph_t graph,
+					     const cudaGraphNode_t *dependencies, size_t count,
+					     void *dst, const void *src, size_t size,
+					     enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy,
+				     .copy = vcu_copy_1d(dst, src, size, kind) };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src,
+						   size_t size, enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy,
+				     .copy = vcu_copy_1d(dst, src, size, kind) };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node,
+						       void *dst, const void *src, size_t size,
+						       enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy,
+				     .copy = vcu_copy_1d(dst, src, size, kind) };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+						   const cudaGraphNode_t *dependencies,
+						   size_t count, const void *symbol,
+						   const void *src, size_t size, size_t offset,
+						   enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = to_symbol_params(&ours.copy, symbol, src, size, offset, kind);
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol,
+							 const void *src, size_t size,
+							 size_t offset, enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = to_symbol_params(&ours.copy, symbol, src, size, offset, kind);
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec,
+							     cudaGraphNode_t node,
+							     const void *symbol, const void *src,
+							     size_t size, size_t offset,
+							     enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = to_symbol_params(&ours.copy, symbol, src, size, offset, kind);
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+						     const cudaGraphNode_t *dependencies,
+						     size_t count, void *dst, const void *symbol,
+						     size_t size, size_t offset,
+						     enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = from_symbol_params(&ours.copy, dst, symbol, size, offset, kind);
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst,
+							   const void *symbol, size_t size,
+							   size_t offset, enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = from_symbol_params(&ours.copy, dst, symbol, size, offset, kind);
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec,
+							       cudaGraphNode_t node, void *dst,
+							       const void *symbol, size_t size,
+							       size_t offset,
+							       enum cudaMemcpyKind kind)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = from_symbol_params(&ours.copy, dst, symbol, size, offset, kind);
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					   const cudaGraphNode_t *dependencies, size_t count,
+					   const struct cudaMemsetParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_fill_node(&ours, params);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
+						 const struct cudaMemsetParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_fill_node(&ours, params);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+						     const struct cudaMemsetParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_fill_node(&ours, params);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node,
+						 struct cudaMemsetParams *params)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_fill_node(node, params));
+}
+
+VCU_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					 const cudaGraphNode_t *dependencies, size_t count,
+					 const struct cudaHostNodeParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_host_node(&ours, params);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
+					       const struct cudaHostNodeParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_host_node(&ours, params);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+						   const struct cudaHostNodeParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_host_node(&ours, params);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node,
+					       struct cudaHostNodeParams *params)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_host_node(node, params));
+}
+
+VCU_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph,
+						const cudaGraphNode_t *dependencies, size_t count,
+						cudaEvent_t event)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
+							 cudaEvent_t event)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_get_node_event(node, vgpuGraphNodeTypeEventRecord, event);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					      const cudaGraphNode_t *dependencies, size_t count,
+					      cudaEvent_t event)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
+						       cudaEvent_t event)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_get_node_event(node, vgpuGraphNodeTypeWaitEvent, event);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					       const cudaGraphNode_t *dependencies, size_t count,
+					       cudaGraph_t child)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeGraph, .graph = child };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+							 cudaGraph_t child)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeGraph, .graph = child };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *graph)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_node_graph(node, graph));
+}
+
+VCU_API cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					  const cudaGraphNode_t *dependencies, size_t count)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEmpty };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					     const cudaGraphNode_t *dependencies, size_t count,
+					     struct cudaMemAllocNodeParams *params)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_add_alloc_node(node, graph, dependencies, count, params);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
+						   struct cudaMemAllocNodeParams *params)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_alloc_node(node, params));
+}
+
+VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t graph,
+					    const cudaGraphNode_t *dependencies, size_t count,
+					    void *pointer)
+{
+	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemFree, .pointer = pointer };
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *pointer)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_free_node(node, pointer));
+}
+
+VCU_API cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: any_node(&ours, params);
+
+	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
+					       struct cudaGraphNodeParams *params)
+{
+	vgpuGraphNodeParams ours = {};
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: any_node(&ours, params);
+
+	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
+}
+
+VCU_API cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_node_type(node, type));
+}

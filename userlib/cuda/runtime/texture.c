@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Arrays, their copies, and texture and surface objects. */
+/* Arrays, and texture and surface objects. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
 
@@ -16,6 +16,12 @@ static vgpuChannelFormat our_format(const struct cudaChannelFormatDesc *desc)
 	return format;
 }
 
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+						   enum cudaChannelFormatKind kind)
+{
+	return (struct cudaChannelFormatDesc){ x, y, z, w, kind };
+}
+
 static struct cudaChannelFormatDesc their_format(vgpuChannelFormat format)
 {
 	int bits = (int)format.bits, wide = format.channels > 2 ? bits : 0;
@@ -26,10 +32,10 @@ static struct cudaChannelFormatDesc their_format(vgpuChannelFormat format)
 static vgpuError_t make_array(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
 			      struct cudaExtent extent, unsigned int flags)
 {
-	return NEED(format) ?:
-			      vgpuMallocArray(array,
-					      &(vgpuArrayDesc){ our_format(format), flags, extent.width,
-								extent.height, extent.depth });
+	if (!format)
+		return INVALID("format is NULL");
+	return vgpuMallocArray(array, &(vgpuArrayDesc){ our_format(format), flags, extent.width,
+							extent.height, extent.depth });
 }
 
 static vgpuError_t array_info(struct cudaChannelFormatDesc *format, struct cudaExtent *extent,
@@ -49,67 +55,57 @@ static vgpuError_t array_info(struct cudaChannelFormatDesc *format, struct cudaE
 	return vgpuSuccess;
 }
 
-API(cudaMallocArray,
-    (cudaArray_t *array, const struct cudaChannelFormatDesc *format, size_t width, size_t height,
-     unsigned int flags),
-    make_array(array, format, (struct cudaExtent){ width, height }, flags))
-API(cudaMalloc3DArray,
-    (cudaArray_t *array, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
-     unsigned int flags),
-    make_array(array, format, extent, flags))
-API(cudaFreeArray, (cudaArray_t array), vgpuFreeArray(array))
-API(cudaArrayGetInfo,
-    (struct cudaChannelFormatDesc * format, struct cudaExtent *extent, unsigned int *flags,
-     cudaArray_t array),
-    array_info(format, extent, flags, array))
-API(cudaGetChannelDesc, (struct cudaChannelFormatDesc * format, cudaArray_const_t array),
-    NEED(format) ?: array_info(format, NULL, NULL, array))
-API(cudaDeviceGetTexture1DLinearMaxWidth,
-    (size_t *width, const struct cudaChannelFormatDesc *format, int device),
-    NEED(format) ?: vcu_linear_texture_width(width, our_format(format), device))
+VCU_API cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+				    size_t width, size_t height, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-/* In a body: runs the copy that @start begins and the other steps put arrays into. */
-#define COPY(start, ...)                                     \
-	({                                                   \
-		vgpuMemcpy3DParams copy = start;             \
-		IN_TURN(__VA_ARGS__, vcu_copy(copy, order)); \
-	})
-#define BOX(side)                                                                             \
-	vcu_place_in_array(&copy.side, (vgpuArray_t)side, (vgpuExtent){ side##_x, side##_y }, \
-			   copy.extent)
-#define RUN(side) vcu_place_run(&copy.side, (vgpuArray_t)side, side##_x, side##_y, size)
+	if (!error)
+		error = make_array(array, format, (struct cudaExtent){ width, height }, flags);
+	return finish_call(__func__, error);
+}
 
-/* A copy that has no async form. */
-#define PLAIN_API(name, params, ...)                                        \
-	TWIN_API(API, name, name##_ptds, params, ({                         \
-			 struct vcu_order order = { default_stream, true }; \
-			 __VA_ARGS__;                                       \
-		 }))
+VCU_API cudaError_t cudaMalloc3DArray(cudaArray_t *array,
+				      const struct cudaChannelFormatDesc *format,
+				      struct cudaExtent extent, unsigned int flags)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-TRANSFER_API(cudaMemcpy2DToArray,
-	     (cudaArray_t dst, size_t dst_x, size_t dst_y, const void *src, size_t pitch,
-	      size_t width, size_t height, enum cudaMemcpyKind kind),
-	     COPY(vcu_copy_2d(NULL, 0, src, pitch, width, height, kind), BOX(dst)))
-TRANSFER_API(cudaMemcpy2DFromArray,
-	     (void *dst, size_t pitch, cudaArray_const_t src, size_t src_x, size_t src_y,
-	      size_t width, size_t height, enum cudaMemcpyKind kind),
-	     COPY(vcu_copy_2d(dst, pitch, NULL, 0, width, height, kind), BOX(src)))
-PLAIN_API(cudaMemcpy2DArrayToArray,
-	  (cudaArray_t dst, size_t dst_x, size_t dst_y, cudaArray_const_t src, size_t src_x,
-	   size_t src_y, size_t width, size_t height, enum cudaMemcpyKind kind),
-	  COPY(vcu_copy_2d(NULL, 0, NULL, 0, width, height, kind), BOX(dst), BOX(src)))
-TRANSFER_API(cudaMemcpyToArray,
-	     (cudaArray_t dst, size_t dst_x, size_t dst_y, const void *src, size_t size,
-	      enum cudaMemcpyKind kind),
-	     COPY(vcu_copy_1d(NULL, src, size, kind), RUN(dst)))
-TRANSFER_API(cudaMemcpyFromArray,
-	     (void *dst, cudaArray_const_t src, size_t src_x, size_t src_y, size_t size,
-	      enum cudaMemcpyKind kind),
-	     COPY(vcu_copy_1d(dst, NULL, size, kind), RUN(src)))
-PLAIN_API(cudaMemcpyArrayToArray,
-	  (cudaArray_t dst, size_t dst_x, size_t dst_y, cudaArray_const_t src, size_t src_x,
-	   size_t src_y, size_t size, enum cudaMemcpyKind kind),
-	  COPY(vcu_copy_1d(NULL, NULL, size, kind), RUN(dst), RUN(src)))
+	return finish_call(__func__, error ?: make_array(array, format, extent, flags));
+}
+
+VCU_API cudaError_t cudaFreeArray(cudaArray_t array)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuFreeArray(array));
+}
+
+VCU_API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format,
+				     struct cudaExtent *extent, unsigned int *flags,
+				     cudaArray_t array)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: array_info(format, extent, flags, array));
+}
+
+VCU_API cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format,
+				       cudaArray_const_t array)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(format);
+
+	return finish_call(__func__, error ?: array_info(format, NULL, NULL, array));
+}
+
+VCU_API cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width,
+							 const struct cudaChannelFormatDesc *format,
+							 int device)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(format);
+
+	if (!error)
+		error = vcu_linear_texture_width(width, our_format(format), device);
+	return finish_call(__func__, error);
+}
 
 static vgpuResourceDesc our_resource(const struct cudaResourceDesc *desc)
 {
@@ -190,18 +186,48 @@ static vgpuError_t get_desc(struct cudaTextureDesc *desc, vgpuTextureObject_t ob
 	return vgpuSuccess;
 }
 
-API(cudaCreateTextureObject,
-    (cudaTextureObject_t *object, const struct cudaResourceDesc *resource,
-     const struct cudaTextureDesc *desc, const struct cudaResourceViewDesc *view),
-    view ? UNSUPPORTED("resource views are not implemented") :
-	   IN_TURN(NEED(desc), create(object, resource, desc)))
-API(cudaDestroyTextureObject, (cudaTextureObject_t object), vgpuDestroyTextureObject(object))
-API(cudaGetTextureObjectResourceDesc, (struct cudaResourceDesc * desc, cudaTextureObject_t object),
-    get_resource(desc, object))
-API(cudaGetTextureObjectTextureDesc, (struct cudaTextureDesc * desc, cudaTextureObject_t object),
-    get_desc(desc, object))
-API(cudaCreateSurfaceObject, (cudaSurfaceObject_t *object, const struct cudaResourceDesc *resource),
-    create(object, resource, NULL))
-API(cudaDestroySurfaceObject, (cudaSurfaceObject_t object), vgpuDestroyTextureObject(object))
-API(cudaGetSurfaceObjectResourceDesc, (struct cudaResourceDesc * desc, cudaSurfaceObject_t object),
-    get_resource(desc, object))
+VCU_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object,
+					    const struct cudaResourceDesc *resource,
+					    const struct cudaTextureDesc *desc,
+					    const struct cudaResourceViewDesc *view)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_check_view(view);
+
+	if (!error)
+		error = NEED(desc);
+	return finish_call(__func__, error ?: create(object, resource, desc));
+}
+
+VCU_API cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDestroyTextureObject(object));
+}
+
+VCU_API cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *desc,
+						     cudaTextureObject_t object)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_resource(desc, object));
+}
+
+VCU_API cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *desc,
+						    cudaTextureObject_t object)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_desc(desc, object));
+}
+
+VCU_API cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object,
+					    const struct cudaResourceDesc *resource)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: create(object, resource, NULL));
+}
+
+VCU_API cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDestroyTextureObject(object));
+}
+
+VCU_API cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *desc,
+						     cudaSurfaceObject_t object)
+{
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_resource(desc, object));
+}

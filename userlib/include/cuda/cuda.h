@@ -168,6 +168,8 @@ VGPU_CUDA_API CUresult cuMemcpy2D(const CUDA_MEMCPY2D *params);
 VGPU_CUDA_API CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *params, CUstream stream);
 VGPU_CUDA_API CUresult cuMemcpy3D(const CUDA_MEMCPY3D *params);
 VGPU_CUDA_API CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *params, CUstream stream);
+VGPU_CUDA_API CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *params);
+VGPU_CUDA_API CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *params, CUstream stream);
 VGPU_CUDA_API CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *params);
 VGPU_CUDA_API CUresult cuMemsetD8(CUdeviceptr dst, unsigned char value, size_t count);
 VGPU_CUDA_API CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count,
@@ -203,6 +205,10 @@ VGPU_CUDA_API CUresult cuStreamGetPriority(CUstream stream, int *priority);
 VGPU_CUDA_API CUresult cuStreamGetId(CUstream stream, unsigned long long *id);
 VGPU_CUDA_API CUresult cuStreamGetDevice(CUstream stream, CUdevice *device);
 VGPU_CUDA_API CUresult cuStreamGetCtx(CUstream stream, CUcontext *context);
+VGPU_CUDA_API CUresult cuStreamSetAttribute(CUstream stream, CUlaunchAttributeID attribute,
+					    const CUlaunchAttributeValue *value);
+VGPU_CUDA_API CUresult cuStreamGetAttribute(CUstream stream, CUlaunchAttributeID attribute,
+					    CUlaunchAttributeValue *value);
 VGPU_CUDA_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
 VGPU_CUDA_API CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *data,
 					   unsigned int flags);
@@ -347,6 +353,128 @@ VGPU_CUDA_API CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode
 VGPU_CUDA_API CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph);
 VGPU_CUDA_API CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status);
 VGPU_CUDA_API CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode);
+VGPU_CUDA_API CUresult cuGraphNodeFindInClone(CUgraphNode *node, CUgraphNode original,
+					      CUgraph clone);
+VGPU_CUDA_API CUresult cuGraphDestroyNode(CUgraphNode node);
+VGPU_CUDA_API CUresult cuGraphGetRootNodes(CUgraph graph, CUgraphNode *nodes, size_t *count);
+VGPU_CUDA_API CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from,
+					      const CUgraphNode *to, const CUgraphEdgeData *edges,
+					      size_t count);
+VGPU_CUDA_API CUresult cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from,
+						 const CUgraphNode *to,
+						 const CUgraphEdgeData *edges, size_t count);
+VGPU_CUDA_API CUresult cuGraphGetEdges(CUgraph graph, CUgraphNode *from, CUgraphNode *to,
+				       CUgraphEdgeData *edges, size_t *count);
+VGPU_CUDA_API CUresult cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode *nodes,
+						  CUgraphEdgeData *edges, size_t *count);
+VGPU_CUDA_API CUresult cuGraphNodeGetDependentNodes(CUgraphNode node, CUgraphNode *nodes,
+						    CUgraphEdgeData *edges, size_t *count);
+VGPU_CUDA_API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle,
+						      CUgraph graph, CUcontext context,
+						      unsigned int initial, unsigned int flags);
+VGPU_CUDA_API CUresult cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
+						    CUDA_GRAPH_INSTANTIATE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphExecGetFlags(CUgraphExec exec, cuuint64_t *flags);
+VGPU_CUDA_API CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph,
+					 CUgraphExecUpdateResultInfo *info);
+VGPU_CUDA_API CUresult cuGraphNodeSetEnabled(CUgraphExec exec, CUgraphNode node,
+					     unsigned int enabled);
+VGPU_CUDA_API CUresult cuGraphNodeGetEnabled(CUgraphExec exec, CUgraphNode node,
+					     unsigned int *enabled);
+VGPU_CUDA_API CUresult cuDeviceGraphMemTrim(CUdevice device);
+VGPU_CUDA_API CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+						    void *value);
+VGPU_CUDA_API CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+						    void *value);
+VGPU_CUDA_API CUresult cuUserObjectCreate(CUuserObject *object, void *data, CUhostFn destroy,
+					  unsigned int count, unsigned int flags);
+VGPU_CUDA_API CUresult cuUserObjectRetain(CUuserObject object, unsigned int count);
+VGPU_CUDA_API CUresult cuUserObjectRelease(CUuserObject object, unsigned int count);
+VGPU_CUDA_API CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object,
+					       unsigned int count, unsigned int flags);
+VGPU_CUDA_API CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object,
+						unsigned int count);
+VGPU_CUDA_API CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
+						   const CUgraphNode *dependencies,
+						   const CUgraphEdgeData *edges, size_t count,
+						   CUstreamCaptureMode mode);
+VGPU_CUDA_API CUresult cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode *dependencies,
+							 const CUgraphEdgeData *edges, size_t count,
+							 unsigned int flags);
+VGPU_CUDA_API CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status,
+					      cuuint64_t *id, CUgraph *graph,
+					      const CUgraphNode **dependencies,
+					      const CUgraphEdgeData **edges, size_t *count);
+VGPU_CUDA_API CUresult cuGraphKernelNodeSetParams(CUgraphNode node,
+						  const CUDA_KERNEL_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphKernelNodeGetParams(CUgraphNode node,
+						  CUDA_KERNEL_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node,
+						     CUlaunchAttributeID attribute,
+						     CUlaunchAttributeValue *value);
+VGPU_CUDA_API CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node,
+						     CUlaunchAttributeID attribute,
+						     const CUlaunchAttributeValue *value);
+VGPU_CUDA_API CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode dst, CUgraphNode src);
+VGPU_CUDA_API CUresult cuGraphMemcpyNodeSetParams(CUgraphNode node, const CUDA_MEMCPY3D *params);
+VGPU_CUDA_API CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec exec, CUgraphNode node,
+						      const CUDA_MEMCPY3D *params,
+						      CUcontext context);
+VGPU_CUDA_API CUresult cuGraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D *params);
+VGPU_CUDA_API CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph,
+						const CUgraphNode *dependencies, size_t count,
+						const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node,
+						      const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphExecBatchMemOpNodeSetParams(
+	CUgraphExec exec, CUgraphNode node, const CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node,
+						      CUDA_BATCH_MEM_OP_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphMemsetNodeSetParams(CUgraphNode node,
+						  const CUDA_MEMSET_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec exec, CUgraphNode node,
+						      const CUDA_MEMSET_NODE_PARAMS *params,
+						      CUcontext context);
+VGPU_CUDA_API CUresult cuGraphMemsetNodeGetParams(CUgraphNode node,
+						  CUDA_MEMSET_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphHostNodeSetParams(CUgraphNode node,
+						const CUDA_HOST_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphExecHostNodeSetParams(CUgraphExec exec, CUgraphNode node,
+						    const CUDA_HOST_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphHostNodeGetParams(CUgraphNode node, CUDA_HOST_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphAddEventRecordNode(CUgraphNode *node, CUgraph graph,
+						 const CUgraphNode *dependencies, size_t count,
+						 CUevent event);
+VGPU_CUDA_API CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode node, CUevent event);
+VGPU_CUDA_API CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec exec, CUgraphNode node,
+							  CUevent event);
+VGPU_CUDA_API CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode node, CUevent *event);
+VGPU_CUDA_API CUresult cuGraphAddEventWaitNode(CUgraphNode *node, CUgraph graph,
+					       const CUgraphNode *dependencies, size_t count,
+					       CUevent event);
+VGPU_CUDA_API CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode node, CUevent event);
+VGPU_CUDA_API CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec exec, CUgraphNode node,
+							CUevent event);
+VGPU_CUDA_API CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode node, CUevent *event);
+VGPU_CUDA_API CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec exec, CUgraphNode node,
+							  CUgraph child);
+VGPU_CUDA_API CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode node, CUgraph *graph);
+VGPU_CUDA_API CUresult cuGraphAddMemAllocNode(CUgraphNode *node, CUgraph graph,
+					      const CUgraphNode *dependencies, size_t count,
+					      CUDA_MEM_ALLOC_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node,
+						    CUDA_MEM_ALLOC_NODE_PARAMS *params);
+VGPU_CUDA_API CUresult cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph,
+					     const CUgraphNode *dependencies, size_t count,
+					     CUdeviceptr address);
+VGPU_CUDA_API CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr *address);
+VGPU_CUDA_API CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams *params);
+VGPU_CUDA_API CUresult cuGraphExecNodeSetParams(CUgraphExec exec, CUgraphNode node,
+						CUgraphNodeParams *params);
+VGPU_CUDA_API CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type);
+VGPU_CUDA_API CUresult cuGraphAddNode(CUgraphNode *node, CUgraph graph,
+				      const CUgraphNode *dependencies, const CUgraphEdgeData *edges,
+				      size_t count, CUgraphNodeParams *params);
 
 /* Arrays, textures and surfaces */
 VGPU_CUDA_API CUresult cuArrayCreate(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *desc);

@@ -271,6 +271,26 @@ VGPU_CUDA_API cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalH
 							   cudaGraph_t graph,
 							   unsigned int initial VGPU_DEFAULT(0),
 							   unsigned int flags VGPU_DEFAULT(0));
+VGPU_CUDA_API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst,
+							    cudaGraphNode_t src);
+VGPU_CUDA_API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node,
+							  cudaLaunchAttributeID attribute,
+							  cudaLaunchAttributeValue *value);
+VGPU_CUDA_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
+							  cudaLaunchAttributeID attribute,
+							  const cudaLaunchAttributeValue *value);
+VGPU_CUDA_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
+						     unsigned int count VGPU_DEFAULT(1));
+VGPU_CUDA_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+						    unsigned int count VGPU_DEFAULT(1),
+						    unsigned int flags VGPU_DEFAULT(0));
+VGPU_CUDA_API cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data,
+					       cudaHostFn_t destroy, unsigned int count,
+					       unsigned int flags);
+VGPU_CUDA_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object,
+						unsigned int count VGPU_DEFAULT(1));
+VGPU_CUDA_API cudaError_t cudaUserObjectRetain(cudaUserObject_t object,
+					       unsigned int count VGPU_DEFAULT(1));
 VGPU_CUDA_API cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
 					       unsigned long long flags VGPU_DEFAULT(0));
 VGPU_CUDA_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,

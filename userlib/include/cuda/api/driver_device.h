@@ -10,7 +10,6 @@
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
 typedef int CUdevice;
-typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUlinkState_st *CUlinkState;
 
@@ -177,15 +176,35 @@ typedef void (*CUstreamCallback)(CUstream stream, CUresult status, void *data);
 
 typedef enum CUlaunchAttributeID_enum {
 	CU_LAUNCH_ATTRIBUTE_IGNORE,
-	CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
+	CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+	CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
 	CU_LAUNCH_ATTRIBUTE_PRIORITY = 8,
-} CUlaunchAttributeID;
+} CUlaunchAttributeID, CUkernelNodeAttrID, CUstreamAttrID;
+
+#define CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW
+#define CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE CU_LAUNCH_ATTRIBUTE_COOPERATIVE
+#define CU_KERNEL_NODE_ATTRIBUTE_PRIORITY CU_LAUNCH_ATTRIBUTE_PRIORITY
+#define CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW
+#define CU_STREAM_ATTRIBUTE_PRIORITY CU_LAUNCH_ATTRIBUTE_PRIORITY
+
+typedef enum CUaccessProperty_enum {
+	CU_ACCESS_PROPERTY_NORMAL,
+	CU_ACCESS_PROPERTY_STREAMING,
+	CU_ACCESS_PROPERTY_PERSISTING,
+} CUaccessProperty;
+
+typedef struct CUaccessPolicyWindow_st {
+	void *base_ptr;
+	size_t num_bytes;
+	float hitRatio;
+	CUaccessProperty hitProp, missProp;
+} CUaccessPolicyWindow;
 
 typedef union CUlaunchAttributeValue_union {
 	char pad[64];
-	void *vgpuAlignment;
+	CUaccessPolicyWindow accessPolicyWindow;
 	int cooperative, priority;
-} CUlaunchAttributeValue;
+} CUlaunchAttributeValue, CUkernelNodeAttrValue, CUstreamAttrValue;
 
 typedef struct CUlaunchAttribute_st {
 	CUlaunchAttributeID id;

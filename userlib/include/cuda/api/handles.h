@@ -25,7 +25,10 @@ typedef struct CUmemPoolHandle_st *cudaMemPool_t, *CUmemoryPool;
 typedef struct CUgraph_st *cudaGraph_t, *CUgraph;
 typedef struct CUgraphNode_st *cudaGraphNode_t, *CUgraphNode;
 typedef struct CUgraphExec_st *cudaGraphExec_t, *CUgraphExec;
+typedef struct CUuserObject_st *cudaUserObject_t, *CUuserObject;
 typedef void (*cudaHostFn_t)(void *data), (*CUhostFn)(void *data);
+
+typedef struct CUctx_st *CUcontext;
 
 typedef struct CUuuid_st {
 	char bytes[16];

@@ -173,6 +173,14 @@ enum cudaGraphMemAttributeType {
 	cudaGraphMemAttrReservedMemHigh,
 };
 
+enum cudaUserObjectFlags {
+	cudaUserObjectNoDestructorSync = 1,
+};
+
+enum cudaUserObjectRetainFlags {
+	cudaGraphUserObjectMove = 1,
+};
+
 enum cudaGraphDebugDotFlags {
 	cudaGraphDebugDotFlagsVerbose = 1,
 };

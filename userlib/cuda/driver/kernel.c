@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+/* Kernels' attributes and occupancy. A CUkernel may stand wherever a CUfunction does. */
+#include "api.h"
+#include "cuda/cuda.h"
+
+VCU_API CUresult cuFuncLoad(CUfunction kernel)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncLoad(function));
+}
+
+VCU_API CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction kernel)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncGetAttribute(value, attribute, function));
+}
+
+VCU_API CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, int value)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncSetAttribute(function, attribute, value));
+}
+
+VCU_API CUresult cuFuncSetCacheConfig(CUfunction kernel, CUfunc_cache config)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vcu_check_cache_config(config));
+}
+
+VCU_API CUresult cuFuncSetSharedMemConfig(CUfunction kernel, CUsharedconfig config)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_find_function(&function, kernel));
+}
+
+VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction kernel)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncGetModule(module, function));
+}
+
+VCU_API CUresult cuFuncGetName(const char **name, CUfunction kernel)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
+}
+
+VCU_API CUresult cuFuncGetParamInfo(CUfunction kernel, size_t index, size_t *offset, size_t *size)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
+}
+
+VCU_API CUresult cuKernelGetFunction(CUfunction *result, CUkernel kernel)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: STORE(result, function));
+}
+
+VCU_API CUresult cuKernelGetName(const char **name, CUkernel kernel)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
+}
+
+VCU_API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
+}
+
+VCU_API CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute, CUkernel kernel,
+				      CUdevice device)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vcu_kernel_get_attribute(value, attribute, kernel, device);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel,
+				      CUdevice device)
+{
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vcu_kernel_set_attribute(kernel, attribute, value, device);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	if (!error)
+		error = vcu_check_device(device);
+	return finish_call(__func__, error ?: vcu_check_cache_config(config));
+}
+
+VCU_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction kernel,
+							     int block_size, size_t shared_size)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	if (!error)
+		error = vgpuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size,
+								      shared_size);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+	int *blocks, CUfunction kernel, int block_size, size_t shared_size, unsigned int flags)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	if (!error)
+		error = vgpuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size,
+								      shared_size);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuOccupancyMaxPotentialBlockSize(int *grid_size, int *block_size,
+						  CUfunction kernel,
+						  CUoccupancyB2DSize shared_size_for,
+						  size_t shared_size, int limit)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	if (!error)
+		error = vgpuOccupancyMaxPotentialBlockSize(grid_size, block_size, function,
+							   shared_size_for, shared_size, limit);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid_size, int *block_size,
+							   CUfunction kernel,
+							   CUoccupancyB2DSize shared_size_for,
+							   size_t shared_size, int limit,
+							   unsigned int flags)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	if (!error)
+		error = vgpuOccupancyMaxPotentialBlockSize(grid_size, block_size, function,
+							   shared_size_for, shared_size, limit);
+	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *shared_size, CUfunction kernel,
+							 int blocks, int block_size)
+{
+	vgpuFunction_t function;
+	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+
+	if (!error)
+		error = vgpuOccupancyAvailableDynamicSMemPerBlock(shared_size, function, blocks,
+								  block_size);
+	return finish_call(__func__, error);
+}
