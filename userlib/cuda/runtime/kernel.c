@@ -97,6 +97,17 @@ VCU_API cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttrib
 	return finish_call(__func__, error ?: vgpuFuncSetAttribute(function, attribute, value));
 }
 
+VCU_API cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel,
+						    enum cudaFuncAttribute attribute, int value,
+						    int device)
+{
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_kernel_set_attribute(kernel, attribute, value, device);
+	return finish_call(__func__, error);
+}
+
 VCU_API cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config)
 {
 	vgpuFunction_t function;

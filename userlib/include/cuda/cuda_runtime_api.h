@@ -224,6 +224,9 @@ VGPU_CUDA_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attri
 						const void *kernel);
 VGPU_CUDA_API cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute,
 					       int value);
+VGPU_CUDA_API cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel,
+							  enum cudaFuncAttribute attribute,
+							  int value, int device);
 VGPU_CUDA_API cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config);
 VGPU_CUDA_API cudaError_t cudaFuncSetSharedMemConfig(const void *kernel,
 						     enum cudaSharedMemConfig config);
