@@ -6,9 +6,9 @@ CUDA_TESTS := $(B)/tests/cuda
 CUDA_CASES := first warps numerics errors progress
 CUDA_C_TESTS := $(addprefix tests/cuda/,runtime graphs driver)
 
-TESTS_HOST += $(addprefix tests/cuda/,fatbin abi.sh command.sh)
+TESTS_HOST += $(addprefix tests/cuda/,fatbin abi.sh command.sh twins.sh)
 TESTS_X86_HOST += tests/cuda/sms.sh
-TESTS_DEVICE += $(CUDA_C_TESTS) tests/cuda/cases.sh tests/cuda/programs.sh
+TESTS_DEVICE += $(CUDA_C_TESTS) $(addprefix tests/cuda/,calls.sh cases.sh programs.sh)
 TESTS_SMOKE += tests/cuda/cases.sh
 
 $(B)/obj/tests/cuda/fatbin.o: VGPU_CPPFLAGS += -Iuserlib/cuda/fatbin
@@ -26,6 +26,15 @@ $(addprefix $(B)/,$(CUDA_C_TESTS)): $(B)/%: $(B)/obj/%.o $(CUDA_LIBS)
 # The rest is for scripts, which run on the plain build alone.
 ifeq ($(SANITIZE),)
 CUDA_TEST_PROGRAMS := $(addprefix $(CUDA_TESTS)/vgpu-cc/,$(CUDA_CASES))
+
+CUDA_CALLS := $(patsubst %.expected,$(B)/%,$(wildcard tests/cuda/calls/*.expected))
+CUDA_TEST_PROGRAMS += $(CUDA_CALLS)
+
+$(B)/obj/tests/cuda/calls/%.o: VGPU_CFLAGS += -Wno-missing-field-initializers
+
+# With no path to our libraries, so that the same program can be recorded on NVIDIA's.
+$(CUDA_CALLS): $(B)/%: $(B)/obj/%.o $(call objs,tests/cuda/calls/main.c) $(CUDA_LIBS)
+	$(call link,-L$(CUDA_LIB) -lcudart -lcuda)
 
 $(CUDA_TESTS)/vgpu-cc/%: tests/cuda/cases/%.cu $(VGPU_CC_DEPS) | $(VGPU_CC_LIBS)
 	$(call cuda_program,-fmad=false)

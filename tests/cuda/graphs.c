@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The runtime API's node parameters, there and back. */
+/* Node parameters, there and back, and where vgpu's graphs differ from a GPU's. */
+#include "cuda/cuda.h"
 #include "registered.h"
 
 static void run(cudaGraphExec_t exec)
@@ -107,5 +108,51 @@ static void allocates_in_a_graph(void)
 	OK(cudaGraphDestroy(graph));
 }
 
+/* NVIDIA's libraries do not check this. The graph would be left pointing at nothing. */
+static void keeps_references_apart(void)
+{
+	static int number;
+	cudaUserObject_t object;
+	cudaGraph_t graph;
+
+	OK(cudaGraphCreate(&graph, 0));
+	OK(cudaUserObjectCreate(&object, &number, double_first, 1, cudaUserObjectNoDestructorSync));
+	OK(cudaGraphRetainUserObject(graph, object, 2, 0));
+	CHECK_EQ(cudaUserObjectRelease(object, 2), cudaErrorInvalidValue);
+	CHECK_EQ(cudaGraphRetainUserObject(graph, object, 2, cudaGraphUserObjectMove),
+		 cudaErrorInvalidValue);
+	CHECK_EQ(cudaGraphReleaseUserObject(graph, object, 3), cudaErrorInvalidValue);
+	OK(cudaGraphDestroy(graph));
+	OK(cudaUserObjectRelease(object, 1));
+	CHECK_EQ(cudaUserObjectRetain(object, 1), cudaErrorInvalidValue);
+}
+
+static void refuses_what_it_cannot_do(void)
+{
+	int *data = counted(), amount = 0;
+	struct cudaKernelNodeParams kernel = { &add, one, four, 0, (void *[]){ &data, &amount },
+					       NULL };
+	CUstreamBatchMemOpParams wait = { .waitValue.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32,
+					  .waitValue.address = (uintptr_t)data };
+	CUDA_BATCH_MEM_OP_NODE_PARAMS batch = { .count = 1, .paramArray = &wait };
+	CUgraphNodeParams semaphore = { .type = CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT };
+	cudaLaunchAttributeValue value = { .clusterDim = { 2, 1, 1 } };
+	cudaGraphNode_t node;
+	cudaGraph_t graph;
+
+	OK(cudaGraphCreate(&graph, 0));
+	CHECK_EQ(cuGraphAddBatchMemOpNode(&node, graph, NULL, 0, &batch), CUDA_ERROR_NOT_SUPPORTED);
+	CHECK_EQ(cuGraphAddNode(&node, graph, NULL, NULL, 0, &semaphore), CUDA_ERROR_NOT_SUPPORTED);
+	OK(cudaGraphAddKernelNode(&node, graph, NULL, 0, &kernel));
+	CHECK_EQ(cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributeClusterDimension, &value),
+		 cudaErrorNotSupported);
+	CHECK_EQ(cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributeAccessPolicyWindow,
+						 &value),
+		 cudaErrorNotSupported);
+	OK(cudaGraphDestroy(graph));
+	OK(cudaFree(data));
+}
+
 TAP_MAIN(TAP_CASE(runs_each_kind_of_node), TAP_CASE(gives_back_what_was_captured),
-	 TAP_CASE(allocates_in_a_graph))
+	 TAP_CASE(allocates_in_a_graph), TAP_CASE(keeps_references_apart),
+	 TAP_CASE(refuses_what_it_cannot_do))
