@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "../host_defines.h"
+#include "qualifiers.h"
 
 #ifdef __cplusplus
 #define VGPU_CUDA_API extern "C" __attribute__((visibility("default")))

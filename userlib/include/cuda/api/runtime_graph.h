@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_API_RUNTIME_GRAPH_H
 #define VGPU_CUDA_API_RUNTIME_GRAPH_H
 
-#include "../vector_types.h"
+#include "vectors.h"
 #include "runtime_memory.h"
 
 enum cudaStreamCaptureMode {

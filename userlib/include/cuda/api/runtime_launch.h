@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_API_RUNTIME_LAUNCH_H
 #define VGPU_CUDA_API_RUNTIME_LAUNCH_H
 
-#include "../vector_types.h"
+#include "vectors.h"
 #include "runtime_device.h"
 
 #define cudaStreamLegacy ((cudaStream_t)1)

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "../vector_types.h"
+#include "../api/vectors.h"
 
 /* clang-format off */
 /* Objects rather than macros, because host code often has variables named blockDim and gridDim. */

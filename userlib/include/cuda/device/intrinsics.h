@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_DEVICE_INTRINSICS_H
 #define VGPU_CUDA_DEVICE_INTRINSICS_H
 
-#include "../vector_types.h"
+#include "../api/vectors.h"
 
 /* clang-format off */
 /* A letter names a type: its C type, and the constraint for a register that holds it. */

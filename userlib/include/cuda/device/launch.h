@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_DEVICE_LAUNCH_H
 #define VGPU_CUDA_DEVICE_LAUNCH_H
 
-#include "../cuda_runtime_api.h"
+#include "../api/runtime_calls.h"
 
 #ifndef cudaStreamTailLaunch
 #define cudaStreamTailLaunch ((cudaStream_t)3)

@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_DEVICE_WARP_H
 #define VGPU_CUDA_DEVICE_WARP_H
 
-#include "../vector_types.h"
+#include "../api/vectors.h"
 
 /* clang-format off */
 __VGPU_DEVICE unsigned int __activemask() { return __nvvm_activemask(); }

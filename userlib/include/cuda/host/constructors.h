@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_HOST_CONSTRUCTORS_H
 #define VGPU_CUDA_HOST_CONSTRUCTORS_H
 
-#include "../driver_types.h"
+#include "../api/runtime_types.h"
 
 __VGPU_BOTH struct cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth)
 {

@@ -3,7 +3,7 @@
 #ifndef VGPU_CUDA_HOST_OVERLOADS_H
 #define VGPU_CUDA_HOST_OVERLOADS_H
 
-#include "../cuda_runtime_api.h"
+#include "../api/runtime_calls.h"
 
 /* clang-format off */
 #define __VGPU_CALL(name, parameters, target, arguments) \

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "../cuda_runtime_api.h"
+#include "../api/runtime_calls.h"
 
 extern "C" {
 
