@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Devices, their peers and their cache preference. */
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Whole graphs: edges, instantiation and capture. Every edge is an ordinary one, with zero data. */
 #include <stdatomic.h>
 #include <stdlib.h>

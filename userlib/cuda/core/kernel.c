@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Kernels: their handles, and the attributes and arguments of a launch. */
 #include "core.h"
 #include "cuda/driver_types.h"

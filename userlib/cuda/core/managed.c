@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Hints about managed memory. It has nowhere to move, so they are only checked. */
 #include "core.h"
 #include "cuda/driver_types.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* The parameters of graph nodes, from CUDA's structs to libvgpu's one struct and back. */
 #include "core.h"
 #include "cuda/driver_types.h"

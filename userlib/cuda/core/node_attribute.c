@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* The attributes of kernel nodes. Those that are only hints are accepted and not kept. */
 #include "core.h"
 #include "cuda/driver_types.h"

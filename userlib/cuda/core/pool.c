@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Memory pools, and the locations and handle types that describe them. */
 #include "core.h"
 #include "cuda/driver_types.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /*
  * When a call may be made. Each entry point of both APIs comes here before it does anything, and
  * says what kind of call it is, so a rule that covers many calls is written once, in this file.

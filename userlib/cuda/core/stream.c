@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Streams and their attributes. */
 #include "core.h"
 #include "cuda/driver_types.h"

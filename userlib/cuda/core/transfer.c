@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Copies and fills. */
 #include "core.h"
 #include "cuda/driver_types.h"

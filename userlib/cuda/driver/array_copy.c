@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Copies to and from one-dimensional arrays. */
 #include "api.h"
 #include "cuda/cuda.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Fills, in their plain and async forms. */
 #include "api.h"
 #include "cuda/cuda.h"

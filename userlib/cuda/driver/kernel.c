@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Kernels' attributes and occupancy. A CUkernel may stand wherever a CUfunction does. */
 #include "api.h"
 #include "cuda/cuda.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Libraries. Their options tune a compiler that vgpu does not have. */
 #include "api.h"
 #include "cuda/cuda.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* The nodes of graphs. */
 #include "api.h"
 #include "cuda/cuda.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Stream-ordered memory and its pools. */
 #include "api.h"
 #include "cuda/cuda.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* Stream capture. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* What only CUDA 12's library has: the older forms of the calls that CUDA 13 changed. */
 #include "api.h"
 

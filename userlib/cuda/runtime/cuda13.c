@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /* What only CUDA 13's library has. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
