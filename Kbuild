@@ -6,6 +6,8 @@
 ifneq ($(KBUILD_EXTMOD),)
 CONFIG_DRM_VGPU := m
 CONFIG_DRM_VGPU_KUNIT_TEST := $(if $(CONFIG_KUNIT),m)
+CONFIG_DRM_VGPU_TM ?= y
+vgpu-config-$(CONFIG_DRM_VGPU_TM) += -DCONFIG_DRM_VGPU_TM
 endif
 
 include $(src)/driver/hw/simd/arch/builds.mk
@@ -13,11 +15,14 @@ include $(src)/driver/hw/simd/arch/builds.mk
 vgpu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(filter-out %.mod.c, \
 	$(wildcard $(addprefix $(src)/,$(1))))))
 
+vgpu-tm = $(if $(filter y,$(CONFIG_DRM_VGPU_TM)),$(1))
+
 vgpu-driver := $(call vgpu-objects,$(addprefix driver/,*.c core/*.c gem/*.c sched/*.c))
-vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c)
+vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c \
+	$(call vgpu-tm,driver/hw/tm/simd/*.c))
 # The kernel has no observers, and so nothing of observer/.
 vgpu-engine := $(call vgpu-objects, \
-	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c tm/*.c))
+	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c $(call vgpu-tm,tm/*.c)))
 vgpu-builds := $(vgpu-simd-builds-$(if $(CONFIG_X86_64),x86_64,aarch64))
 vgpu-simd := $(vgpu-portable) $(foreach build,$(vgpu-builds),$(vgpu-portable:.o=.$(build).o))
 
@@ -27,7 +32,7 @@ vgpu-y := $(vgpu-driver) $(vgpu-engine) driver/hw/os/kernel.o $(vgpu-simd)
 vgpu_kunit-y := $(call vgpu-objects,tests/kunit/*.c)
 obj-$(if $(vgpu_kunit-y),$(CONFIG_DRM_VGPU_KUNIT_TEST)) += vgpu_kunit.o
 
-ccflags-y := -I$(src)/uapi -I$(src)/driver -I$(obj)/driver
+ccflags-y := -I$(src)/uapi -I$(src)/driver -I$(obj)/driver $(vgpu-config-y)
 
 # GCC would call libgcc for its atomic built-ins.
 ccflags-$(CONFIG_ARM64) += -mno-outline-atomics

@@ -240,7 +240,6 @@ struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang);
  * suspended instead: the caller executes nothing, and announces it again after the gang resumes.
  */
 bool vgpu_announce(struct vgpu_gang *gang, const struct vgpu_op *op, bool in_transaction);
-void vgpu_observed_run(struct vgpu_gang *gang, int *budget);
 
 /* With the engine's lock held: after a slice, and after a queue of the context has stopped. */
 void vgpu_suspension_end_slice(const struct vgpu_slice *slice);

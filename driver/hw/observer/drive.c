@@ -3,7 +3,7 @@
  * Block slots, in which an observer that drives a grid runs its blocks. Each is an SM of one block,
  * so the observer can give the device any number of resident warps, and step them in any order.
  */
-#include "../tm/tm.h"
+#include "../tm.h"
 #include "views.h"
 
 struct vgpu_block_slot {
@@ -54,23 +54,6 @@ static struct vgpu_gang *enter(struct vgpu_block_slot *slot, u32 warp)
 	return gang_of(slot, warp);
 }
 
-static const struct vgpu_op *next_op(const struct vgpu_gang *gang)
-{
-	return gang->cursor ?: gang->program->runs[VGPU_KEY_RUN(gang->key)].first;
-}
-
-/* The lanes of the current path that the loop for transactions has to step. They go first. */
-static u32 transactional_lanes(const struct vgpu_gang *gang)
-{
-	u32 lanes = gang->active.warp[0];
-
-	if (likely(!gang->tm))
-		return 0;
-	return (lanes & gang->tm->open.warp[0])			  ?:
-		       next_op(gang)->opcode == VGPU_OP_TX_COMMIT ? lanes :
-								    0;
-}
-
 /* Returns the lanes of the next instruction, or 0 if the gang has first to change its state or path. */
 static u32 fetch(struct vgpu_gang *gang)
 {
@@ -78,7 +61,7 @@ static u32 fetch(struct vgpu_gang *gang)
 
 	if (gang->key == VGPU_KEY_NONE && !vgpu_path_resume(gang))
 		return 0;
-	lanes = transactional_lanes(gang);
+	lanes = vgpu_tm_next_lanes(gang);
 	if (!lanes && gang->program->build->fetch(gang))
 		lanes = gang->active.warp[0];
 	return lanes;
@@ -112,7 +95,7 @@ enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 w
 		gang->state = VGPU_GANG_RUNNING;
 		*lanes = fetch(gang);
 		if (*lanes) {
-			*pc = vgpu_op_pc(gang->program, next_op(gang));
+			*pc = vgpu_op_pc(gang->program, vgpu_next_op(gang));
 			return status;
 		}
 	}
@@ -134,14 +117,14 @@ void vgpu_block_slot_access(const struct vgpu_block_slot *slot, u32 warp,
 {
 	const struct vgpu_gang *gang = gang_of(slot, warp);
 
-	vgpu_view_access(gang, next_op(gang), view);
+	vgpu_view_access(gang, vgpu_next_op(gang), view);
 }
 
 u32 vgpu_block_slot_conflicts(const struct vgpu_block_slot *slot, u32 warp, u32 lanes)
 {
 	struct vgpu_gang *gang = gang_of(slot, warp);
 
-	return gang->program->build->conflicts(gang, next_op(gang), lanes);
+	return gang->program->build->conflicts(gang, vgpu_next_op(gang), lanes);
 }
 
 void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock)
@@ -149,12 +132,12 @@ void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock)
 	struct vgpu_gang *gang = enter(slot, warp);
 
 	slot->sm->clock = clock;
-	if (transactional_lanes(gang)) {
-		gang->program->build->run_transactional(gang, NULL, &(int){ 1 });
+	if (vgpu_tm_next_lanes(gang)) {
+		gang->program->build->run_stepped(gang, &(int){ 1 });
 		return;
 	}
 	/* The views cost time, and one that drives seldom needs them itself. */
 	if (vgpu_observer_with(vgpu_observers(slot->sm->launch), step))
-		vgpu_announce(gang, next_op(gang), false);
+		vgpu_announce(gang, vgpu_next_op(gang), false);
 	gang->program->build->step(gang);
 }

@@ -77,17 +77,3 @@ bool vgpu_announce(struct vgpu_gang *gang, const struct vgpu_op *op, bool in_tra
 	held.was_shown = true;
 	return suspend(gang, held);
 }
-
-void vgpu_observed_run(struct vgpu_gang *gang, int *budget)
-{
-	const struct vgpu_simd_build *build = gang->program->build;
-
-	do {
-		const struct vgpu_op *op = build->fetch(gang);
-
-		--*budget;
-		if (!op || !vgpu_announce(gang, op, false))
-			return;
-		build->step(gang);
-	} while (*budget > 0 && gang->state == VGPU_GANG_RUNNING);
-}

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Turns a verified image into runs of ready-to-call instructions, in time linear in its size. */
+#include "../tm.h"
 #include "decoder.h"
-#include "../sm/gang.h"
+#include "values.h"
 
 /* Costs are in dispatches of a plain instruction. A step can end only between runs. */
 #define MAX_RUN_COST 256
@@ -73,6 +74,16 @@ static void find_leaders(struct decoder *d)
 		if (info->imm_kind == VGPU_IMM_TARGET)
 			d->marks[d->insns[pc].imm] |= VGPU_MARK_LEADER | VGPU_MARK_TARGET;
 	}
+}
+
+static bool has_transactions(const struct decoder *d)
+{
+	for (u32 pc = 0; pc < d->nr_insns; pc++) {
+		if (vgpu_needs_tm(d->insns[pc].opcode))
+			return true;
+		vgpu_relax_at(pc);
+	}
+	return false;
 }
 
 static void number_runs(struct decoder *d)
@@ -213,8 +224,9 @@ static void extend_run(const struct decoder *d, u32 pc, const struct vgpu_opcode
 		run->spin = 1;
 		run->invariant = d->marks[pc] & VGPU_MARK_INVARIANT;
 		run->waits = info->flags & VGPU_OPF_WAIT;
-		run->exits = op->opcode == VGPU_OP_EXIT;
-		run->returns = op->opcode == VGPU_OP_RET;
+		/* A branch must not end lanes ahead of their turn if they may be in a transaction. */
+		run->exits = op->opcode == VGPU_OP_EXIT && !d->program->has_transactions;
+		run->returns = op->opcode == VGPU_OP_RET && !d->program->has_transactions;
 	}
 	run->cost += op_cost(d, pc);
 	run->spin = max_t(u32, run->spin, op_spin(&d->insns[pc]));
@@ -234,6 +246,7 @@ static int decode(struct decoder *d)
 	struct vgpu_program *program = d->program;
 	u32 nr_functions = program->image.header->nr_functions;
 
+	program->has_transactions = has_transactions(d);
 	find_leaders(d);
 	note_operands(d);
 	vgpu_find_invariants(d);

@@ -132,14 +132,12 @@ enum vgpu_fixed_predicate {
 
 /* One build of the code in simd/. */
 struct vgpu_simd_build {
+	/* The fast loop, for a gang with no observer, counters or transactions, and the stepped one. */
 	vgpu_runner *run;
-	/* The same, and adds to the SM's counters. */
-	vgpu_runner *run_counted;
-	/* The same in single steps: finds the next instruction, if the gang can go on, and runs it. */
+	vgpu_runner *run_stepped;
+	/* Half a step each: finds the next instruction, if the gang can go on, and runs it. */
 	const struct vgpu_op *(*fetch)(struct vgpu_gang *gang);
 	void (*step)(struct vgpu_gang *gang);
-	/* For a program with transactions; @outside runs the lanes that are in none. */
-	void (*run_transactional)(struct vgpu_gang *gang, vgpu_runner *outside, int *budget);
 	/* The bank conflicts of @lanes of the first warp, whose addresses are in shared memory. */
 	u32 (*conflicts)(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lanes);
 	/* If not NULL: gives a handler that is quicker for a decoded instruction, or NULL. */

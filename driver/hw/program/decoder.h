@@ -67,8 +67,10 @@ static inline struct reg_use *reg_at(struct decoder *d, u32 pc, u32 n)
 /* liveness.c */
 int vgpu_find_needs(struct decoder *d);
 
-/* shortcuts.c */
+/* invariants.c */
 void vgpu_find_invariants(struct decoder *d);
+
+/* fuse.c */
 void vgpu_fuse(struct decoder *d);
 
 #endif

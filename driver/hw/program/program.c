@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The life of a program, and its table of code addresses. */
-#include "../tm/tm.h"
+#include "decoded.h"
 
 void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size)
 {
@@ -72,8 +72,6 @@ static int load(struct vgpu_program *program, const void *data, size_t size,
 		err = index_addresses(program, why);
 	if (!err)
 		err = vgpu_decode(program);
-	if (!err)
-		vgpu_tm_prepare(program);
 	return err;
 }
 

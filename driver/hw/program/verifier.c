@@ -6,6 +6,7 @@
  */
 #include "../opcodes.h"
 #include "../program.h"
+#include "../tm.h"
 
 struct verifier {
 	const struct vgpu_image *image;
@@ -195,6 +196,10 @@ static int verify_insn(const struct verifier *v, u32 pc)
 
 	if (!info)
 		return reject(v, "instruction %u has the unknown opcode %#x", pc, insn->opcode);
+	if (!VGPU_HAS_TM && vgpu_needs_tm(insn->opcode))
+		return reject(
+			v, "instruction %u (%s) needs transactions, and CONFIG_DRM_VGPU_TM is off",
+			pc, info->name);
 	if (!mod_is_valid(insn, info->mod_kind))
 		return reject(v, "instruction %u (%s) cannot have the modifier %#x", pc, info->name,
 			      insn->mod);

@@ -4,64 +4,8 @@
 #define VGPU_HW_GANG_H
 
 #include "../program/decoded.h"
+#include "../program/values.h"
 #include "../sm.h"
-
-#define VGPU_GANG_WARPS 8
-#define VGPU_ALL_WARPS ((1u << VGPU_GANG_WARPS) - 1)
-#define VGPU_GANG_LANES (VGPU_GANG_WARPS * VGPU_WARP_SIZE)
-
-/* A row is eight neighbouring lanes, so a gang has as many rows as a warp has lanes. */
-#define VGPU_ROW_LANES 8
-#define VGPU_WARP_ROWS (VGPU_WARP_SIZE / VGPU_ROW_LANES)
-#define VGPU_GANG_ROWS (VGPU_GANG_LANES / VGPU_ROW_LANES)
-
-#define for_each_bit(bit, bits)                                                                   \
-	for (u32 bit##_left = (bits), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); \
-	     bit##_left &= bit##_left - 1)
-
-/* A bit a lane. */
-union vgpu_mask {
-	u64 word[VGPU_GANG_LANES / 64];
-	u32 warp[VGPU_GANG_WARPS];
-	u8 row[VGPU_GANG_ROWS];
-} __aligned(32);
-
-/**
- * DOC: Shapes
- *
- * Most of a kernel is index arithmetic, whose values are the same in neighbouring lanes or rise in
- * even steps. Such a value is kept compact: only the first lane of each row is stored, with one
- * stride for all rows. That covers 2-D blocks and gangs of several blocks alike, and the 32 stored
- * lanes look like one warp, so a handler computes them with its ordinary code in an eighth of the
- * time. Shapes are found as the program runs, which keeps them out of the ISA.
- *
- * The shapes are bits, so that their union is the shape of a lane-by-lane result.
- */
-enum vgpu_shape {
-	VGPU_UNIFORM = 0, /* all rows are equal and the stride is 0 */
-	VGPU_ROWWISE = 1, /* the stride is 0 */
-	VGPU_STRIDED = 2,
-	VGPU_VARYING = 4,
-};
-
-struct vgpu_form {
-	/* Bytes from one warp's lanes to the next: 0 if uniform, when the rows serve as lanes. */
-	u16 step;
-	u8 shape;
-	/* The warps whose lanes have yet to be spelt out from the rows. */
-	u8 stale;
-};
-
-/* A register or a constant. */
-struct vgpu_value {
-	/* The first lane of each row; a register's lanes follow. */
-	u8 *rows;
-	/* Of a compact value; sign-extended for 32 bits. */
-	s64 stride;
-	struct vgpu_form form;
-	/* Bytes a lane. */
-	u32 size;
-} __aligned(32);
 
 /* Paths with lower keys run first. */
 #define VGPU_PATH_KEY(call_depth, run) ((u64)(VGPU_MAX_CALL_DEPTH - (call_depth)) << 32 | (run))
@@ -175,7 +119,7 @@ struct vgpu_gang {
 	u64 next_key;
 	u32 spin;
 	/* What the current run has cost beyond that which the decoder could foresee. */
-	u32 toll;
+	u32 extra_cost;
 	/* Atomics in a row that changed nothing, and the address that they began with. */
 	u32 futile_atomics;
 	u64 futile_address;
@@ -217,7 +161,7 @@ struct vgpu_gang {
 	struct vgpu_rendezvous *rendezvous;
 	/* NULL unless the program has transactions. */
 	struct vgpu_tm *tm;
-	/* In single steps: the next instruction, once the current run has begun. */
+	/* In the stepped loop: the next instruction, once the current run has begun. */
 	const struct vgpu_op *cursor;
 	struct vgpu_suspended_step suspended;
 	/* Each has a lane of its own, so there are never more than lanes. */
@@ -242,6 +186,17 @@ static inline const struct vgpu_op *vgpu_absorbed(const struct vgpu_gang *gang,
 						  const struct vgpu_op *op)
 {
 	return (op == &gang->redirected ? gang->original : op) - 1;
+}
+
+/* The next two need a current path. */
+static inline const struct vgpu_run *vgpu_current_run(const struct vgpu_gang *gang)
+{
+	return &gang->program->runs[VGPU_KEY_RUN(gang->key)];
+}
+
+static inline const struct vgpu_op *vgpu_next_op(const struct vgpu_gang *gang)
+{
+	return gang->cursor ?: vgpu_current_run(gang)->first;
 }
 
 static inline struct vgpu_value *vgpu_fixed_value(const struct vgpu_gang *gang, u32 which)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Lays an SM's memory out for a launch, and starts blocks in it. */
 #include "../observer.h"
+#include "../tm.h"
 #include "slots.h"
-#include "../tm/tm.h"
 
 /* Taking several groups' blocks at once keeps SMs off each other's cache lines. */
 #define MAX_CLAIMED_GROUPS 32

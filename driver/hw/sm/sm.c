@@ -75,16 +75,18 @@ static enum vgpu_sm_status deadlock(struct vgpu_group *group)
 	return VGPU_SM_FAULT;
 }
 
-static void run_gang(struct vgpu_gang *gang, vgpu_runner *run, int *budget)
+static vgpu_runner *choose_loop(const struct vgpu_sm *sm)
 {
-	if (unlikely(gang->tm))
-		gang->program->build->run_transactional(gang, run, budget);
-	else
-		run(gang, budget);
+	const struct vgpu_program *program = sm->launch->program;
+
+	if (vgpu_observers(sm->launch) || sm->counters || program->has_transactions)
+		return program->build->run_stepped;
+	return program->build->run;
 }
 
-static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm, vgpu_runner *run)
+static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm)
 {
+	vgpu_runner *run = choose_loop(sm);
 	u32 stalled_turns = 0;
 
 	for (int budget = STEP_BUDGET; budget > 0;) {
@@ -104,7 +106,7 @@ static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm, vgpu_runner *run)
 			continue;
 		}
 		stalled_turns = 0;
-		run_gang(gang, run, &budget);
+		run(gang, &budget);
 		sm->quantum += before - budget--;
 
 		if (gang->state == VGPU_GANG_FAULTED)
@@ -178,7 +180,7 @@ static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observ
 			return VGPU_SM_BUSY;
 		group = &sm->groups[slot / sm->layout.group_gangs];
 		gang = &group->gangs[slot % sm->layout.group_gangs];
-		run_gang(gang, vgpu_observed_run, &budget);
+		gang->program->build->run_stepped(gang, &budget);
 
 		if (gang->state == VGPU_GANG_FAULTED)
 			return VGPU_SM_FAULT;
@@ -209,7 +211,7 @@ static enum vgpu_sm_status step_observed(struct vgpu_sm *sm, struct vgpu_observe
 		if (observer->pick)
 			return step_as_picked(sm, observer);
 	}
-	return step_in_turns(sm, vgpu_observed_run);
+	return step_in_turns(sm);
 }
 
 static enum vgpu_sm_status step_counted(struct vgpu_sm *sm)
@@ -234,7 +236,7 @@ static enum vgpu_sm_status step_counted(struct vgpu_sm *sm)
 
 	sm->counters = first + sm->index * nr_insns;
 	sm->samples = sm->index ? NULL : (void *)(first + nr_counters);
-	status = step_in_turns(sm, sm->launch->program->build->run_counted);
+	status = step_in_turns(sm);
 	sm->counters = NULL;
 	sm->samples = NULL;
 	return status;
@@ -253,7 +255,7 @@ enum vgpu_sm_status vgpu_sm_step(struct vgpu_sm *sm, const struct vgpu_mmu_table
 	else if (sm->launch->counters)
 		status = step_counted(sm);
 	else
-		status = step_in_turns(sm, sm->launch->program->build->run);
+		status = step_in_turns(sm);
 	sm->table = NULL;
 	vgpu_sm_flush_tlb(sm);
 	return status;

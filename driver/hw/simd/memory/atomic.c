@@ -198,7 +198,7 @@ static __always_inline void run_atomic(struct vgpu_gang *gang, const struct vgpu
 			return;
 		}
 	}
-	gang->toll += outcome.retries * RETRY_COST;
+	gang->extra_cost += outcome.retries * RETRY_COST;
 	if (what.has_result)
 		note_outcome(gang, address, outcome.changed);
 }

@@ -84,7 +84,7 @@ static noinline bool bind(struct unit *unit, u64 handle)
 	struct vgpu_texture *texture = &unit->texture;
 	u64 address = handle & VGPU_TEXTURE_ADDRESS_MASK, offset;
 
-	unit->gang->toll += BIND_COST;
+	unit->gang->extra_cost += BIND_COST;
 	if (!open_window(unit, address, sizeof(*texture)))
 		return false;
 	offset = address - unit->window.base;

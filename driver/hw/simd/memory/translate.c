@@ -68,7 +68,7 @@ bool VGPU_SIMD(vgpu_translate_next)(struct vgpu_gang *gang, const struct vgpu_re
 		lanes->warps_left &= lanes->warps_left - 1;
 		lanes->lanes_left = gang->active.warp[lanes->warp];
 	}
-	gang->toll += WINDOW_COST;
+	gang->extra_cost += WINDOW_COST;
 	addresses = vgpu_source_warp(lanes->addresses, lanes->warp);
 	lane = __builtin_ctz(lanes->lanes_left);
 	address = address_of(request, addresses, lane);

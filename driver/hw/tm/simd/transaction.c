@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The loop for programs with transactions. Lanes that are in none go through the ordinary loop, a
- * run at a time. The others never share a path with them, and go through this one an instruction at
- * a time: it gives their accesses to the logs, and their faults a second look.
+ * The life of a transaction. Lanes that are in one never share a path with lanes that are not. They
+ * go through the stepped loop, which lets this file check each step and take a second look at faults.
  */
 #include "../../observer.h"
-#include "../run/count.h"
-#include "../ops/flow.h"
-#include "tm.h"
+#include "../../simd/ops/flow.h"
+#include "transaction.h"
 
 /*
  * Stale reads can make a transaction loop. So it is validated whenever the number of periods in
@@ -17,7 +15,7 @@
 #define PERIOD (1u << 14)
 #define MAX_AGE (1u << 9)
 
-VGPU_HANDLER(tx_begin)
+void VGPU_SIMD(vgpu_tm_begin)(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	const struct vgpu_tm_lane fresh = {
 		/* Pairs with the release at the end of a commit. */
@@ -46,14 +44,12 @@ static __always_inline bool is_inside(const struct vgpu_gang *gang)
 {
 	union vgpu_mask lanes = gang->active;
 
-	return gang->tm && vgpu_mask_keep(&lanes, &gang->tm->open);
+	return vgpu_mask_keep(&lanes, &gang->tm->open);
 }
 
-VGPU_HANDLER(tx_inside)
+bool VGPU_SIMD(vgpu_tm_is_inside)(const struct vgpu_gang *gang)
 {
-	*vgpu_predicate(gang, op, 0) = *vgpu_fixed_predicate(gang, is_inside(gang) ?
-									   VGPU_PREDICATE_TRUE :
-									   VGPU_PREDICATE_FALSE);
+	return is_inside(gang);
 }
 
 void VGPU_SIMD(vgpu_tm_close)(struct vgpu_gang *gang, const union vgpu_mask *lanes, bool committed)
@@ -104,15 +100,13 @@ void VGPU_SIMD(vgpu_tm_abort)(struct vgpu_gang *gang, const union vgpu_mask *lan
 	gang->cursor = NULL;
 }
 
-/* One lane at a time, which bounds the work; the others come back. */
-VGPU_HANDLER(tx_abandon)
+/* For lanes in transactions. One lane at a time, which bounds the work; the others come back. */
+void VGPU_SIMD(vgpu_tm_abandon)(struct vgpu_gang *gang)
 {
 	u32 lane = vgpu_mask_first(&gang->active);
 	union vgpu_mask first = {}, others = gang->active;
 
 	gang->key++;
-	if (!is_inside(gang))
-		return;
 	if (VGPU_SIMD(vgpu_tm_is_valid)(gang, lane))
 		vgpu_mask_set(&first, lane);
 	vgpu_mask_remove(&others, &first);
@@ -192,60 +186,6 @@ static bool refuse(struct vgpu_gang *gang, const struct vgpu_op *op)
 	return true;
 }
 
-static void count(struct vgpu_gang *gang, const struct vgpu_op *op)
-{
-	struct vgpu_counters *counters = &gang->sm->counters[vgpu_op_pc(gang->program, op)];
-
-	for_each_bit(warp, op->opcode == VGPU_OP_RET ? 0 : gang->warps) {
-		u32 lanes = gang->active.warp[warp] & ~gang->tm->held.warp[warp];
-
-		counters->warps += !!lanes;
-		counters->lanes += vgpu_count_lanes(lanes);
-	}
-	if (op->address_operand)
-		VGPU_SIMD(vgpu_count_access)(gang, op, counters);
-	if (op->opcode == VGPU_OP_BRA_IF)
-		VGPU_SIMD(vgpu_count_branch)(gang, op, counters);
-}
-
-/* Nothing writes parameters or constant memory while a kernel runs. */
-static bool is_logged(const struct vgpu_op *op)
-{
-	return op->address_operand && VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_CONST &&
-	       VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_PARAM;
-}
-
-/*
- * Runs the next instruction of lanes in transactions, unless some of them have to abort first.
- * Returns its cost, but for the toll.
- */
-static u32 step_inside(struct vgpu_gang *gang, const struct vgpu_run *run)
-{
-	const struct vgpu_op *op = gang->cursor ?: run->first;
-	bool observed = vgpu_observers(gang->sm->launch);
-	u32 cost = gang->cursor ? 0 : run->cost;
-
-	if (!gang->cursor && age_lane(gang, op))
-		return 0;
-	if ((observed && abort_stale_lanes(gang)) || refuse(gang, op))
-		return 0;
-	if (observed && !vgpu_announce(gang, op, true))
-		return 0;
-	if (gang->sm->counters)
-		count(gang, op);
-
-	gang->tm->work += cost;
-	gang->cursor = op;
-	if (is_logged(op)) {
-		cost += VGPU_SIMD(vgpu_tm_access)(gang, op);
-		gang->cursor++;
-		if (gang->cursor < run->end || run->exit > VGPU_RUN_CONTINUE)
-			return cost;
-	}
-	gang->program->build->step(gang);
-	return cost;
-}
-
 /* At the start of a run. Where lanes in transactions have met others, those wait for their turn. */
 static void separate(struct vgpu_gang *gang)
 {
@@ -259,34 +199,51 @@ static void separate(struct vgpu_gang *gang)
 	vgpu_summarise(gang);
 }
 
-void VGPU_SIMD(vgpu_tm_run)(struct vgpu_gang *gang, vgpu_runner *outside, int *budget)
+/*
+ * Leaves the current path with lanes of which all or none are in transactions. Returns whether their
+ * next step concerns transactions, and so needs the calls below.
+ */
+bool VGPU_SIMD(vgpu_tm_select)(struct vgpu_gang *gang)
+{
+	if (!gang->cursor)
+		separate(gang);
+	return is_inside(gang) || vgpu_next_op(gang)->opcode == VGPU_OP_TX_COMMIT;
+}
+
+/* Returns false if @op must not run: some lanes have been checked or aborted instead, or faulted. */
+bool VGPU_SIMD(vgpu_tm_before_step)(struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	if (op->opcode == VGPU_OP_TX_COMMIT && !is_inside(gang)) {
+		vgpu_gang_fault(gang, op, vgpu_mask_first(&gang->active), VGPU_FAULT_TX_UNBALANCED,
+				0);
+		return false;
+	}
+	if (!gang->cursor && age_lane(gang, op))
+		return false;
+	if (vgpu_observers(gang->sm->launch) && abort_stale_lanes(gang))
+		return false;
+	return !refuse(gang, op);
+}
+
+/* The active lanes but for those that have lost, and only wait at a commit to try again. */
+union vgpu_mask VGPU_SIMD(vgpu_tm_running_lanes)(const struct vgpu_gang *gang)
+{
+	union vgpu_mask lanes = gang->active;
+
+	vgpu_mask_remove(&lanes, &gang->tm->held);
+	return lanes;
+}
+
+/* Ends every step, and may take its fault back. @work is the cost of the run that it began, or 0. */
+void VGPU_SIMD(vgpu_tm_after_step)(struct vgpu_gang *gang, u32 work)
 {
 	struct vgpu_tm *tm = gang->tm;
 
-	while (*budget > 0 && gang->state == VGPU_GANG_RUNNING &&
-	       (gang->key != VGPU_KEY_NONE || vgpu_path_resume(gang))) {
-		const struct vgpu_run *run = &gang->program->runs[VGPU_KEY_RUN(gang->key)];
-		int left = 1;
-
-		if (!gang->cursor)
-			separate(gang);
-		if (is_inside(gang)) {
-			u32 cost = step_inside(gang, run);
-
-			if (gang->state == VGPU_GANG_FAULTED)
-				review_fault(gang);
-			left = -(int)(cost + gang->toll);
-			gang->toll = 0;
-		} else if (run->first->opcode == VGPU_OP_TX_COMMIT) {
-			vgpu_gang_fault(gang, run->first, vgpu_mask_first(&gang->active),
-					VGPU_FAULT_TX_UNBALANCED, 0);
-		} else {
-			outside(gang, &left);
-		}
-		*budget -= 1 - left;
-		if (tm->work >= PERIOD) {
-			tm->work = 0;
-			tm->unaged = tm->open;
-		}
+	if (unlikely(gang->state == VGPU_GANG_FAULTED) && is_inside(gang))
+		review_fault(gang);
+	tm->work += work;
+	if (tm->work >= PERIOD) {
+		tm->work = 0;
+		tm->unaged = tm->open;
 	}
 }

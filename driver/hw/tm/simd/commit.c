@@ -5,8 +5,8 @@
  * and written in turn. Nothing in between can fault or wait, so an SM never ends a step with the
  * clock held or a transaction half written.
  */
-#include "../ops/flow.h"
-#include "tm.h"
+#include "../../simd/ops/flow.h"
+#include "transaction.h"
 
 /* About as long as a batch takes. A holder that needs longer has lost its processor. */
 #define LOCK_TRIES 512
@@ -58,7 +58,7 @@ static noinline u8 *translate_slowly(struct vgpu_gang *gang, struct translation 
 		return NULL;
 	within = entry->address - window.base;
 	if (window.space == VGPU_SPACE_GLOBAL) {
-		gang->toll += 4;
+		gang->extra_cost += 4;
 		*known = (struct translation){ window.host,
 					       window.base,
 					       { window.size, writable ? window.size : 0 } };
@@ -93,7 +93,7 @@ bool VGPU_SIMD(vgpu_tm_is_fresh)(struct vgpu_gang *gang, u32 lane)
 	const struct vgpu_tm_entry *entry = &tm->entries[lane];
 	struct windows windows = {};
 
-	gang->toll += tm->lanes[lane].nr_entries;
+	gang->extra_cost += tm->lanes[lane].nr_entries;
 	for (u32 n = 0; n < tm->lanes[lane].nr_entries; n++, entry += tm->pitch) {
 		u8 *host = translate(gang, &windows, lane, entry);
 
@@ -115,7 +115,7 @@ static bool try_lock(struct vgpu_gang *gang, u64 *time)
 			__atomic_thread_fence(__ATOMIC_RELEASE);
 			return true;
 		}
-		gang->toll += 2;
+		gang->extra_cost += 2;
 		cpu_relax();
 	}
 	return false;
@@ -356,7 +356,7 @@ static void release_losers(struct vgpu_gang *gang)
 }
 
 /* Lanes that neither pass nor abort keep their place, and run this again. */
-VGPU_HANDLER(tx_commit)
+void VGPU_SIMD(vgpu_tm_commit)(struct vgpu_gang *gang)
 {
 	struct commit commit = { .gang = gang };
 	u32 work = sort_lanes(&commit);
@@ -372,7 +372,7 @@ VGPU_HANDLER(tx_commit)
 	}
 	/* No pointer into a buffer outlives the step. */
 	memset(gang->sm->tm_batch->words, 0, work * sizeof(struct vgpu_tm_word));
-	gang->toll += 2 * work;
+	gang->extra_cost += 2 * work;
 	close_committed(&commit, SPIN_WRITER);
 
 	if (vgpu_mask_equal(&commit.passed, &gang->active)) {

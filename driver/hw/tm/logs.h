@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* What an SM keeps for transactions. The code that runs them is in simd/tm*.c. */
-#ifndef VGPU_HW_TM_H
-#define VGPU_HW_TM_H
+/* What an SM keeps for transactions. The code that runs them is in tm/simd/. */
+#ifndef VGPU_HW_TM_LOGS_H
+#define VGPU_HW_TM_LOGS_H
 
 #include "../sm/gang.h"
 
@@ -81,15 +81,5 @@ struct vgpu_tm_batch {
 	} claims[1 << VGPU_TM_CLAIM_BITS];
 	u16 serial;
 } __aligned(VGPU_SM_ALIGN);
-
-/* Finds out whether a decoded program has transactions. */
-void vgpu_tm_prepare(struct vgpu_program *program);
-
-/* What a launch needs for each gang of @width warps, and for each SM: nothing if it has none. */
-struct vgpu_sm_size vgpu_tm_gang_size(const struct vgpu_launch *launch, u32 width);
-size_t vgpu_tm_batch_size(const struct vgpu_launch *launch);
-
-/* Gives a new gang the memory of vgpu_tm_gang_size() that ends at these two places. */
-void vgpu_tm_place(struct vgpu_gang *gang, void *control_end, void *data_end);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Accesses inside transactions: a load notes what it saw, and a store goes only to the log. */
 #include "../../opcodes.h"
-#include "../memory/atomic.h"
-#include "tm.h"
+#include "../../simd/memory/atomic.h"
+#include "transaction.h"
 
 /*
  * The first entries of a log are behind a filter, and searched in turn. The others form a digital
@@ -462,7 +462,7 @@ TRANSFER(load_b64, load, sizeof(u64))
 TRANSFER(store_b32, store, sizeof(u32))
 TRANSFER(store_b64, store, sizeof(u64))
 
-u32 VGPU_SIMD(vgpu_tm_access)(struct vgpu_gang *gang, const struct vgpu_op *op)
+static noinline u32 log_access(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	struct vgpu_access_info info = vgpu_opcode_access(op->opcode);
 	const struct vgpu_request request = { op, vgpu_operand(gang, op, op->address_operand - 1),
@@ -485,4 +485,20 @@ u32 VGPU_SIMD(vgpu_tm_access)(struct vgpu_gang *gang, const struct vgpu_op *op)
 	else
 		transfer_any(gang, &request);
 	return gang->tm->steps / 2;
+}
+
+/* Nothing writes parameters or constant memory while a kernel runs. */
+static bool is_logged(const struct vgpu_op *op)
+{
+	return op->address_operand && VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_CONST &&
+	       VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_PARAM;
+}
+
+/* Runs @op through the logs and adds to @cost, or returns false if its own handler will do. */
+bool VGPU_SIMD(vgpu_tm_access)(struct vgpu_gang *gang, const struct vgpu_op *op, u32 *cost)
+{
+	if (!is_logged(op))
+		return false;
+	*cost += log_access(gang, op);
+	return true;
 }

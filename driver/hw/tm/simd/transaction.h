@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* What the parts of transactional memory share. */
-#ifndef VGPU_HW_SIMD_TM_H
-#define VGPU_HW_SIMD_TM_H
+#ifndef VGPU_HW_TM_TRANSACTION_H
+#define VGPU_HW_TM_TRANSACTION_H
 
-#include "../../tm/tm.h"
-#include "../memory/translate.h"
+#include "../../simd/memory/translate.h"
+#include "../../tm.h"
+#include "../logs.h"
 
 #define VGPU_TM_WORD 8
 #define VGPU_TM_HASH 0x9e3779b97f4a7c15ull
@@ -66,18 +67,14 @@ static __always_inline u8 *vgpu_tm_host(const struct vgpu_gang *gang,
 	return window->host + at;
 }
 
-/* tm.c */
-void VGPU_SIMD(vgpu_tm_run)(struct vgpu_gang *gang, vgpu_runner *outside, int *budget);
+/* transaction.c */
 /* Ends the transactions of some active lanes, which stay on the path. */
 void VGPU_SIMD(vgpu_tm_close)(struct vgpu_gang *gang, const union vgpu_mask *lanes, bool committed);
 /* Sends some active lanes to try again. With the last of them goes the current path. */
 void VGPU_SIMD(vgpu_tm_abort)(struct vgpu_gang *gang, const union vgpu_mask *lanes);
 
-/* tm_access.c: a load, store or atomic of lanes that are all in transactions. Returns its cost. */
-u32 VGPU_SIMD(vgpu_tm_access)(struct vgpu_gang *gang, const struct vgpu_op *op);
-
 /*
- * tm_commit.c. The first says whether each of a lane's reads holds at some time during the call,
+ * commit.c. The first says whether each of a lane's reads holds at some time during the call,
  * and the second whether they are known to have held all at once.
  */
 bool VGPU_SIMD(vgpu_tm_is_fresh)(struct vgpu_gang *gang, u32 lane);
