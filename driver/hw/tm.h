@@ -23,7 +23,7 @@ static inline bool vgpu_needs_tm(u32 opcode)
 
 struct vgpu_sm_size vgpu_tm_gang_size(const struct vgpu_launch *launch, u32 width);
 size_t vgpu_tm_batch_size(const struct vgpu_launch *launch);
-void vgpu_tm_place(struct vgpu_gang *gang, void *control_end, void *data_end);
+void vgpu_tm_init_gang(struct vgpu_gang *gang, void *control_end, void *data_end);
 u32 vgpu_tm_next_lanes(const struct vgpu_gang *gang);
 
 #else
@@ -40,7 +40,7 @@ static inline size_t vgpu_tm_batch_size(const struct vgpu_launch *launch)
 	return 0;
 }
 
-static inline void vgpu_tm_place(struct vgpu_gang *gang, void *control_end, void *data_end)
+static inline void vgpu_tm_init_gang(struct vgpu_gang *gang, void *control_end, void *data_end)
 {
 }
 

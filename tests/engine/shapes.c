@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
- * A value's shape must never show. Each instruction runs on registers of random shapes under a
- * random mask, and again on the same values spelt out lane by lane; everything must agree.
+ * A value's shape must never show, nor must fusion. Each instruction and each pattern runs on
+ * registers of random shapes under a random mask. It runs again on the same values spelt out lane by
+ * lane, both in the fast loop and in plain steps; everything must agree.
  */
+#include <ctype.h>
+
 #include "hw.h"
 #include "sm.h"
 #include "opcodes.h"
+#include "program/patterns.h"
 #include "sm/slots.h"
 #include "tap.h"
 
@@ -25,6 +29,9 @@ enum {
 	FORMED
 };
 
+/* The register of each file that carries results along a chain, and so does not live on. */
+#define LINK (NR_REGS - 1)
+
 struct machine {
 	struct vgpu_launch launch;
 	struct vgpu_grid grid;
@@ -33,6 +40,10 @@ struct machine {
 	u8 control[1 << 15] __aligned(VGPU_SM_ALIGN);
 	u8 data[1 << 17] __aligned(VGPU_SM_ALIGN);
 };
+
+/* The registers of each file that live on, and must agree. */
+static u32 nr_live;
+static bool pattern_was_run[VGPU_NR_PATTERNS];
 
 static u64 random64(void)
 {
@@ -52,40 +63,50 @@ static u64 edgy(void)
 	return below(6) ? edges[below(ARRAY_SIZE(edges))] + below(48) - 16 : random64();
 }
 
-/*
- * A madw that may form the address, the instruction, a trap that keeps the registers, and code that
- * makes every register but the madw's live on.
- */
-static struct vgpu_program *build(struct vgpu_insn insn, const struct vgpu_simd *simd)
+/* The instructions, a trap that keeps the registers, and code that makes those live on. */
+static struct vgpu_program *build(const struct vgpu_insn *insns, u32 count, u64 constant,
+				  const struct vgpu_simd *simd)
 {
 	struct {
 		struct vgpu_image_header header;
 		struct vgpu_image_function kernel;
-		u64 scale;
-		struct vgpu_insn insns[4 + 2 * NR_REGS];
+		u64 constant;
+		struct vgpu_insn insns[VGPU_MAX_CHAIN + 3 + 2 * NR_REGS];
 	} image = {
 		{ VGPU_IMAGE_MAGIC, 1, 0, 1, 1, ARRAY_SIZE(image.insns), 0, NR_REGS, NR_REGS + 1,
 		  NR_REGS, 0 },
 		{ .flags = VGPU_FUNCTION_KERNEL, .shared_size = MEMORY_SIZE },
-		vgpu_opcode_access(insn.opcode).size << below(2),
-		{ { below(2) ? VGPU_OP_MADW_U32 : VGPU_OP_MADW_S32,
-		    0,
-		    0,
-		    { FORMED, INDEX, VGPU_OPERAND_CONSTANT, BASE } },
-		  insn,
-		  { .opcode = VGPU_OP_TRAP } },
+		constant,
+		{},
 	};
 	struct vgpu_program *program = NULL;
 	char why[VGPU_REJECTION_SIZE];
 
-	for (u16 i = 0; i < NR_REGS; i++) {
-		image.insns[3 + 2 * i] =
-			(struct vgpu_insn){ VGPU_OP_SEL_B32, 0, 0, { i, i, i, i } };
-		image.insns[4 + 2 * i] = (struct vgpu_insn){ VGPU_OP_MOV_B64, 0, 0, { i, i } };
+	memcpy(image.insns, insns, count * sizeof(*insns));
+	image.insns[count++].opcode = VGPU_OP_TRAP;
+	for (u16 i = 0; i < nr_live; i++) {
+		image.insns[count++] = (struct vgpu_insn){ VGPU_OP_SEL_B32, 0, 0, { i, i, i, i } };
+		image.insns[count++] = (struct vgpu_insn){ VGPU_OP_MOV_B64, 0, 0, { i, i } };
 	}
-	image.insns[3 + 2 * NR_REGS].opcode = VGPU_OP_EXIT;
+	while (count < ARRAY_SIZE(image.insns) - 1)
+		image.insns[count++].opcode = VGPU_OP_MOV_B64;
+	image.insns[count].opcode = VGPU_OP_EXIT;
 	vgpu_program_create(&image, sizeof(image), simd, &program, why);
 	return program;
+}
+
+/* The instruction comes after a madw that may form its address. */
+static struct vgpu_program *build_single(struct vgpu_insn insn, const struct vgpu_simd *simd)
+{
+	const u64 scale = vgpu_opcode_access(insn.opcode).size << below(2);
+	const struct vgpu_insn insns[] = {
+		{ .opcode = below(2) ? VGPU_OP_MADW_U32 : VGPU_OP_MADW_S32,
+		  .operand = { FORMED, INDEX, VGPU_OPERAND_CONSTANT, BASE } },
+		insn,
+	};
+
+	nr_live = NR_REGS;
+	return build(insns, ARRAY_SIZE(insns), scale, simd);
 }
 
 static void start(struct machine *m, const struct vgpu_program *program, bool keeps_tlb)
@@ -206,17 +227,38 @@ static void randomise_mask(union vgpu_mask *mask)
 	}
 }
 
-static void randomise_gang(struct vgpu_gang *gang, const struct vgpu_insn *insn,
-			   const char *signature)
+static void randomise_registers(struct vgpu_gang *gang)
 {
-	const char *address = strchr(signature, 'a');
-
 	for (u32 i = 0; i < 2 * NR_REGS; i++)
 		randomise(&gang->values[i]);
 	for (u32 i = 0; i < NR_REGS; i++)
 		randomise_mask(&gang->predicates[i]);
 	randomise_mask(&gang->active);
 	gang->active.row[0] |= 1;
+}
+
+/* Fused handlers are mostly for data, so half the registers get floats near 1, or NaNs. */
+static void randomise_for_chain(struct vgpu_gang *gang)
+{
+	randomise_registers(gang);
+	for (u32 i = 0; i < NR_REGS; i++) {
+		if (below(2))
+			continue;
+		set_varying(&gang->values[i]);
+		for (u32 lane = 0; lane < VGPU_GANG_LANES; lane++)
+			set_element(&gang->values[i], VGPU_GANG_ROWS + lane,
+				    (mrand48() & 0x81ffffff) |
+					    (below(64) ? 0x3e000000 : 0x7f800000));
+	}
+}
+
+static void randomise_for_single(struct vgpu_gang *gang)
+{
+	const struct vgpu_insn *insn = &gang->program->image.insns[1];
+	const char *signature = vgpu_opcode_lookup(insn->opcode)->signature;
+	const char *address = strchr(signature, 'a');
+
+	randomise_registers(gang);
 	for (u32 i = 0; address && i < NR_BLOCKS * MEMORY_SIZE; i++)
 		gang->shared[i] = i * 7 + i / 256;
 	for (u32 i = 0; address && i < 64 * VGPU_GANG_LANES; i++)
@@ -251,18 +293,24 @@ static void compare_registers(const char *name, const struct vgpu_gang *a,
 		u32 bit = lanes->row[lane / 8] & BIT(lane % 8);
 
 		for (u32 i = 0; bit && i < 2 * NR_REGS; i++)
-			if (vgpu_value_lane(&a->values[i], lane) !=
-			    vgpu_value_lane(&b->values[i], lane))
+			if (i % NR_REGS < nr_live && vgpu_value_lane(&a->values[i], lane) !=
+							     vgpu_value_lane(&b->values[i], lane))
 				FAIL("%s: lane %u of value %u is %#llx, not %#llx", name, lane, i,
 				     vgpu_value_lane(&a->values[i], lane),
 				     vgpu_value_lane(&b->values[i], lane));
-		for (u32 i = 0; i < NR_REGS; i++)
+		for (u32 i = 0; i < nr_live; i++)
 			if ((a->predicates[i].row[lane / 8] ^ b->predicates[i].row[lane / 8]) & bit)
 				FAIL("%s: lane %u of predicate %u differs", name, lane, i);
 	}
 }
 
-static void run(struct vgpu_gang *gang)
+static void run_in_steps(struct vgpu_gang *gang, int *budget)
+{
+	while (gang->state == VGPU_GANG_RUNNING && gang->program->build->fetch(gang))
+		gang->program->build->step(gang);
+}
+
+static void run(struct vgpu_gang *gang, vgpu_runner *loop)
 {
 	union vgpu_mask idle = gang->alive;
 	struct vgpu_os_fpu fpu;
@@ -273,43 +321,67 @@ static void run(struct vgpu_gang *gang)
 		vgpu_path_park(gang, &idle, VGPU_PATH_KEY(0, gang->program->nr_runs - 1),
 			       VGPU_PATH_AT_BARRIER);
 	vgpu_os_fpu_begin(&fpu);
-	gang->program->build->run(gang, &budget);
+	loop(gang, &budget);
 	vgpu_os_fpu_end(&fpu);
 }
 
-/* Returns whether the instruction ran without a fault. */
-static bool try_program(const struct vgpu_program *program, const struct vgpu_opcode_info *info,
-			bool again)
+/* Checks that fusion has left the plain operations alone, and notes which patterns it took. */
+static void inspect(const struct vgpu_program *program)
 {
-	static struct machine m[3];
-	struct vgpu_gang *compact, *plain, *before;
+	const struct vgpu_simd_build *build = program->build;
+	const struct vgpu_run *run = program->runs;
+
+	for (u32 pc = 0; pc < program->image.header->nr_insns; pc++)
+		CHECK(program->ops[pc].pc == pc &&
+		      program->ops[pc].handler == build->handlers[program->image.insns[pc].opcode]);
+	for (const struct vgpu_fused_op *fused = run->fused; fused < run->fused_end; fused++)
+		for (u32 i = 0; i < VGPU_NR_PATTERNS; i++)
+			pattern_was_run[i] |= fused->op.handler == build->fused_handlers[i];
+}
+
+static void compare_gangs(const char *name, const struct vgpu_gang *a, const struct vgpu_gang *b,
+			  const union vgpu_mask *lanes)
+{
+	if (memcmp(&a->sm->fault, &b->sm->fault, sizeof(struct vgpu_fault)))
+		FAIL("%s: the faults differ", name);
+	if (a->sm->fault.reason != VGPU_FAULT_TRAP)
+		return;
+	compare_registers(name, a, b, lanes);
+	if (memcmp(a->shared, b->shared, NR_BLOCKS * MEMORY_SIZE) ||
+	    memcmp(a->local, b->local, 64 * VGPU_GANG_LANES))
+		FAIL("%s: memory differs", name);
+}
+
+/* Returns whether the program ran without a fault. */
+static bool try_program(const struct vgpu_program *program, const char *name,
+			void (*fill)(struct vgpu_gang *gang), bool again)
+{
+	static struct machine m[4];
+	struct vgpu_gang *compact, *spelt_out, *stepped, *before;
 	union vgpu_mask idle;
-	bool ran;
 
 	for (size_t i = 0; i < ARRAY_SIZE(m); i++)
 		start(&m[i], program, again);
 	compact = m[0].gang;
-	plain = m[1].gang;
-	before = m[2].gang;
-	randomise_gang(compact, &program->image.insns[1], info->signature);
-	copy_spelt_out(plain, compact);
-	copy_spelt_out(before, compact);
-	run(compact);
-	run(plain);
+	spelt_out = m[1].gang;
+	stepped = m[2].gang;
+	before = m[3].gang;
+	fill(compact);
+	for (size_t i = 1; i < ARRAY_SIZE(m); i++)
+		copy_spelt_out(m[i].gang, compact);
+	run(compact, program->build->run);
+	run(spelt_out, program->build->run);
+	run(stepped, run_in_steps);
 
-	if (memcmp(&compact->sm->fault, &plain->sm->fault, sizeof(struct vgpu_fault)))
-		FAIL("%s: the faults differ", info->name);
-	ran = plain->sm->fault.reason == VGPU_FAULT_TRAP;
+	compare_gangs(name, compact, spelt_out, &before->active);
+	compare_gangs(name, compact, stepped, &before->active);
+	if (compact->sm->fault.reason != VGPU_FAULT_TRAP)
+		return false;
 	idle = before->alive;
 	vgpu_mask_remove(&idle, &before->active);
-	if (ran) {
-		compare_registers(info->name, compact, plain, &before->active);
-		compare_registers(info->name, compact, before, &idle);
-		if (memcmp(compact->shared, plain->shared, NR_BLOCKS * MEMORY_SIZE) ||
-		    memcmp(compact->local, plain->local, 64 * VGPU_GANG_LANES))
-			FAIL("%s: memory differs", info->name);
-	}
-	return ran;
+	compare_registers(name, compact, before, &idle);
+	inspect(program);
+	return true;
 }
 
 static struct vgpu_insn random_insn(u32 opcode, const struct vgpu_opcode_info *info)
@@ -337,9 +409,8 @@ static bool is_word_access(u32 opcode)
 	return opcode == VGPU_OP_LD_B32 || opcode == VGPU_OP_ST_B32;
 }
 
-static void try_all(const struct vgpu_simd *simd)
+static void try_instructions(const struct vgpu_simd *simd)
 {
-	srand48(1);
 	for (u32 opcode = 0; opcode <= U16_MAX; opcode++) {
 		const struct vgpu_opcode_info *info = vgpu_opcode_lookup(opcode);
 		u32 rounds, nr_ran = 0;
@@ -352,17 +423,101 @@ static void try_all(const struct vgpu_simd *simd)
 				 ROUNDS;
 		rounds *= is_word_access(opcode) ? 5 : 1;
 		for (u32 round = 0; round < rounds; round++) {
-			struct vgpu_program *program = build(random_insn(opcode, info), simd);
+			struct vgpu_program *program = build_single(random_insn(opcode, info),
+								    simd);
 
 			if (!program)
 				continue;
-			nr_ran += try_program(program, info, false);
+			nr_ran += try_program(program, info->name, randomise_for_single, false);
 			for (int i = 1; i < ACCESS_TRIES && is_word_access(opcode); i++)
-				try_program(program, info, true);
+				try_program(program, info->name, randomise_for_single, true);
 			vgpu_program_put(program);
 		}
 		if (nr_ran < rounds / 10)
 			FAIL("%s ran only %u times", info->name, nr_ran);
+	}
+}
+
+/* An instruction of a chain, which takes the result of @before if that is not NULL. */
+static struct vgpu_insn random_link(u32 opcodes, const struct vgpu_insn *before, bool is_last)
+{
+	const u16 opcode = opcodes >> 16 && below(2) ? opcodes >> 16 : opcodes;
+	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(opcode);
+	struct vgpu_insn insn = { .opcode = opcode };
+	u32 nr_candidates = 0, link = 0;
+
+	if (info->mod_kind != VGPU_MOD_NONE && below(2))
+		insn.mod = info->mod_kind == VGPU_MOD_FLOAT ? BIT(below(6)) : below(8);
+	for (u32 i = 0; info->signature[i]; i++) {
+		insn.operand[i] = below(LINK);
+		if (before &&
+		    info->signature[i] ==
+			    tolower(vgpu_opcode_lookup(before->opcode)->signature[0]) &&
+		    !below(++nr_candidates))
+			link = i;
+	}
+	if (nr_candidates)
+		insn.operand[link] = LINK;
+	if (!is_last)
+		insn.operand[0] = LINK;
+	return insn;
+}
+
+static struct vgpu_program *build_chain(const struct vgpu_pattern *pattern,
+					const struct vgpu_simd *simd)
+{
+	struct vgpu_insn insns[VGPU_MAX_CHAIN + 1];
+	u32 count;
+	u16 result;
+
+	for (count = 0; count < pattern->length; count++)
+		insns[count] = random_link(pattern->opcodes[count],
+					   count ? &insns[count - 1] : NULL,
+					   count + 1 == pattern->length);
+	/* This hides the bits of a NaN. */
+	result = insns[count - 1].operand[0];
+	if (vgpu_opcode_lookup(insns[count - 1].opcode)->kind == VGPU_KIND_F32 && below(2))
+		insns[count++] = (struct vgpu_insn){
+			VGPU_OP_DIV_F32, 0, 0, { result, result, VGPU_OPERAND_CONSTANT }
+		};
+	nr_live = NR_REGS - 1;
+	/* The constant is 1.0. */
+	return build(insns, count, 0x3f800000, simd);
+}
+
+static void try_chains(const struct vgpu_pattern *pattern, const char *name,
+		       const struct vgpu_simd *simd)
+{
+	/* try_instructions() has the addresses that these need. */
+	if (vgpu_opcode_lookup(pattern->opcodes[pattern->length - 1])->flags)
+		return;
+	for (u32 round = 0; round < ROUNDS; round++) {
+		struct vgpu_program *program = build_chain(pattern, simd);
+
+		if (!program)
+			continue;
+		CHECK(try_program(program, name, randomise_for_chain, false));
+		vgpu_program_put(program);
+	}
+}
+
+#define PATTERN_NAME(name, ...) #name,
+
+static void try_all(const struct vgpu_simd *simd)
+{
+	static const char *const names[] = { VGPU_PATTERNS(PATTERN_NAME) };
+
+	srand48(1);
+	memset(pattern_was_run, 0, sizeof(pattern_was_run));
+	try_instructions(simd);
+	for (u32 i = 0; i < VGPU_NR_PATTERNS; i++) {
+		if (!simd->build->fused_handlers[i])
+			continue;
+		try_chains(&vgpu_patterns[i], names[i], simd);
+		/* Where the specialised ones stand before them, these two are only called by those. */
+		if (!pattern_was_run[i] && i != VGPU_PATTERN_indexed_ld_b32 &&
+		    i != VGPU_PATTERN_indexed_st_b32)
+			FAIL("%s: no program had the pattern %s", simd->name, names[i]);
 	}
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Each way in which an image can be wrong is refused, with a sentence that says which. */
 #include "opcodes.h"
-#include "program.h"
+#include "program/decoded.h"
 #include "tap.h"
 
 static const struct image {
@@ -51,6 +51,9 @@ static void good_image(void)
 	CHECK_EQ(vgpu_program_create(&good, sizeof(good), vgpu_find_simd("portable"), &program,
 				     why),
 		 0);
+	CHECK(vgpu_program_footprint(program) >=
+	      sizeof(*program) + sizeof(good) +
+		      ARRAY_SIZE(good.insns) * (sizeof(*program->ops) + sizeof(*program->fused)));
 	CHECK_EQ(vgpu_program_find(program, 2), 1);
 	CHECK_EQ(vgpu_program_find(program, 0), -ENOENT);
 	CHECK_EQ(vgpu_program_find(program, 2 + BIT_ULL(32)), -ENOENT);

@@ -95,7 +95,7 @@ enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 w
 		gang->state = VGPU_GANG_RUNNING;
 		*lanes = fetch(gang);
 		if (*lanes) {
-			*pc = vgpu_op_pc(gang->program, vgpu_next_op(gang));
+			*pc = vgpu_next_op(gang)->pc;
 			return status;
 		}
 	}

@@ -74,7 +74,7 @@ void vgpu_view_access(const struct vgpu_gang *gang, const struct vgpu_op *op,
 struct vgpu_step_view vgpu_view_step(const struct vgpu_gang *gang, const struct vgpu_op *op,
 				     bool in_transaction, struct vgpu_access_view *access)
 {
-	u32 pc = vgpu_op_pc(gang->program, op);
+	u32 pc = op->pc;
 
 	if (op->address_operand)
 		vgpu_view_access(gang, op, access);

@@ -191,7 +191,7 @@ static void decode_op(struct decoder *d, u32 pc, const struct vgpu_opcode_info *
 	op->handler = d->program->build->handlers[insn->opcode];
 	op->opcode = insn->opcode;
 	op->kind = info->kind;
-	op->advance = 1;
+	op->pc = pc;
 	op->mod = insn->mod;
 	op->imm = insn->imm;
 	if (info->flags & VGPU_OPF_EFFECT && !(info->flags & (VGPU_OPF_FLOW | VGPU_OPF_WAIT)))
@@ -274,8 +274,7 @@ static int decode(struct decoder *d)
 	}
 	if (vgpu_find_needs(d))
 		return -ENOMEM;
-	vgpu_fuse(d);
-	return 0;
+	return vgpu_fuse(d);
 }
 
 int vgpu_decode(struct vgpu_program *program)

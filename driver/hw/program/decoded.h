@@ -14,57 +14,58 @@ typedef void vgpu_handler(struct vgpu_gang *gang, const struct vgpu_op *op);
 /* In a set of registers, the bit for all that have none of their own. It is always set. */
 #define VGPU_UNTRACKED_REGISTERS 63
 
-#define VGPU_OPERAND_INDEX 6
-#define VGPU_OPERAND_BASE 7
-
-/* An instruction that absorbs arithmetic has all three sources of the pair from this operand on. */
-#define VGPU_OPERAND_FUSED 5
-
-enum vgpu_absorption {
-	VGPU_ABSORBS_NOTHING,
-	VGPU_ABSORBS_SHL, /* (a << b) op c */
-	VGPU_ABSORBS_SHR,
-	VGPU_ABSORBS_NEG_FACTOR, /* -a * b + c */
-	VGPU_ABSORBS_NEG_ADDEND, /* a * b - c */
-};
-
 /* Runs a gang until it must wait, yields, ends, faults or has used up @budget. */
 typedef void vgpu_runner(struct vgpu_gang *gang, int *budget);
 
-/* A decoded instruction; it has the same index as the one in the image. */
+/**
+ * struct vgpu_op - A plain operation: one instruction, decoded.
+ * @handler: Executes it for the active lanes of a gang.
+ * @imm: The immediate. A branch target or a function is the index of a run.
+ * @pc: The index of the instruction in the image, and of this among the plain operations.
+ * @opcode: As in the image.
+ * @mod: As in the image.
+ * @keep: Bit n: operand n is a destination whose idle lanes may have to keep their values.
+ * @result_bit: The bit of its destinations in a set of registers.
+ * @hides_nans: Nothing reads more of its result than whether that is a NaN.
+ * @predicates: Bit n: operand n is a predicate.
+ * @address_operand: Which operand is its address, from 1; 0 if it has none.
+ * @kind: An &enum vgpu_op_kind.
+ * @site: Counts the instructions that go to memory, from 1; it chooses the entry of the TLB.
+ * @operand: Byte offsets into the gang's values or predicates.
+ */
 struct vgpu_op {
 	vgpu_handler *handler;
-	/* A branch target is the index of a run. */
 	u32 imm;
+	u32 pc;
 	u16 opcode;
 	u16 mod;
-	/* Bit n: operand n is a destination whose idle lanes may have to keep their values. */
 	u8 keep;
-	/* The bit of its destinations in a set of registers. */
 	u8 result_bit;
-	/* Nothing reads more of its result than whether that is a NaN. */
 	bool hides_nans;
-	/* Bit n: operand n is a predicate. */
 	u8 predicates;
-	/* How many instructions on the next one to dispatch is: 2 if that has absorbed the next. */
-	u8 advance;
-	/*
-	 * A load or store that has absorbed the madw before it, which forms its address from an index
-	 * and a base. Those two are its operands VGPU_OPERAND_INDEX and VGPU_OPERAND_BASE.
-	 */
-	bool indexed;
-	bool index_is_signed;
-	u8 index_shift;
-	/* An enum vgpu_absorption, of the instruction before it. */
-	u8 absorbs;
-	/* Which operand is its address, from 1; 0 if it has none. */
 	u8 address_operand;
-	/* An enum vgpu_op_kind. */
 	u8 kind;
-	/* Counts the instructions that go to memory, from 1; it chooses the entry of the TLB. */
 	u32 site;
-	/* Byte offsets into the gang's values or predicates. */
 	u32 operand[VGPU_MAX_OPERANDS];
+};
+
+#define VGPU_MAX_INPUTS 7
+
+/**
+ * struct vgpu_fused_op - What the fast loop dispatches: a chain of instructions, or a single one.
+ * @op: A copy of the last plain operation, with the pattern's handler if a pattern fits. So a fault
+ *	names that instruction, and its own handler can be given this copy.
+ * @input: If a pattern fits: the sources that come from outside the chain, as in &vgpu_op.operand.
+ *	They are in the order in which the chain names them when it is written as one expression,
+ *	with the inner part first where two sources commute. For c ^ (a << b) that is a, b, c.
+ * @index_shift: For an access whose address is a scaled index: the logarithm of the scale.
+ * @index_is_signed: And how the index is extended.
+ */
+struct vgpu_fused_op {
+	struct vgpu_op op;
+	u32 input[VGPU_MAX_INPUTS];
+	u8 index_shift;
+	bool index_is_signed;
 };
 
 enum vgpu_run_exit {
@@ -77,27 +78,35 @@ enum vgpu_run_exit {
 	VGPU_RUN_FLOW,
 };
 
-/* Instructions that a path goes through without a choice. Runs are in the order of the code. */
+/**
+ * struct vgpu_run - Instructions that a path goes through without a choice: a basic block.
+ * @first: Its first plain operation. Runs are in the order of the code.
+ * @end: The one that leaves the run, if it has one; else the first of the next run.
+ * @fused: The first fused operation of those that do the work from @first up to @end.
+ * @fused_end: The end of those.
+ * @needed: The set of registers whose values the lanes at its start may read.
+ * @cost: About how long it takes, in dispatches of a simple instruction.
+ * @spin: How much it looks like waiting for another thread; see VGPU_SPIN_LIMIT.
+ * @exit: An &enum vgpu_run_exit.
+ * @waits: Its first instruction waits for other threads.
+ * @invariant: It starts a kernel and gives the same results for every block: a gang needs it once.
+ * @exits: It does nothing but exit.
+ * @returns: It does nothing but return.
+ */
 struct vgpu_run {
 	const struct vgpu_op *first;
-	/* The instruction that leaves the run, if it has one; else the first of the next run. */
 	const struct vgpu_op *end;
-	/* The set of registers whose values the lanes at its start may read. */
+	const struct vgpu_fused_op *fused;
+	const struct vgpu_fused_op *fused_end;
 	u64 needed;
 	u16 cost;
-	/* How much the run looks like waiting for another thread; see VGPU_SPIN_LIMIT. */
 	u16 spin;
 	u8 exit;
-	/* Its first instruction waits for other threads. */
 	bool waits;
-	/* Its first instruction is absorbed by its second. */
-	bool skips;
-	/* It starts a kernel and gives the same results for every block: a gang needs it once. */
 	bool invariant;
-	/* It does nothing but exit, or return. */
 	bool exits;
 	bool returns;
-};
+} __aligned(64);
 
 /* A path yields at a backward branch once the runs of its gang have added up to this much spin. */
 #define VGPU_SPIN_LIMIT (1u << 20)
@@ -140,10 +149,10 @@ struct vgpu_simd_build {
 	void (*step)(struct vgpu_gang *gang);
 	/* The bank conflicts of @lanes of the first warp, whose addresses are in shared memory. */
 	u32 (*conflicts)(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lanes);
-	/* If not NULL: gives a handler that is quicker for a decoded instruction, or NULL. */
-	vgpu_handler *(*specialise)(const struct vgpu_op *op);
 	/* By opcode. */
 	vgpu_handler *const *handlers;
+	/* By row of patterns.h; NULL where this build has none. */
+	vgpu_handler *const *fused_handlers;
 };
 
 extern const struct vgpu_simd_build vgpu_build_portable;
@@ -153,7 +162,10 @@ struct vgpu_program {
 	size_t footprint;
 	const struct vgpu_simd_build *build;
 	struct vgpu_image image;
+	/* By instruction. */
 	struct vgpu_op *ops;
+	/* Reached only through the runs. */
+	struct vgpu_fused_op *fused;
 	struct vgpu_run *runs;
 	u32 nr_runs;
 	/* The set of registers that parked lanes need, wherever they are. */
@@ -176,10 +188,5 @@ int vgpu_decode(struct vgpu_program *program);
 
 /* Allocates a zeroed array that counts toward the program's footprint. */
 void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size);
-
-static inline u32 vgpu_op_pc(const struct vgpu_program *program, const struct vgpu_op *op)
-{
-	return op - program->ops;
-}
 
 #endif

@@ -71,6 +71,6 @@ int vgpu_find_needs(struct decoder *d);
 void vgpu_find_invariants(struct decoder *d);
 
 /* fuse.c */
-void vgpu_fuse(struct decoder *d);
+int vgpu_fuse(struct decoder *d);
 
 #endif

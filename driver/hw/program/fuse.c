@@ -1,138 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Finds the instructions that need not be dispatched. */
+/* Derives the fused operations from the plain ones, by the table of patterns. */
 #include "decoder.h"
+#include "patterns.h"
 
-static bool is_constant(u32 operand)
+#define NO_LINK U8_MAX
+#define NR_BUCKETS 256
+
+struct fuser {
+	const struct vgpu_program *program;
+	/* The build's patterns by their last opcode, in lists that end at VGPU_NR_PATTERNS. */
+	u16 bucket[NR_BUCKETS];
+	u16 next[VGPU_NR_PATTERNS];
+	/* By instruction: its operand that is the only use of the result before it, or NO_LINK. */
+	u8 links[];
+};
+
+static void sort_patterns(struct fuser *f)
 {
-	return operand & VGPU_OPERAND_CONSTANT;
+	for (u32 i = 0; i < NR_BUCKETS; i++)
+		f->bucket[i] = VGPU_NR_PATTERNS;
+	for (u32 i = VGPU_NR_PATTERNS; i--;) {
+		const struct vgpu_pattern *pattern = &vgpu_patterns[i];
+		u16 *head = &f->bucket[pattern->opcodes[pattern->length - 1] % NR_BUCKETS];
+
+		if (!f->program->build->fused_handlers[i])
+			continue;
+		f->next[i] = *head;
+		*head = i;
+	}
 }
 
-/* Returns by how much the madw at @pc shifts its index, or -1 if it is no such madw. */
-static int index_shift(const struct decoder *d, u32 pc)
+/* Only such an instruction can go unexecuted, or be executed later than its place. */
+static bool is_pure_with_one_result(const struct vgpu_opcode_info *info)
 {
-	const struct vgpu_insn *madw = &d->insns[pc];
-	u32 scale;
-
-	if ((madw->opcode != VGPU_OP_MADW_S32 && madw->opcode != VGPU_OP_MADW_U32) ||
-	    !is_constant(madw->operand[2]))
-		return -1;
-	scale = d->program->image.constants[madw->operand[2] & ~VGPU_OPERAND_CONSTANT];
-	return is_power_of_2(scale) && scale <= U16_MAX ? ilog2(scale) : -1;
+	return !info->flags && vgpu_is_destination(info->signature[0]) &&
+	       !vgpu_is_destination(info->signature[1]);
 }
 
-/*
- * Returns which operand of the instruction at @pc is the result of the one before, if that is the
- * result's only use; else -1.
- */
-static int only_use(struct decoder *d, u32 pc, u32 run)
+static u8 find_link(struct decoder *d, u32 pc, u32 run)
 {
-	const struct reg_use *result = reg_at(d, pc - 1, 0);
 	const char *signature = info_at(d, pc)->signature;
-	bool dead = result->read_in != run;
-	int found = -1;
+	const struct reg_use *result;
+	u8 link = NO_LINK;
+	bool dead;
 
+	if (!pc || d->run_of[pc - 1] != d->run_of[pc] ||
+	    !is_pure_with_one_result(info_at(d, pc - 1)))
+		return NO_LINK;
+	result = reg_at(d, pc - 1, 0);
+	dead = result->read_in != run;
 	for (u32 n = 0; signature[n]; n++) {
 		if (reg_at(d, pc, n) != result)
 			continue;
-		if (found >= 0)
-			return -1;
+		if (link != NO_LINK)
+			return NO_LINK;
 		if (vgpu_is_destination(signature[n]))
 			dead = true;
 		else
-			found = n;
+			link = n;
 	}
-	return dead && !result->outlives_runs ? found : -1;
-}
-
-static bool absorb_madw(struct decoder *d, u32 pc, u32 run)
-{
-	struct vgpu_access_info access = vgpu_opcode_access(d->insns[pc].opcode);
-	struct vgpu_op *op = &d->program->ops[pc], *madw = op - 1;
-	int shift = index_shift(d, pc - 1), use;
-
-	if ((access.access != VGPU_ACCESS_READ && access.access != VGPU_ACCESS_WRITE) ||
-	    shift < ilog2(access.size))
-		return false;
-	use = only_use(d, pc, run);
-	if (use < 0 || info_at(d, pc)->signature[use] != 'a')
-		return false;
-	op->indexed = true;
-	op->index_is_signed = madw->opcode == VGPU_OP_MADW_S32;
-	op->index_shift = shift;
-	op->operand[VGPU_OPERAND_INDEX] = madw->operand[1];
-	op->operand[VGPU_OPERAND_BASE] = madw->operand[3];
-	return true;
-}
-
-static bool absorb_shift(struct decoder *d, u32 pc, u32 run)
-{
-	struct vgpu_op *op = &d->program->ops[pc], *shift = op - 1;
-	int use;
-
-	if ((shift->opcode != VGPU_OP_SHL_B32 && shift->opcode != VGPU_OP_SHR_U32) ||
-	    (op->opcode != VGPU_OP_ADD_B32 && op->opcode != VGPU_OP_AND_B32 &&
-	     op->opcode != VGPU_OP_OR_B32 && op->opcode != VGPU_OP_XOR_B32))
-		return false;
-	use = only_use(d, pc, run);
-	if (use < 0)
-		return false;
-	op->absorbs = shift->opcode == VGPU_OP_SHL_B32 ? VGPU_ABSORBS_SHL : VGPU_ABSORBS_SHR;
-	op->operand[VGPU_OPERAND_FUSED] = shift->operand[1];
-	op->operand[VGPU_OPERAND_FUSED + 1] = shift->operand[2];
-	op->operand[VGPU_OPERAND_FUSED + 2] = op->operand[use == 1 ? 2 : 1];
-	return true;
-}
-
-static bool absorb_negation(struct decoder *d, u32 pc, u32 run)
-{
-	struct vgpu_op *op = &d->program->ops[pc], *neg = op - 1;
-	int use;
-
-	if (neg->opcode != VGPU_OP_NEG_F32 || op->opcode != VGPU_OP_FMA_F32 || neg->mod || op->mod)
-		return false;
-	use = only_use(d, pc, run);
-	if (use < 0)
-		return false;
-	op->absorbs = use == 3 ? VGPU_ABSORBS_NEG_ADDEND : VGPU_ABSORBS_NEG_FACTOR;
-	for (int n = 1; n <= 3; n++)
-		op->operand[VGPU_OPERAND_FUSED + n - 1] = n == use ? neg->operand[1] :
-								     op->operand[n];
-	return true;
-}
-
-static bool absorb(struct decoder *d, u32 pc, u32 run)
-{
-	/* Only quick handlers know how to absorb arithmetic. */
-	return absorb_madw(d, pc, run) ||
-	       (d->program->build->specialise &&
-		(absorb_shift(d, pc, run) || absorb_negation(d, pc, run)));
-}
-
-static void choose_handler(struct decoder *d, u32 pc, u32 run)
-{
-	struct vgpu_run *home = &d->program->runs[d->run_of[pc]];
-	const struct vgpu_simd_build *build = d->program->build;
-	struct vgpu_op *op = &d->program->ops[pc];
-
-	if (op != home->first && absorb(d, pc, run)) {
-		if (op - 1 == home->first)
-			home->skips = true;
-		else
-			op[-2].advance = 2;
-	}
-	if (build->specialise)
-		op->handler = build->specialise(op) ?: op->handler;
+	return dead && !result->outlives_runs ? link : NO_LINK;
 }
 
 /* Goes backwards, so that it knows which registers are read again. */
-void vgpu_fuse(struct decoder *d)
+static void find_links(struct decoder *d, u8 *links)
 {
 	u32 run = 1;
 
 	for (u32 pc = d->nr_insns; pc--;) {
 		const char *signature = info_at(d, pc)->signature;
 
-		choose_handler(d, pc, run);
+		links[pc] = find_link(d, pc, run);
 		for (u32 n = 0; signature[n]; n++) {
 			struct reg_use *reg = reg_at(d, pc, n);
 
@@ -141,4 +79,120 @@ void vgpu_fuse(struct decoder *d)
 		}
 		run += !!(d->marks[pc] & VGPU_MARK_LEADER);
 	}
+}
+
+/* Whether a chain with the pattern's opcodes ends at @op. */
+static bool ends_chain(const struct fuser *f, const struct vgpu_pattern *pattern,
+		       const struct vgpu_op *op)
+{
+	for (u32 n = pattern->length; n--; op--) {
+		if (op->opcode != (u16)pattern->opcodes[n] &&
+		    op->opcode != pattern->opcodes[n] >> 16)
+			return false;
+		if (!n)
+			return true;
+		if (f->links[op->pc] == NO_LINK)
+			return false;
+	}
+	return false;
+}
+
+struct inputs {
+	u32 count;
+	u32 of[VGPU_MAX_CHAIN * VGPU_MAX_OPERANDS];
+};
+
+/* Gives the sources of @op, with the inputs so far in place of its operand @link. */
+static void substitute(struct inputs *inputs, const struct vgpu_op *op, u32 link)
+{
+	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(op->opcode);
+	const struct inputs earlier = *inputs;
+	const bool swaps = info->commutes && link == 2;
+
+	inputs->count = 0;
+	for (u32 place = 0; info->signature[place]; place++) {
+		u32 n = swaps && (place == 1 || place == 2) ? 3 - place : place;
+
+		if (n == link) {
+			memcpy(&inputs->of[inputs->count], earlier.of, earlier.count * sizeof(u32));
+			inputs->count += earlier.count;
+		} else if (!vgpu_is_destination(info->signature[n])) {
+			inputs->of[inputs->count++] = op->operand[n];
+		}
+	}
+}
+
+/* Returns false if there are too many. */
+static bool gather_inputs(const struct fuser *f, const struct vgpu_chain *chain)
+{
+	struct inputs inputs = {};
+
+	for (const struct vgpu_op *op = chain->first; op <= chain->last; op++)
+		substitute(&inputs, op, op == chain->first ? NO_LINK : f->links[op->pc]);
+	memcpy(chain->fused->input, inputs.of, sizeof(chain->fused->input));
+	return inputs.count <= VGPU_MAX_INPUTS;
+}
+
+/* Makes the operation for the instructions that end at @last, and returns how many those are. */
+static u32 fuse(const struct fuser *f, const struct vgpu_op *last, struct vgpu_fused_op *fused)
+{
+	fused->op = *last;
+	for (u32 i = f->bucket[last->opcode % NR_BUCKETS]; i < VGPU_NR_PATTERNS; i = f->next[i]) {
+		const struct vgpu_pattern *pattern = &vgpu_patterns[i];
+		struct vgpu_chain chain = { f->program, last, last, f->links[last->pc], fused };
+
+		if (!ends_chain(f, pattern, last))
+			continue;
+		chain.first -= pattern->length - 1;
+		if (pattern->condition(&chain) && gather_inputs(f, &chain)) {
+			fused->op.handler = f->program->build->fused_handlers[i];
+			return pattern->length;
+		}
+	}
+	return 1;
+}
+
+/* A chain is known by its end, so the run is done backwards. Returns where its operations start. */
+static struct vgpu_fused_op *fuse_run(const struct fuser *f, struct vgpu_run *run,
+				      struct vgpu_fused_op *next)
+{
+	run->fused_end = next;
+	for (const struct vgpu_op *end = run->end; end > run->first;)
+		end -= fuse(f, end - 1, --next);
+	run->fused = next;
+	return next;
+}
+
+/**
+ * vgpu_fuse() - Give each run of a program its fused operations.
+ * @d: The decoder, once the plain operations are complete. They stay as they are.
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int vgpu_fuse(struct decoder *d)
+{
+	struct vgpu_program *program = d->program;
+	struct vgpu_fused_op *next;
+	struct fuser *f;
+
+	program->fused = vgpu_program_alloc(program, d->nr_insns, sizeof(*program->fused));
+	if (!program->fused)
+		return -ENOMEM;
+	f = vgpu_os_zalloc(sizeof(*f) + d->nr_insns * sizeof(*f->links));
+	if (!f)
+		return -ENOMEM;
+	f->program = program;
+	sort_patterns(f);
+	find_links(d, f->links);
+	/* The last instruction is in no chain. A loop that overruns in speculation finds it here. */
+	next = &program->fused[d->nr_insns - 1];
+	next->op = program->ops[d->nr_insns - 1];
+	for (u32 i = program->nr_runs; i--;) {
+		next = fuse_run(f, &program->runs[i], next);
+		/* A run has at most a few hundred instructions. */
+		if (i % 16 == 15)
+			vgpu_os_relax();
+	}
+	vgpu_os_free(f);
+	return 0;
 }

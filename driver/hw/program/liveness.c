@@ -102,7 +102,7 @@ static bool pass(struct decoder *d, struct needs *at, bool gives_up)
 		struct vgpu_run *run = &d->program->runs[i];
 		struct needs needs = gives_up ? everything : needs_after(run, at, i);
 
-		while (pc > vgpu_op_pc(d->program, run->first))
+		while (pc > run->first->pc)
 			step_back(d, --pc, &needs);
 		changed |= needs.values != at[i].values || needs.nan_bits != at[i].nan_bits;
 		at[i] = needs;

@@ -110,6 +110,7 @@ void vgpu_program_put(struct vgpu_program *program)
 	vgpu_os_free(program->addresses);
 	vgpu_os_free(program->entries);
 	vgpu_os_free(program->runs);
+	vgpu_os_free(program->fused);
 	vgpu_os_free(program->ops);
 	vgpu_os_free(program->image.header);
 	vgpu_os_free(program);

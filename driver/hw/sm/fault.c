@@ -2,7 +2,7 @@
 /* Where an SM's threads are, for faults and dumps. */
 #include "slots.h"
 
-static void locate(const struct vgpu_gang *gang, u32 pc, u32 lane, struct vgpu_fault *fault)
+static void set_position(const struct vgpu_gang *gang, u32 pc, u32 lane, struct vgpu_fault *fault)
 {
 	fault->function = gang->sm->launch->function;
 	fault->pc = pc;
@@ -15,14 +15,12 @@ void vgpu_gang_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,
 {
 	struct vgpu_fault *fault = &gang->sm->fault;
 
-	if (op == &gang->redirected)
-		op = gang->original;
-	locate(gang, vgpu_op_pc(gang->program, op), lane, fault);
+	set_position(gang, op->pc, lane, fault);
 	gang->sm->fault_lane = lane;
 	fault->reason = reason;
 	fault->address = address;
 	gang->state = VGPU_GANG_FAULTED;
-	gang->stop = gang->program->ops;
+	gang->stop = 0;
 }
 
 static enum vgpu_fault_reason access_problem(const struct vgpu_sm *sm, enum vgpu_space space,
@@ -55,7 +53,7 @@ void vgpu_gang_access_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u3
 
 static u32 key_pc(const struct vgpu_gang *gang, u64 key)
 {
-	return vgpu_op_pc(gang->program, gang->program->runs[VGPU_KEY_RUN(key)].first);
+	return gang->program->runs[VGPU_KEY_RUN(key)].first->pc;
 }
 
 void vgpu_gang_deadlock(struct vgpu_gang *gang)
@@ -82,11 +80,11 @@ void vgpu_sm_fault(const struct vgpu_sm *sm, struct vgpu_fault *fault)
 		if (gang->state != VGPU_GANG_RUNNING)
 			continue;
 		if (gang->key != VGPU_KEY_NONE)
-			locate(gang, key_pc(gang, gang->key), vgpu_mask_first(&gang->active),
-			       fault);
+			set_position(gang, key_pc(gang, gang->key), vgpu_mask_first(&gang->active),
+				     fault);
 		else if (gang->nr_paths)
-			locate(gang, key_pc(gang, gang->paths[0].key),
-			       vgpu_mask_first(&gang->paths[0].mask), fault);
+			set_position(gang, key_pc(gang, gang->paths[0].key),
+				     vgpu_mask_first(&gang->paths[0].mask), fault);
 		else
 			continue;
 		return;

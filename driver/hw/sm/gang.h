@@ -112,8 +112,8 @@ struct vgpu_gang {
 	u64 needed;
 	struct vgpu_value *values;
 	union vgpu_mask *predicates;
-	/* Dispatch stops before this instruction; a fault lowers it. */
-	const struct vgpu_op *stop;
+	/* The address of the operation before which dispatch stops; a fault makes it 0. */
+	unsigned long stop;
 	/* Of the current path, if there is one, and the lowest of the others that are ready. */
 	u64 key;
 	u64 next_key;
@@ -147,9 +147,8 @@ struct vgpu_gang {
 	u32 (*returns)[VGPU_GANG_LANES];
 	struct vgpu_warp warp[VGPU_GANG_WARPS];
 
-	/* A copy of an instruction whose results go to spares, and the instruction itself. */
-	struct vgpu_op redirected;
-	const struct vgpu_op *original;
+	/* A copy of an operation whose results go to spares. A plain one takes only its first part. */
+	struct vgpu_fused_op redirected;
 
 	/* The warps that it last started with, and their lanes. */
 	u32 nr_warps;
@@ -179,13 +178,6 @@ static __always_inline union vgpu_mask *vgpu_predicate(const struct vgpu_gang *g
 						       const struct vgpu_op *op, int n)
 {
 	return (union vgpu_mask *)((u8 *)gang->predicates + op->operand[n]);
-}
-
-/* The instruction that @op has absorbed. */
-static inline const struct vgpu_op *vgpu_absorbed(const struct vgpu_gang *gang,
-						  const struct vgpu_op *op)
-{
-	return (op == &gang->redirected ? gang->original : op) - 1;
 }
 
 /* The next two need a current path. */

@@ -86,9 +86,9 @@ static void plan(const struct vgpu_launch *launch, struct vgpu_layout *layout)
 	plan_blocks(launch, min_t(u64, vgpu_sm_residency(launch), nr_blocks), layout);
 }
 
-static size_t patterns_size(const struct vgpu_launch *launch)
+static size_t known_costs_size(const struct vgpu_launch *launch)
 {
-	return launch->counters ? sizeof(struct vgpu_pattern) << VGPU_PATTERN_BITS : 0;
+	return launch->counters ? sizeof(struct vgpu_known_cost) << VGPU_KNOWN_COST_BITS : 0;
 }
 
 static struct vgpu_sm_size size_of(const struct vgpu_launch *launch,
@@ -96,7 +96,7 @@ static struct vgpu_sm_size size_of(const struct vgpu_launch *launch,
 {
 	return (struct vgpu_sm_size){
 		.control = sizeof(struct vgpu_sm) + layout->nr_groups * layout->group.control +
-			   vgpu_tm_batch_size(launch) + patterns_size(launch),
+			   vgpu_tm_batch_size(launch) + known_costs_size(launch),
 		.data = layout->nr_groups * layout->group.data,
 	};
 }
@@ -142,9 +142,9 @@ struct vgpu_sm *vgpu_sm_start(void *control, void *data, struct vgpu_grid *grid,
 	sm->tm_batch = (void *)(sm + 1) + sm->layout.nr_groups * sm->layout.group.control;
 	/* A commit may run past its words in speculation, and must find no pointers there. */
 	memset(sm->tm_batch, 0, vgpu_tm_batch_size(launch));
-	sm->patterns = (void *)sm->tm_batch + vgpu_tm_batch_size(launch);
-	for (size_t i = 0; i < patterns_size(launch) / sizeof(*sm->patterns); i++)
-		sm->patterns[i].kind = 0;
+	sm->known_costs = (void *)sm->tm_batch + vgpu_tm_batch_size(launch);
+	for (size_t i = 0; i < known_costs_size(launch) / sizeof(*sm->known_costs); i++)
+		sm->known_costs[i].kind = 0;
 	memcpy(&sm->sregs[VGPU_SREG_NTID_X], launch->block, sizeof(launch->block));
 	memcpy(&sm->sregs[VGPU_SREG_NCTAID_X], launch->grid, sizeof(launch->grid));
 	memcpy(&sm->sregs[VGPU_SREG_ENV0], launch->env, sizeof(launch->env));
@@ -236,8 +236,8 @@ static void build_group(struct vgpu_sm *sm, struct vgpu_group *group)
 		gang->shared = shared;
 		gang->local = place_registers(gang, data + i * layout->gang.data);
 		place_warps(gang, group, i);
-		vgpu_tm_place(gang, (u8 *)gang->values + layout->gang.control,
-			      data + (i + 1) * layout->gang.data);
+		vgpu_tm_init_gang(gang, (u8 *)gang->values + layout->gang.control,
+				  data + (i + 1) * layout->gang.data);
 	}
 	for (u32 i = 0; i < layout->group_blocks; i++) {
 		group->blocks[i].gang = group->gangs;

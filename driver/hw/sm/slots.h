@@ -62,10 +62,10 @@ struct vgpu_cost {
 	u32 excess;
 };
 
-#define VGPU_PATTERN_BITS 8
+#define VGPU_KNOWN_COST_BITS 8
 
-/* Addresses whose cost is known; see simd/count.c. */
-struct vgpu_pattern {
+/* Addresses whose cost is known; see simd/run/count.c. */
+struct vgpu_known_cost {
 	u32 words[VGPU_WARP_SIZE];
 	union vgpu_mask active;
 	/* Never 0. */
@@ -94,7 +94,7 @@ struct vgpu_sm {
 	/* Only for a program with transactions, after the groups in the control memory. */
 	struct vgpu_tm_batch *tm_batch;
 	/* Only for a counted launch, at the end of the control memory. */
-	struct vgpu_pattern *patterns;
+	struct vgpu_known_cost *known_costs;
 
 	/* For an observer that drives: a host's state and steps, a block slot's clock and number. */
 	void *drive_state;

@@ -39,12 +39,12 @@ size_t vgpu_tm_batch_size(const struct vgpu_launch *launch)
 }
 
 /**
- * vgpu_tm_place() - Give a new gang the memory of vgpu_tm_gang_size().
+ * vgpu_tm_init_gang() - Give a new gang the memory of vgpu_tm_gang_size().
  * @gang: The gang.
  * @control_end: Where its part of the control memory ends.
  * @data_end: Where its part of the data memory ends.
  */
-void vgpu_tm_place(struct vgpu_gang *gang, void *control_end, void *data_end)
+void vgpu_tm_init_gang(struct vgpu_gang *gang, void *control_end, void *data_end)
 {
 	const struct vgpu_launch *launch = gang->sm->launch;
 	struct vgpu_sm_size size = vgpu_tm_gang_size(launch, gang->width);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* 32-bit arithmetic that reads compact operands as they are, without spelling them out. */
 #include "../ops/floats.h"
-#include "specialised.h"
+#include "fused.h"
 
 #if VGPU_SPECIALISES
 
@@ -10,9 +10,8 @@ typedef vu32 vector_fn(vu32 a, vu32 b, vu32 c);
 /* A constant wherever these functions are used. */
 struct recipe {
 	vector_fn *fn;
-	/* Its sources are so many operands, from this one on. */
+	/* Of inputs. */
 	int count;
-	int first;
 	bool fixes_nans;
 	/* A bit for each source that must be uniform. */
 	u32 only_uniform;
@@ -137,7 +136,7 @@ static __always_inline bool map(struct vgpu_gang *gang, const struct vgpu_op *op
 
 	VGPU_UNROLL
 	for (int n = 0; n < recipe.count; n++) {
-		const struct vgpu_value *value = vgpu_operand(gang, op, recipe.first + n);
+		const struct vgpu_value *value = vgpu_input(gang, op, n);
 
 		shapes |= value->form.shape << 3 * n;
 		rows[n] = value->rows;
@@ -163,76 +162,106 @@ static __always_inline bool map(struct vgpu_gang *gang, const struct vgpu_op *op
 		return (vu32)(expression);                                \
 	}
 
-/* The last arguments are those of the recipe. */
-#define FAST_HANDLER(name, otherwise, ...)                                          \
-	static noinline void name(struct vgpu_gang *gang, const struct vgpu_op *op) \
-	{                                                                           \
-		if (!map(gang, op, (struct recipe){ __VA_ARGS__ }))                 \
-			otherwise(gang, op);                                        \
+/* The handler of one instruction. The last arguments are the rest of the recipe. */
+#define SINGLE(name, plain, expression, ...)                                       \
+	VECTOR_FN(name, expression)                                                \
+	noinline VGPU_FUSED_HANDLER(name)                                          \
+	{                                                                          \
+		if (!map(gang, op, (struct recipe){ name##_vector, __VA_ARGS__ })) \
+			VGPU_SIMD(vgpu_op_##plain)(gang, op);                      \
 	}
+
+/* The same for a chain of two, whose plain handlers are @first and @second. */
+#define PAIR(name, first, second, expression, ...)                                          \
+	VECTOR_FN(name, expression)                                                         \
+	static noinline void name##_apart(struct vgpu_gang *gang, const struct vgpu_op *op) \
+	{                                                                                   \
+		VGPU_SIMD(vgpu_op_##first)(gang, vgpu_earlier(gang, op, 1));                \
+		VGPU_SIMD(vgpu_op_##second)(gang, op);                                      \
+	}                                                                                   \
+	VGPU_FUSED_HANDLER(name)                                                            \
+	{                                                                                   \
+		if (!map(gang, op, (struct recipe){ name##_vector, __VA_ARGS__ }))          \
+			name##_apart(gang, op);                                             \
+	}
+
+static __always_inline vu32 negated(vu32 x)
+{
+	vf32 result = -(vf32)x;
+
+	return (vu32)result;
+}
 
 static __always_inline vf32 fused(vu32 a, vu32 b, vu32 c)
 {
 	return vgpu_fma32((vf32)a, (vf32)b, (vf32)c, VGPU_ROUND_NEAREST);
 }
 
-/* The loose handler is for results whose NaNs stay hidden. */
-#define FAST_FLOAT(name, count, expression)                                                    \
-	VECTOR_FN(name, expression)                                                            \
-	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_vector, count, 1, true, 0) \
-	FAST_HANDLER(loose_##name, VGPU_SIMD(vgpu_op_##name), name##_vector, count, 1, false, 0)
+SINGLE(add_f32, add_f32, (vf32)a + (vf32)b, .count = 2, .fixes_nans = true)
+SINGLE(sub_f32, sub_f32, (vf32)a - (vf32)b, .count = 2, .fixes_nans = true)
+SINGLE(mul_f32, mul_f32, ((vf32)a) * ((vf32)b), .count = 2, .fixes_nans = true)
+SINGLE(fma_f32, fma_f32, fused(a, b, c), .count = 3, .fixes_nans = true)
+SINGLE(abs_f32, abs_f32, vgpu_abs32((vf32)a), .count = 1, .fixes_nans = true)
+SINGLE(neg_f32, neg_f32, -(vf32)a, .count = 1, .fixes_nans = true)
 
-FAST_FLOAT(add_f32, 2, (vf32)a + (vf32)b)
-FAST_FLOAT(sub_f32, 2, (vf32)a - (vf32)b)
-FAST_FLOAT(mul_f32, 2, ((vf32)a) * ((vf32)b))
-FAST_FLOAT(fma_f32, 3, fused(a, b, c))
-FAST_FLOAT(abs_f32, 1, vgpu_abs32((vf32)a))
-FAST_FLOAT(neg_f32, 1, -(vf32)a)
+/* For results whose NaNs stay hidden, and so may keep the processor's bits. */
+SINGLE(add_f32_any_nan, add_f32, (vf32)a + (vf32)b, .count = 2)
+SINGLE(sub_f32_any_nan, sub_f32, (vf32)a - (vf32)b, .count = 2)
+SINGLE(mul_f32_any_nan, mul_f32, ((vf32)a) * ((vf32)b), .count = 2)
+SINGLE(fma_f32_any_nan, fma_f32, fused(a, b, c), .count = 3)
+SINGLE(abs_f32_any_nan, abs_f32, vgpu_abs32((vf32)a), .count = 1)
+SINGLE(neg_f32_any_nan, neg_f32, -(vf32)a, .count = 1)
 
 /* These two are in every exponential of nvcc's. A NaN becomes 0. */
-VECTOR_FN(saturated_sub,
-	  vgpu_lesser32(vgpu_greater32((vf32)a - (vf32)b, (vf32){}), vgpu_float32(1)))
-FAST_HANDLER(fast_saturated_sub, VGPU_SIMD(vgpu_op_sub_f32), saturated_sub_vector, 2, 1, false, 0)
+SINGLE(saturated_sub, sub_f32,
+       vgpu_lesser32(vgpu_greater32((vf32)a - (vf32)b, (vf32){}), vgpu_float32(1)), .count = 2)
 
-static void fast_rounded_fma(struct vgpu_gang *gang, const struct vgpu_op *op)
+VGPU_FUSED_HANDLER(rounded_fma)
 {
 	vgpu_fpu_set_rounding(VGPU_FLOAT_ROUND(op->mod));
-	fast_fma_f32(gang, op);
+	VGPU_SIMD(vgpu_fused_fma_f32)(gang, op);
 	vgpu_fpu_set_rounding(VGPU_ROUND_NEAREST);
 }
 
-/* The primitive is right unless the limit is a NaN, or the zero that would lose a tie. */
-#define FAST_LIMIT(name, primitive, losing_zero)                                           \
-	VECTOR_FN(name, primitive((vf32)a, (vf32)b))                                       \
-	static void fast_##name(struct vgpu_gang *gang, const struct vgpu_op *op)          \
-	{                                                                                  \
-		u32 limit = *(const u32 *)vgpu_operand(gang, op, 2)->rows;                 \
-                                                                                           \
-		if (limit == (losing_zero) || (limit & ~VGPU_SIGN32) > VGPU_INFINITY32 ||  \
-		    !map(gang, op, (struct recipe){ name##_vector, 2, 1, false, BIT(1) })) \
-			VGPU_SIMD(vgpu_op_##name)(gang, op);                               \
-	}
+/* The primitives are right unless the limit is a NaN, or the zero that would lose a tie. */
+static __always_inline bool map_limit(struct vgpu_gang *gang, const struct vgpu_op *op,
+				      vector_fn *fn, u32 losing_zero)
+{
+	u32 limit = *(const u32 *)vgpu_input(gang, op, 1)->rows;
 
-FAST_LIMIT(min_f32, vgpu_lesser32, 0)
-FAST_LIMIT(max_f32, vgpu_greater32, VGPU_SIGN32)
+	return limit != losing_zero && (limit & ~VGPU_SIGN32) <= VGPU_INFINITY32 &&
+	       map(gang, op, (struct recipe){ fn, .count = 2, .only_uniform = BIT(1) });
+}
 
-#define FAST_INTEGER(name, count, uniform, expression)                                       \
-	VECTOR_FN(name, expression)                                                          \
-	FAST_HANDLER(fast_##name, VGPU_SIMD(vgpu_op_##name), name##_vector, count, 1, false, \
-		     uniform)
+VECTOR_FN(min_f32, vgpu_lesser32((vf32)a, (vf32)b))
+VECTOR_FN(max_f32, vgpu_greater32((vf32)a, (vf32)b))
 
-FAST_INTEGER(mul_b32, 2, 0, (a * b))
-FAST_INTEGER(and_b32, 2, 0, (a & b))
-FAST_INTEGER(or_b32, 2, 0, a | b)
-FAST_INTEGER(xor_b32, 2, 0, a ^ b)
-FAST_INTEGER(shr_u32, 2, BIT(1), vgpu_shr32(a, b))
-FAST_INTEGER(shf_l, 3, BIT(2), vgpu_shl32(b, c & 31) | vgpu_shr32(a, 32 - (c & 31)))
-FAST_INTEGER(shf_r, 3, BIT(2), vgpu_shr32(a, c & 31) | vgpu_shl32(b, 32 - (c & 31)))
+VGPU_FUSED_HANDLER(min_f32)
+{
+	if (!map_limit(gang, op, min_f32_vector, 0))
+		VGPU_SIMD(vgpu_op_min_f32)(gang, op);
+}
+
+VGPU_FUSED_HANDLER(max_f32)
+{
+	if (!map_limit(gang, op, max_f32_vector, VGPU_SIGN32))
+		VGPU_SIMD(vgpu_op_max_f32)(gang, op);
+}
+
+SINGLE(mul_b32, mul_b32, (a * b), .count = 2)
+SINGLE(and_b32, and_b32, (a & b), .count = 2)
+SINGLE(or_b32, or_b32, a | b, .count = 2)
+SINGLE(xor_b32, xor_b32, a ^ b, .count = 2)
+SINGLE(shr_u32, shr_u32, vgpu_shr32(a, b), .count = 2, .only_uniform = BIT(1))
+SINGLE(shf_l, shf_l, vgpu_shl32(b, c & 31) | vgpu_shr32(a, 32 - (c & 31)), .count = 3,
+       .only_uniform = BIT(2))
+SINGLE(shf_r, shf_r, vgpu_shr32(a, c & 31) | vgpu_shl32(b, 32 - (c & 31)), .count = 3,
+       .only_uniform = BIT(2))
 
 /* Sums are as common among indices as among data. */
 static __always_inline bool add_rows(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
-	const struct vgpu_value *a = vgpu_operand(gang, op, 1), *b = vgpu_operand(gang, op, 2);
+	const struct vgpu_value *a = vgpu_input(gang, op, 0), *b = vgpu_input(gang, op, 1);
 	const vu32 *x = (const vu32 *)a->rows, *y = (const vu32 *)b->rows;
 	struct vgpu_value *dst = vgpu_operand(gang, op, 0);
 	u32 shapes = a->form.shape | b->form.shape;
@@ -249,95 +278,26 @@ static __always_inline bool add_rows(struct vgpu_gang *gang, const struct vgpu_o
 
 VECTOR_FN(add_b32, a + b)
 
-static void fast_add_b32(struct vgpu_gang *gang, const struct vgpu_op *op)
+VGPU_FUSED_HANDLER(add_b32)
 {
-	if (!add_rows(gang, op) &&
-	    !map(gang, op, (struct recipe){ add_b32_vector, 2, 1, false, 0 }))
+	if (!add_rows(gang, op) && !map(gang, op, (struct recipe){ add_b32_vector, .count = 2 }))
 		VGPU_SIMD(vgpu_op_add_b32)(gang, op);
 }
 
-/* An instruction and the one that it has absorbed, which in single steps has had its own. */
-#define FUSED_HANDLER(name, first, second, fn, fixes_nans, uniform)                          \
-	static noinline void name##_apart(struct vgpu_gang *gang, const struct vgpu_op *op)  \
-	{                                                                                    \
-		if (!gang->cursor)                                                           \
-			VGPU_SIMD(vgpu_op_##first)(gang, vgpu_absorbed(gang, op));           \
-		VGPU_SIMD(vgpu_op_##second)(gang, op);                                       \
-	}                                                                                    \
-	static void name(struct vgpu_gang *gang, const struct vgpu_op *op)                   \
-	{                                                                                    \
-		if (gang->cursor ||                                                          \
-		    !map(gang, op,                                                           \
-			 (struct recipe){ fn, 3, VGPU_OPERAND_FUSED, fixes_nans, uniform })) \
-			name##_apart(gang, op);                                              \
-	}
+/* As in hashes and fields. */
+PAIR(shl_add, shl_b32, add_b32, vgpu_shl32(a, b) + c, .count = 3, .only_uniform = BIT(1))
+PAIR(shl_and, shl_b32, and_b32, vgpu_shl32(a, b) & c, .count = 3, .only_uniform = BIT(1))
+PAIR(shl_or, shl_b32, or_b32, vgpu_shl32(a, b) | c, .count = 3, .only_uniform = BIT(1))
+PAIR(shl_xor, shl_b32, xor_b32, vgpu_shl32(a, b) ^ c, .count = 3, .only_uniform = BIT(1))
+PAIR(shr_add, shr_u32, add_b32, vgpu_shr32(a, b) + c, .count = 3, .only_uniform = BIT(1))
+PAIR(shr_and, shr_u32, and_b32, vgpu_shr32(a, b) & c, .count = 3, .only_uniform = BIT(1))
+PAIR(shr_or, shr_u32, or_b32, vgpu_shr32(a, b) | c, .count = 3, .only_uniform = BIT(1))
+PAIR(shr_xor, shr_u32, xor_b32, vgpu_shr32(a, b) ^ c, .count = 3, .only_uniform = BIT(1))
 
-/* A shift whose result goes only into this instruction, as in hashes and fields. */
-#define FAST_SHIFTED(name, operator)                                                      \
-	VECTOR_FN(shl_##name, vgpu_shl32(a, b) operator c)                                \
-	VECTOR_FN(shr_##name, vgpu_shr32(a, b) operator c)                                \
-	FUSED_HANDLER(fast_shl_##name, shl_b32, name, shl_##name##_vector, false, BIT(1)) \
-	FUSED_HANDLER(fast_shr_##name, shr_u32, name, shr_##name##_vector, false, BIT(1))
-
-FAST_SHIFTED(and_b32, &)
-FAST_SHIFTED(or_b32, |)
-FAST_SHIFTED(xor_b32, ^)
-FAST_SHIFTED(add_b32, +)
-
-VECTOR_FN(fnma, fused((vu32) - (vf32)a, b, c))
-VECTOR_FN(fms, fused(a, b, (vu32) - (vf32)c))
-FUSED_HANDLER(fast_fnma, neg_f32, fma_f32, fnma_vector, true, 0)
-FUSED_HANDLER(loose_fnma, neg_f32, fma_f32, fnma_vector, false, 0)
-FUSED_HANDLER(fast_fms, neg_f32, fma_f32, fms_vector, true, 0)
-FUSED_HANDLER(loose_fms, neg_f32, fma_f32, fms_vector, false, 0)
-
-static const struct variants {
-	u16 opcode;
-	vgpu_handler *fast;
-	vgpu_handler *loose;
-	/* With the shift before it absorbed. */
-	vgpu_handler *shl;
-	vgpu_handler *shr;
-} variants[] = {
-	{ VGPU_OP_ADD_F32, .fast = fast_add_f32, .loose = loose_add_f32 },
-	{ VGPU_OP_SUB_F32, .fast = fast_sub_f32, .loose = loose_sub_f32 },
-	{ VGPU_OP_MUL_F32, .fast = fast_mul_f32, .loose = loose_mul_f32 },
-	{ VGPU_OP_FMA_F32, .fast = fast_fma_f32, .loose = loose_fma_f32 },
-	{ VGPU_OP_ABS_F32, .fast = fast_abs_f32, .loose = loose_abs_f32 },
-	{ VGPU_OP_NEG_F32, .fast = fast_neg_f32, .loose = loose_neg_f32 },
-	{ VGPU_OP_MIN_F32, .fast = fast_min_f32 },
-	{ VGPU_OP_MAX_F32, .fast = fast_max_f32 },
-	{ VGPU_OP_MUL_B32, .fast = fast_mul_b32 },
-	{ VGPU_OP_SHR_U32, .fast = fast_shr_u32 },
-	{ VGPU_OP_SHF_L, .fast = fast_shf_l },
-	{ VGPU_OP_SHF_R, .fast = fast_shf_r },
-	{ VGPU_OP_AND_B32, .fast = fast_and_b32, .shl = fast_shl_and_b32, .shr = fast_shr_and_b32 },
-	{ VGPU_OP_OR_B32, .fast = fast_or_b32, .shl = fast_shl_or_b32, .shr = fast_shr_or_b32 },
-	{ VGPU_OP_XOR_B32, .fast = fast_xor_b32, .shl = fast_shl_xor_b32, .shr = fast_shr_xor_b32 },
-	{ VGPU_OP_ADD_B32, .fast = fast_add_b32, .shl = fast_shl_add_b32, .shr = fast_shr_add_b32 },
-};
-
-vgpu_handler *VGPU_SIMD(vgpu_specialise_arithmetic)(const struct vgpu_op *op)
-{
-	if (op->opcode == VGPU_OP_SUB_F32 && op->mod == VGPU_FLOAT_SAT)
-		return fast_saturated_sub;
-	if (VGPU_HAS_FMA && op->opcode == VGPU_OP_FMA_F32 && op->mod &&
-	    op->mod == VGPU_FLOAT_ROUND(op->mod))
-		return fast_rounded_fma;
-	if (op->mod)
-		return NULL;
-	if (op->absorbs == VGPU_ABSORBS_NEG_FACTOR)
-		return op->hides_nans ? loose_fnma : fast_fnma;
-	if (op->absorbs == VGPU_ABSORBS_NEG_ADDEND)
-		return op->hides_nans ? loose_fms : fast_fms;
-	for (const struct variants *of = variants; of < variants + ARRAY_SIZE(variants); of++) {
-		if (of->opcode != op->opcode)
-			continue;
-		if (op->absorbs)
-			return op->absorbs == VGPU_ABSORBS_SHL ? of->shl : of->shr;
-		return op->hides_nans && of->loose ? of->loose : of->fast;
-	}
-	return NULL;
-}
+/* Whichever factor is negated, the product is the same. */
+PAIR(fnma, neg_f32, fma_f32, fused(negated(a), b, c), .count = 3, .fixes_nans = true)
+PAIR(fms, neg_f32, fma_f32, fused(a, b, negated(c)), .count = 3, .fixes_nans = true)
+PAIR(fnma_any_nan, neg_f32, fma_f32, fused(negated(a), b, c), .count = 3)
+PAIR(fms_any_nan, neg_f32, fma_f32, fused(a, b, negated(c)), .count = 3)
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Words at compact addresses, for a whole gang whose window the TLB knows. */
 #include "../memory/tlb.h"
-#include "specialised.h"
+#include "fused.h"
 
 #if VGPU_SPECIALISES
 
@@ -34,26 +34,35 @@ static __always_inline struct vgpu_translation confine_rows(const struct vgpu_ga
 					  (u64)address->stride << range.shift & hit };
 }
 
+/* These handlers have no fences, and move whole rows. */
+static __always_inline bool is_eligible(const struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	return gang->rows == U32_MAX && ((VGPU_ORDERS_ACCESSES && VGPU_MOVES_WHOLE_LANES) ||
+					 VGPU_MEM_ORDER(op->mod) == VGPU_ORDER_WEAK);
+}
+
 static __always_inline bool has_rows(const struct vgpu_value *value)
 {
 	return value->form.shape & (VGPU_ROWWISE | VGPU_STRIDED);
 }
 
-/* Returns no host, having done nothing that matters, if the ordinary handler is needed. */
+/* Returns no host, having done nothing that matters, if the general handler is needed. */
 static __always_inline struct vgpu_translation translate_rows(const struct vgpu_gang *gang,
 							      const struct vgpu_op *op, int operand,
 							      enum vgpu_addressing by)
 {
-	const struct vgpu_value *address =
-		vgpu_operand(gang, op, by == VGPU_BY_INDEX ? VGPU_OPERAND_INDEX : operand);
+	const struct vgpu_value *address = by == VGPU_BY_INDEX ?
+						   vgpu_input(gang, op, VGPU_INPUT_INDEX) :
+						   vgpu_operand(gang, op, operand);
 	unsigned long hit;
 
-	if (gang->rows != U32_MAX || !has_rows(address))
+	if (!is_eligible(gang, op) || !has_rows(address))
 		return (struct vgpu_translation){};
-	if (by == VGPU_BY_INDEX &&
-	    (gang->cursor || vgpu_operand(gang, op, VGPU_OPERAND_BASE)->form.shape))
+	if (by == VGPU_BY_INDEX && vgpu_input(gang, op, VGPU_INPUT_BASE)->form.shape)
 		return (struct vgpu_translation){};
-	hit = vgpu_tlb_hit(gang, op, by, vgpu_base_of(gang, op, by), address->stride);
+	hit = vgpu_tlb_hit(gang, op, by,
+			   by == VGPU_BY_INDEX ? vgpu_index_base(gang, op) : vgpu_base_of(gang, by),
+			   address->stride);
 	if (!hit)
 		return (struct vgpu_translation){};
 	return confine_rows(gang, vgpu_tlb_entry(gang->sm, op), address, by, hit, 0);
@@ -63,14 +72,15 @@ static __always_inline struct vgpu_translation translate_rows(const struct vgpu_
 static __always_inline struct vgpu_translation translate_displaced(const struct vgpu_gang *gang,
 								   const struct vgpu_op *op)
 {
-	const struct vgpu_value *base = vgpu_operand(gang, op, VGPU_OPERAND_BASE);
-	u32 index = *(const u32 *)vgpu_operand(gang, op, VGPU_OPERAND_INDEX)->rows;
+	const struct vgpu_value *base = vgpu_input(gang, op, VGPU_INPUT_BASE);
+	u32 index = *(const u32 *)vgpu_input(gang, op, VGPU_INPUT_INDEX)->rows;
 	unsigned long hit = vgpu_tlb_hit(gang, op, VGPU_BY_ADDRESS, 0, base->stride);
 
 	if (!hit)
 		return (struct vgpu_translation){};
 	return confine_rows(gang, vgpu_tlb_entry(gang->sm, op), base, VGPU_BY_ADDRESS, hit,
-			    (op->index_is_signed ? (u64)(s32)index : index) << op->index_shift);
+			    (vgpu_fused(op)->index_is_signed ? (u64)(s32)index : index)
+				    << vgpu_fused(op)->index_shift);
 }
 
 static __always_inline bool has_negative_row(const struct vgpu_value *value)
@@ -90,28 +100,29 @@ static __always_inline bool has_negative_row(const struct vgpu_value *value)
 static __always_inline struct vgpu_translation translate_moved(const struct vgpu_gang *gang,
 							       const struct vgpu_op *op)
 {
-	const struct vgpu_value *index = vgpu_operand(gang, op, VGPU_OPERAND_INDEX);
+	const struct vgpu_value *index = vgpu_input(gang, op, VGPU_INPUT_INDEX);
 	const struct vgpu_tlb_entry *entry = vgpu_tlb_entry(gang->sm, op);
 	unsigned long hit = vgpu_tlb_hit(gang, op, VGPU_BY_INDEX, entry->base, index->stride);
-	s64 bytes = vgpu_base_of(gang, op, VGPU_BY_INDEX) - entry->base;
-	s64 elements = bytes >> op->index_shift;
+	s64 bytes = vgpu_index_base(gang, op) - entry->base;
+	s64 elements = bytes >> vgpu_fused(op)->index_shift;
 
-	if (!hit || bytes & (BIT(op->index_shift) - 1) || entry->range.last >= MAX_MOVE ||
+	if (!hit || bytes & (BIT(vgpu_fused(op)->index_shift) - 1) ||
+	    entry->range.last >= MAX_MOVE ||
 	    (u64)entry->range.bias + elements + MAX_MOVE >= 2 * MAX_MOVE)
 		return (struct vgpu_translation){};
-	if (!op->index_is_signed && (index->stride < 0 || has_negative_row(index)))
+	if (!vgpu_fused(op)->index_is_signed && (index->stride < 0 || has_negative_row(index)))
 		return (struct vgpu_translation){};
 	return confine_rows(gang, entry, index, VGPU_BY_INDEX, hit, elements);
 }
 
-/* nvcc steps pointers through a loop, and leaves the index alone. */
-static __always_inline struct vgpu_translation translate_stepped(const struct vgpu_gang *gang,
-								 const struct vgpu_op *op)
+/* nvcc advances pointers through a loop, and leaves the index alone. */
+static __always_inline struct vgpu_translation translate_advanced(const struct vgpu_gang *gang,
+								  const struct vgpu_op *op)
 {
-	const struct vgpu_value *index = vgpu_operand(gang, op, VGPU_OPERAND_INDEX);
-	const struct vgpu_value *base = vgpu_operand(gang, op, VGPU_OPERAND_BASE);
+	const struct vgpu_value *index = vgpu_input(gang, op, VGPU_INPUT_INDEX);
+	const struct vgpu_value *base = vgpu_input(gang, op, VGPU_INPUT_BASE);
 
-	if (gang->rows != U32_MAX || gang->cursor)
+	if (!is_eligible(gang, op))
 		return (struct vgpu_translation){};
 	if (index->form.shape == VGPU_UNIFORM && has_rows(base))
 		return translate_displaced(gang, op);
@@ -187,46 +198,55 @@ static __always_inline void store(struct vgpu_gang *gang, const struct vgpu_op *
 		otherwise(gang, op);
 }
 
-#define FAST(name, translate_load, translate_store, other_load, other_store)                \
-	static noinline void load_##name(struct vgpu_gang *gang, const struct vgpu_op *op)  \
-	{                                                                                   \
-		load(gang, op, translate_load, other_load);                                 \
-	}                                                                                   \
-	static noinline void store_##name(struct vgpu_gang *gang, const struct vgpu_op *op) \
-	{                                                                                   \
-		if (stores_whole_register(gang, op))                                        \
-			store(gang, op, translate_store, other_store);                      \
-		else                                                                        \
-			VGPU_SIMD(vgpu_op_st_b32)(gang, op);                                \
-	}
-
-#define FAST_BY(name, by, ...) \
-	FAST(name, translate_rows(gang, op, 1, by), translate_rows(gang, op, 0, by), __VA_ARGS__)
-#define ORDINARY VGPU_SIMD(vgpu_op_ld_b32), VGPU_SIMD(vgpu_op_st_b32)
-
-FAST(stepped, translate_stepped(gang, op), translate_stepped(gang, op), VGPU_SIMD(vgpu_op_ld_b32),
-     VGPU_SIMD(vgpu_op_st_b32))
-FAST_BY(by_index, VGPU_BY_INDEX, load_stepped, store_stepped)
-FAST_BY(by_offset, VGPU_BY_OFFSET, ORDINARY)
-FAST_BY(by_address, VGPU_BY_ADDRESS, ORDINARY)
-
-vgpu_handler *VGPU_SIMD(vgpu_specialise_memory)(const struct vgpu_op *op)
+static noinline void load_advanced(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
-	bool stores = op->opcode == VGPU_OP_ST_B32;
+	load(gang, op, translate_advanced(gang, op), VGPU_SIMD(vgpu_fused_indexed_ld_b32));
+}
 
-	if (!stores && op->opcode != VGPU_OP_LD_B32)
-		return NULL;
-	/* These handlers have no fences, and move whole rows. */
-	if (!(VGPU_ORDERS_ACCESSES && VGPU_MOVES_WHOLE_LANES) &&
-	    VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)
-		return NULL;
-	if (op->indexed)
-		return stores ? store_by_index : load_by_index;
-	if (VGPU_MEM_SPACE(op->mod) == VGPU_SPACE_SHARED)
-		return stores ? store_by_offset : load_by_offset;
-	if (VGPU_MEM_SPACE(op->mod) <= VGPU_SPACE_CONST)
-		return stores ? store_by_address : load_by_address;
-	return NULL;
+static noinline void store_advanced(struct vgpu_gang *gang, const struct vgpu_op *op)
+{
+	store(gang, op, translate_advanced(gang, op), VGPU_SIMD(vgpu_fused_indexed_st_b32));
+}
+
+VGPU_FUSED_HANDLER(ld_word_by_index)
+{
+	load(gang, op, translate_rows(gang, op, 1, VGPU_BY_INDEX), load_advanced);
+}
+
+VGPU_FUSED_HANDLER(ld_word_by_offset)
+{
+	load(gang, op, translate_rows(gang, op, 1, VGPU_BY_OFFSET), VGPU_SIMD(vgpu_op_ld_b32));
+}
+
+VGPU_FUSED_HANDLER(ld_word_by_address)
+{
+	load(gang, op, translate_rows(gang, op, 1, VGPU_BY_ADDRESS), VGPU_SIMD(vgpu_op_ld_b32));
+}
+
+VGPU_FUSED_HANDLER(st_word_by_index)
+{
+	if (stores_whole_register(gang, op))
+		store(gang, op, translate_rows(gang, op, 0, VGPU_BY_INDEX), store_advanced);
+	else
+		VGPU_SIMD(vgpu_fused_indexed_st_b32)(gang, op);
+}
+
+VGPU_FUSED_HANDLER(st_word_by_offset)
+{
+	if (stores_whole_register(gang, op))
+		store(gang, op, translate_rows(gang, op, 0, VGPU_BY_OFFSET),
+		      VGPU_SIMD(vgpu_op_st_b32));
+	else
+		VGPU_SIMD(vgpu_op_st_b32)(gang, op);
+}
+
+VGPU_FUSED_HANDLER(st_word_by_address)
+{
+	if (stores_whole_register(gang, op))
+		store(gang, op, translate_rows(gang, op, 0, VGPU_BY_ADDRESS),
+		      VGPU_SIMD(vgpu_op_st_b32));
+	else
+		VGPU_SIMD(vgpu_op_st_b32)(gang, op);
 }
 
 #endif

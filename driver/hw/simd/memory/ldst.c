@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Loads and stores, each by the fastest way that the shape of its address allows. */
-#include "tlb.h"
-#include "ldst.h"
+#include "access.h"
 
 /* The registers that a load writes or a store reads. */
 struct registers {
@@ -269,111 +268,66 @@ static __always_inline void ldst_lanes(struct vgpu_gang *gang, const struct vgpu
 	}
 }
 
-/* Runs the madw that an indexed instruction has absorbed. */
-static noinline void form_address(struct vgpu_gang *gang, const struct vgpu_op *op)
-{
-	const struct vgpu_op *madw = vgpu_absorbed(gang, op);
-
-	if (op->index_is_signed)
-		VGPU_SIMD(vgpu_op_madw_s32)(gang, madw);
-	else
-		VGPU_SIMD(vgpu_op_madw_u32)(gang, madw);
-}
-
-/* The ways that need many registers of the processor, kept out of the common one. */
-typedef void irregular_fn(struct vgpu_gang *gang, const struct vgpu_request *request, u8 *host);
-
-static __always_inline void ldst_irregular(struct vgpu_gang *gang,
-					   const struct vgpu_request *request, u8 *host,
-					   struct vgpu_ldst what)
-{
-	if (host)
-		gather_or_scatter(gang, request->op, what, host);
-	else
-		ldst_lanes(gang, request, what);
-}
-
-/* Where another processor is entitled to see whole elements, the lanes may have to go one by one. */
-static __always_inline bool would_tear(const struct vgpu_op *op, struct vgpu_ldst what)
-{
-	return !VGPU_MOVES_WHOLE_LANES && (what.size == sizeof(u16) || what.size == sizeof(u32)) &&
-	       VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK &&
-	       VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_SHARED;
-}
+/* The general way needs many registers of the processor, so it is kept out of the common one. */
+typedef void general_fn(struct vgpu_gang *gang, const struct vgpu_request *request);
 
 static __always_inline void load_or_store(struct vgpu_gang *gang, const struct vgpu_op *op,
-					  struct vgpu_ldst what, irregular_fn *irregular)
+					  struct vgpu_ldst what, const struct vgpu_movers movers,
+					  general_fn *general)
 {
-	struct vgpu_request request = {
-		.op = op,
-		.access = what.store ? VGPU_ACCESS_WRITE : VGPU_ACCESS_READ,
-		.size = what.count * what.size,
-	};
+	const struct vgpu_request request =
+		vgpu_ldst_request(op, what, vgpu_operand(gang, op, what.store ? 0 : what.count));
 	struct vgpu_translation at = {};
 
-	/* In single steps the madw has had its own. */
-	if (op->indexed && !gang->cursor) {
-		request.address = vgpu_operand(gang, op, VGPU_OPERAND_INDEX);
-		if (request.address->form.shape != VGPU_UNIFORM && !would_tear(op, what) &&
-		    vgpu_operand(gang, op, VGPU_OPERAND_BASE)->form.shape == VGPU_UNIFORM)
-			at = vgpu_translate_gang(gang, &request, VGPU_BY_INDEX);
-		if (!at.host)
-			form_address(gang, op);
-	}
-	if (!at.host) {
-		request.address = vgpu_operand(gang, op, what.store ? 0 : what.count);
-		if (request.address->form.shape == VGPU_UNIFORM &&
-		    ldst_uniform(gang, &request, what))
-			return;
-		if (VGPU_MEM_SPACE(op->mod) == VGPU_SPACE_SHARED)
-			at = vgpu_translate_gang(gang, &request, VGPU_BY_OFFSET);
-		else if (request.address->size == sizeof(u64) && !would_tear(op, what))
-			at = vgpu_translate_gang(gang, &request, VGPU_BY_ADDRESS);
-	}
+	if (request.address->form.shape == VGPU_UNIFORM && ldst_uniform(gang, &request, what))
+		return;
+	if (VGPU_MEM_SPACE(op->mod) == VGPU_SPACE_SHARED)
+		at = vgpu_translate_gang(gang, &request, VGPU_BY_OFFSET);
+	else if (request.address->size == sizeof(u64) && !vgpu_would_tear(op, what))
+		at = vgpu_translate_gang(gang, &request, VGPU_BY_ADDRESS);
 
-	if (!at.host || request.address->form.shape == VGPU_VARYING)
-		irregular(gang, &request, at.host);
-	else if (!what.store && !at.stride)
+	if (at.host)
+		vgpu_move(gang, &request, at, movers);
+	else
+		general(gang, &request);
+}
+
+static __always_inline void move_rows(struct vgpu_gang *gang, const struct vgpu_op *op,
+				      struct vgpu_ldst what, struct vgpu_translation at)
+{
+	if (!what.store && !at.stride)
 		load_rows(gang, op, what, at.host);
 	else
 		ldst_rows(gang, op, what, at.host, at.stride);
 }
 
-#define LOAD false
-#define STORE true
-
-/* The arguments after the name are those of struct vgpu_ldst. */
-#define LDST(name, stores, ...)                                                                 \
-	static noinline void name(struct vgpu_gang *gang, const struct vgpu_request *request,   \
-				  u8 *host)                                                     \
-	{                                                                                       \
-		ldst_irregular(gang, request, host, (struct vgpu_ldst){ stores, __VA_ARGS__ }); \
-	}                                                                                       \
-	VGPU_HANDLER(name)                                                                      \
-	{                                                                                       \
-		if (stores && VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)                       \
-			__atomic_thread_fence(__ATOMIC_RELEASE);                                \
-		load_or_store(gang, op, (struct vgpu_ldst){ stores, __VA_ARGS__ }, name);       \
-		if (!stores && VGPU_MEM_ORDER(op->mod) != VGPU_ORDER_WEAK)                      \
-			__atomic_thread_fence(__ATOMIC_ACQUIRE);                                \
+#define LDST(name, ...)                                                           \
+	static const struct vgpu_ldst name = { __VA_ARGS__ };                     \
+	noinline void VGPU_SIMD(vgpu_##name##_rows)(struct vgpu_gang * gang,      \
+						    const struct vgpu_op *op,     \
+						    struct vgpu_translation at)   \
+	{                                                                         \
+		move_rows(gang, op, name, at);                                    \
+	}                                                                         \
+	noinline void VGPU_SIMD(vgpu_##name##_lanes)(struct vgpu_gang * gang,     \
+						     const struct vgpu_op *op,    \
+						     struct vgpu_translation at)  \
+	{                                                                         \
+		gather_or_scatter(gang, op, name, at.host);                       \
+	}                                                                         \
+	static noinline void name##_general(struct vgpu_gang *gang,               \
+					    const struct vgpu_request *request)   \
+	{                                                                         \
+		ldst_lanes(gang, request, name);                                  \
+	}                                                                         \
+	VGPU_HANDLER(name)                                                        \
+	{                                                                         \
+		vgpu_order_before(op, name);                                      \
+		load_or_store(gang, op, name, VGPU_MOVERS(name), name##_general); \
+		vgpu_order_after(op, name);                                       \
 	}
 
-LDST(ld_u8, LOAD, 1, 1, false)
-LDST(ld_s8, LOAD, 1, 1, true)
-LDST(ld_u16, LOAD, 1, 2, false)
-LDST(ld_s16, LOAD, 1, 2, true)
-LDST(ld_b32, LOAD, 1, 4, false)
-LDST(ld_b32x2, LOAD, 2, 4, false)
-LDST(ld_b32x4, LOAD, 4, 4, false)
-LDST(ld_b64, LOAD, 1, 8, false)
-LDST(ld_b64x2, LOAD, 2, 8, false)
-LDST(st_b8, STORE, 1, 1, false)
-LDST(st_b16, STORE, 1, 2, false)
-LDST(st_b32, STORE, 1, 4, false)
-LDST(st_b32x2, STORE, 2, 4, false)
-LDST(st_b32x4, STORE, 4, 4, false)
-LDST(st_b64, STORE, 1, 8, false)
-LDST(st_b64x2, STORE, 2, 8, false)
+VGPU_LOADS_AND_STORES(LDST)
 
 /* One thread runs a whole block, so within a block there is nothing to order. */
 VGPU_HANDLER(fence)

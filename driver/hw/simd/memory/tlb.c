@@ -57,22 +57,8 @@ void VGPU_SIMD(vgpu_add_block_offsets)(const struct vgpu_gang *gang,
 				gang->shared_offset[warp * VGPU_WARP_ROWS];
 }
 
-/* A range that allows @count addresses, the first of them at @start in the window. */
-struct span {
-	struct vgpu_window window;
-	struct vgpu_range range;
-	u64 start;
-	u64 count;
-};
-
-/* The lane whose address chooses the window. */
-static u64 leading_lane(const struct vgpu_gang *gang, const struct vgpu_value *value)
-{
-	return vgpu_value_lane(value, vgpu_mask_first(&gang->active));
-}
-
 static bool span_addresses(const struct vgpu_gang *gang, const struct vgpu_request *request,
-			   struct span *span)
+			   struct vgpu_span *span)
 {
 	u64 address = vgpu_lane_address(request->address, request->op,
 					vgpu_mask_first(&gang->active));
@@ -86,36 +72,11 @@ static bool span_addresses(const struct vgpu_gang *gang, const struct vgpu_reque
 	return true;
 }
 
-/* The window is turned into a range of indices, so that no lane needs a 64-bit address. */
-static bool span_indices(const struct vgpu_gang *gang, const struct vgpu_request *request,
-			 struct span *span)
-{
-	const struct vgpu_op *op = request->op;
-	const s64 least = op->index_is_signed ? S32_MIN : 0;
-	const u32 shift = op->index_shift;
-	u64 origin = vgpu_base_of(gang, op, VGPU_BY_INDEX) + (s32)op->imm;
-	u64 index = least + (u32)(leading_lane(gang, request->address) - least);
-	s64 low, high;
-
-	if (origin & (request->size - 1) ||
-	    !vgpu_find_window(gang, request, origin + (index << shift), &span->window))
-		return false;
-	origin -= span->window.base;
-	low = max_t(s64, -(u64)((s64)origin >> shift), least);
-	high = min_t(s64, (s64)((u64)span->window.size - request->size - origin) >> shift,
-		     least + U32_MAX);
-	span->range = (struct vgpu_range){ .bias = -(u64)low, .shift = shift };
-	span->start = origin + ((u64)low << shift);
-	span->count = (u64)high - low + 1;
-	span->count &= array_index_mask_nospec(span->count - 1, (u64)span->window.size) &
-		       array_index_mask_nospec(span->start, span->window.size);
-	return true;
-}
-
 /* What is checked of a row is its lowest address, against a range that is shorter by its length. */
-struct vgpu_translation VGPU_SIMD(vgpu_tlb_miss)(const struct vgpu_gang *gang,
+struct vgpu_translation VGPU_SIMD(vgpu_tlb_fill)(const struct vgpu_gang *gang,
 						 const struct vgpu_request *request,
-						 enum vgpu_addressing by)
+						 enum vgpu_addressing by, u64 base,
+						 struct vgpu_span *span)
 {
 	const struct vgpu_value *address = request->address;
 	const s64 stride = vgpu_stride_of(address);
@@ -123,38 +84,48 @@ struct vgpu_translation VGPU_SIMD(vgpu_tlb_miss)(const struct vgpu_gang *gang,
 	const u64 below = length & (u64)(stride >> 63);
 	struct vgpu_tlb_entry *entry = vgpu_tlb_entry(gang->sm, request->op);
 	unsigned long fits;
-	struct span span;
 	u8 *host;
 
-	if (!(by == VGPU_BY_INDEX ? span_indices(gang, request, &span) :
-				    span_addresses(gang, request, &span)) ||
-	    span.window.space == VGPU_SPACE_LOCAL || stride & span.range.low_bits)
+	if (span->window.space == VGPU_SPACE_LOCAL || stride & span->range.low_bits)
 		return (struct vgpu_translation){};
 	fits = array_index_mask_nospec((u64)stride + MAX_STRIDE, 2 * MAX_STRIDE) &
-	       array_index_mask_nospec(length, span.count);
-	span.range.bias -= below;
-	span.range.last = (span.count - 1 - length) & fits;
-	host = (u8 *)((unsigned long)(span.window.host +
-				      ((span.start + (below << span.range.shift)) & fits)) &
+	       array_index_mask_nospec(length, span->count);
+	span->range.bias -= below;
+	span->range.last = (span->count - 1 - length) & fits;
+	host = (u8 *)((unsigned long)(span->window.host +
+				      ((span->start + (below << span->range.shift)) & fits)) &
 		      fits);
 	if (!fits ||
 	    !(by == VGPU_BY_ADDRESS ? VGPU_SIMD(vgpu_confine_gang64) :
-				      VGPU_SIMD(vgpu_confine_gang32))(gang, address, &span.range))
+				      VGPU_SIMD(vgpu_confine_gang32))(gang, address, &span->range))
 		return (struct vgpu_translation){};
-	if (span.window.space == VGPU_SPACE_SHARED && gang->sm->layout.group_blocks > 1) {
+	if (span->window.space == VGPU_SPACE_SHARED && gang->sm->layout.group_blocks > 1) {
 		VGPU_SIMD(vgpu_add_block_offsets)(gang, address);
-		host = (u8 *)((unsigned long)host & vgpu_window_mask(&span.window, gang->shared));
+		host = (u8 *)((unsigned long)host & vgpu_window_mask(&span->window, gang->shared));
 	}
 
 	/* Generic addresses of shared memory would need the blocks' offsets added on a hit. */
-	if (span.window.space != VGPU_SPACE_SHARED || by == VGPU_BY_OFFSET) {
-		*entry = (struct vgpu_tlb_entry){ entry->mapping,
-						  vgpu_tlb_owner(request->op, by),
-						  vgpu_base_of(gang, request->op, by),
-						  stride,
-						  span.range,
-						  host };
+	if (span->window.space != VGPU_SPACE_SHARED || by == VGPU_BY_OFFSET) {
+		*entry = (struct vgpu_tlb_entry){
+			.mapping = entry->mapping,
+			.owner = vgpu_tlb_owner(request->op, by),
+			.base = base,
+			.stride = stride,
+			.range = span->range,
+			.host = host,
+		};
 		vgpu_tlb_use(gang->sm, request->op);
 	}
-	return (struct vgpu_translation){ host, (u64)stride << span.range.shift & fits };
+	return (struct vgpu_translation){ host, (u64)stride << span->range.shift & fits };
+}
+
+struct vgpu_translation VGPU_SIMD(vgpu_tlb_miss)(const struct vgpu_gang *gang,
+						 const struct vgpu_request *request,
+						 enum vgpu_addressing by)
+{
+	struct vgpu_span span;
+
+	if (!span_addresses(gang, request, &span))
+		return (struct vgpu_translation){};
+	return VGPU_SIMD(vgpu_tlb_fill)(gang, request, by, vgpu_base_of(gang, by), &span);
 }

@@ -14,7 +14,7 @@
 enum vgpu_addressing {
 	VGPU_BY_OFFSET, /* into shared memory */
 	VGPU_BY_ADDRESS, /* of 64 bits */
-	VGPU_BY_INDEX, /* of an indexed instruction whose base is uniform */
+	VGPU_BY_INDEX, /* an index from a uniform base; see fused/indexed.c */
 };
 
 struct vgpu_translation {
@@ -23,7 +23,21 @@ struct vgpu_translation {
 	long stride;
 };
 
-/* Finds the window afresh, and tells the TLB. */
+/* A range that allows @count addresses, the first of them at @start in the window. */
+struct vgpu_span {
+	struct vgpu_window window;
+	struct vgpu_range range;
+	u64 start;
+	u64 count;
+};
+
+/* Translates the addresses if @span has them all, and then tells the TLB. */
+struct vgpu_translation VGPU_SIMD(vgpu_tlb_fill)(const struct vgpu_gang *gang,
+						 const struct vgpu_request *request,
+						 enum vgpu_addressing by, u64 base,
+						 struct vgpu_span *span);
+
+/* For an offset or an address. Finds the window afresh, and tells the TLB. */
 struct vgpu_translation VGPU_SIMD(vgpu_tlb_miss)(const struct vgpu_gang *gang,
 						 const struct vgpu_request *request,
 						 enum vgpu_addressing by);
@@ -53,14 +67,10 @@ static __always_inline u64 vgpu_tlb_owner(const struct vgpu_op *op, enum vgpu_ad
 	return (u64)op->site << 2 | by;
 }
 
-/* What an address counts from, where that can differ from one time to the next. */
-static __always_inline u64 vgpu_base_of(const struct vgpu_gang *gang, const struct vgpu_op *op,
-					enum vgpu_addressing by)
+/* What an offset or an address counts from, where that can differ from one time to the next. */
+static __always_inline u64 vgpu_base_of(const struct vgpu_gang *gang, enum vgpu_addressing by)
 {
-	if (by == VGPU_BY_OFFSET)
-		return (unsigned long)gang->shared;
-	return by == VGPU_BY_INDEX ? *(const u64 *)vgpu_operand(gang, op, VGPU_OPERAND_BASE)->rows :
-				     0;
+	return by == VGPU_BY_OFFSET ? (unsigned long)gang->shared : 0;
 }
 
 static __always_inline s64 vgpu_stride_of(const struct vgpu_value *value)
@@ -84,37 +94,48 @@ static __always_inline unsigned long vgpu_tlb_hit(const struct vgpu_gang *gang,
 void VGPU_SIMD(vgpu_add_block_offsets)(const struct vgpu_gang *gang,
 				       const struct vgpu_value *address);
 
-static __always_inline struct vgpu_translation vgpu_translate_gang(
-	const struct vgpu_gang *gang, const struct vgpu_request *request, enum vgpu_addressing by)
+/* Returns false unless the instruction's entry of the TLB has all the addresses. */
+static __always_inline bool vgpu_tlb_lookup(const struct vgpu_gang *gang,
+					    const struct vgpu_request *request,
+					    enum vgpu_addressing by, u64 base,
+					    struct vgpu_translation *at)
 {
 	const struct vgpu_tlb_entry *entry = vgpu_tlb_entry(gang->sm, request->op);
 	const struct vgpu_value *address = request->address;
 	const u32 bits = by == VGPU_BY_ADDRESS ? 64 : 32;
 	const s64 stride = vgpu_stride_of(address);
 	struct vgpu_range range = entry->range;
-	unsigned long hit = vgpu_tlb_hit(gang, request->op, by, vgpu_base_of(gang, request->op, by),
-					 stride);
+	unsigned long hit = vgpu_tlb_hit(gang, request->op, by, base, stride);
 	vu32 stray = {};
 
 	if (unlikely(!hit))
-		goto miss;
+		return false;
 	if (by != VGPU_BY_INDEX)
 		range.shift = 0;
 	if (address->form.shape != VGPU_VARYING && gang->rows == U32_MAX) {
 		vgpu_confine_warp(address->rows, bits, range, U32_MAX, (vu32 *)gang->sm->scratch,
 				  &stray);
 		if (unlikely(vgpu_any_set(stray)))
-			goto miss;
+			return false;
 	} else if (!(bits == 64 ? VGPU_SIMD(vgpu_confine_gang64) :
 				  VGPU_SIMD(vgpu_confine_gang32))(gang, address, &entry->range)) {
-		goto miss;
+		return false;
 	}
 	if (by == VGPU_BY_OFFSET && gang->sm->layout.group_blocks > 1)
 		VGPU_SIMD(vgpu_add_block_offsets)(gang, address);
-	return (struct vgpu_translation){ (u8 *)((unsigned long)entry->host & hit),
-					  (u64)stride << range.shift & hit };
+	*at = (struct vgpu_translation){ (u8 *)((unsigned long)entry->host & hit),
+					 (u64)stride << range.shift & hit };
+	return true;
+}
 
-miss:
+/* For an offset or an address. */
+static __always_inline struct vgpu_translation vgpu_translate_gang(
+	const struct vgpu_gang *gang, const struct vgpu_request *request, enum vgpu_addressing by)
+{
+	struct vgpu_translation at;
+
+	if (likely(vgpu_tlb_lookup(gang, request, by, vgpu_base_of(gang, by), &at)))
+		return at;
 	return VGPU_SIMD(vgpu_tlb_miss)(gang, request, by);
 }
 

@@ -189,7 +189,7 @@ static __always_inline struct vgpu_cost recall(const struct access *access, u32 
 	u32 origin = ((const u32 *)from)[first * (access->address->size / sizeof(u32))];
 	u32 kind = access->size | access->is_shared << 5 | access->is_load << 6 |
 		   (access->address->form.shape == VGPU_VARYING) << 7 | warps << 8;
-	struct vgpu_pattern *known;
+	struct vgpu_known_cost *known;
 	union words words;
 	vu32 differ = {};
 	u64 hash;
@@ -199,7 +199,7 @@ static __always_inline struct vgpu_cost recall(const struct access *access, u32 
 		35937ull * words.word[VGPU_WARP_SIZE - 1] + ((u64)(kind + 257 * stride) << 16)) ^
 	       (active->word[0] + 3 * active->word[1] + 5 * active->word[2] + 7 * active->word[3]);
 	known = &access->gang->sm
-			 ->patterns[hash * 0x9e3779b97f4a7c15ull >> (64 - VGPU_PATTERN_BITS)];
+			 ->known_costs[hash * 0x9e3779b97f4a7c15ull >> (64 - VGPU_KNOWN_COST_BITS)];
 
 	VGPU_UNROLL
 	for (u32 i = 0; i < NR_VECTORS; i++)
@@ -314,7 +314,7 @@ void VGPU_SIMD(vgpu_count_access)(struct vgpu_gang *gang, const struct vgpu_op *
 				  struct vgpu_counters *counters)
 {
 	struct access access = access_of(gang, op);
-	u32 pc = vgpu_op_pc(gang->program, op);
+	u32 pc = op->pc;
 
 	access.warps = warps_in(&access, op, VGPU_SPACE_GLOBAL);
 	if (access.warps)

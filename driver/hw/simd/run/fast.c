@@ -1,26 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The fast loop, which goes a run at a time and has no hooks. */
+/* The fast loop, which goes through the fused operations a run at a time, and has no hooks. */
 #include "loop.h"
 
-static noinline void execute_keeping(struct vgpu_gang *gang, const struct vgpu_op *op)
+static noinline void execute_keeping(struct vgpu_gang *gang, const struct vgpu_fused_op *fused)
 {
-	vgpu_execute_keeping(gang, op);
+	gang->redirected = *fused;
+	vgpu_execute_keeping(gang, &fused->op);
 }
 
-static __always_inline void execute(struct vgpu_gang *gang, const struct vgpu_op *op,
-				    const struct vgpu_op *end)
+static __always_inline void execute(struct vgpu_gang *gang, const struct vgpu_run *run)
 {
-	gang->stop = end;
+	const struct vgpu_fused_op *fused = run->fused;
+
+	gang->stop = (unsigned long)run->fused_end;
 	if (!gang->diverged) {
-		for (; op < gang->stop; op += op->advance)
-			op->handler(gang, op);
+		for (; (unsigned long)fused < gang->stop; fused++)
+			fused->op.handler(gang, &fused->op);
 		return;
 	}
-	for (; op < gang->stop; op += op->advance) {
-		if (vgpu_must_keep(gang, op))
-			execute_keeping(gang, op);
+	for (; (unsigned long)fused < gang->stop; fused++) {
+		if (vgpu_must_keep(gang, &fused->op))
+			execute_keeping(gang, fused);
 		else
-			op->handler(gang, op);
+			fused->op.handler(gang, &fused->op);
 	}
 }
 
@@ -38,7 +40,7 @@ void VGPU_SIMD(vgpu_run_fast)(struct vgpu_gang *gang, int *budget)
 			going = vgpu_switch_path(gang);
 			continue;
 		}
-		execute(gang, run->first + run->skips, run->end);
+		execute(gang, run);
 		left -= gang->extra_cost;
 		gang->extra_cost = 0;
 		going = vgpu_leave_run(gang, run);

@@ -18,16 +18,15 @@ static __always_inline bool vgpu_has_logs(const struct vgpu_gang *gang)
 
 /*
  * Handlers write whole registers. Under divergence, a register that parked lanes may still need is
- * therefore swapped for a spare, whose active lanes are merged in afterwards.
+ * therefore swapped for a spare, whose active lanes are merged in afterwards. The caller has
+ * copied @op to the gang's @redirected.
  */
 static __always_inline void vgpu_execute_keeping(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	struct vgpu_value *spares = vgpu_fixed_value(gang, VGPU_VALUE_SPARE);
 	union vgpu_mask *spare_mask = vgpu_fixed_predicate(gang, VGPU_PREDICATE_SPARE);
-	struct vgpu_op *redirected = &gang->redirected;
+	struct vgpu_op *redirected = &gang->redirected.op;
 
-	*redirected = *op;
-	gang->original = op;
 	for_each_bit(n, op->keep) {
 		if (op->predicates & BIT(n)) {
 			redirected->operand[n] = (u8 *)spare_mask - (u8 *)gang->predicates;

@@ -16,6 +16,7 @@ struct tally {
 
 static noinline void execute_keeping(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
+	gang->redirected.op = *op;
 	vgpu_execute_keeping(gang, op);
 }
 
@@ -30,7 +31,7 @@ static __always_inline void execute(struct vgpu_gang *gang, const struct vgpu_op
 static __always_inline struct vgpu_counters *counters_of(const struct vgpu_gang *gang,
 							 const struct vgpu_op *op)
 {
-	return &gang->sm->counters[vgpu_op_pc(gang->program, op)];
+	return &gang->sm->counters[op->pc];
 }
 
 /* For an instruction that does not leave its run. */
@@ -97,7 +98,7 @@ static __always_inline bool count_run(struct vgpu_gang *gang, const struct vgpu_
 	const struct vgpu_op *op = gang->cursor;
 	struct vgpu_counters *counters = counters_of(gang, op);
 
-	for (gang->stop = run->end; op < gang->stop; op++) {
+	for (gang->stop = (unsigned long)run->end; (unsigned long)op < gang->stop; op++) {
 		count(gang, op, counters++, tally);
 		execute(gang, op);
 	}

@@ -277,7 +277,7 @@ static __always_inline struct walk start_walk(struct vgpu_gang *gang,
  * Finds the first @piece of a lane's access of @size bytes, through an address that is @wide.
  * Returns false after a fault.
  */
-static __always_inline bool locate(struct walk *walk, u32 size, bool wide, struct piece *piece)
+static __always_inline bool translate(struct walk *walk, u32 size, bool wide, struct piece *piece)
 {
 	u64 address = get_lane(walk->addresses, piece->lane, wide) + walk->displacement, within;
 	unsigned long fits;
@@ -367,7 +367,7 @@ static __always_inline void load(struct vgpu_gang *gang, const struct vgpu_reque
 	for (u32 n = 0; n < what.count; n++)
 		results[n] = take_destination(gang, request->op, n);
 	for_each_listed(piece, gang) {
-		if (!locate(&walk, what.count * what.size, what.wide_address, &piece))
+		if (!translate(&walk, what.count * what.size, what.wide_address, &piece))
 			return;
 		for (u32 n = 0; n < what.count; n++) {
 			u64 value;
@@ -393,7 +393,7 @@ static __always_inline void store(struct vgpu_gang *gang, const struct vgpu_requ
 	for (u32 n = 0; n < what.count; n++)
 		values[n] = lanes_of(gang, vgpu_operand(gang, request->op, 1 + n));
 	for_each_listed(piece, gang) {
-		if (!locate(&walk, what.count * what.size, what.wide_address, &piece))
+		if (!translate(&walk, what.count * what.size, what.wide_address, &piece))
 			return;
 		for (u32 n = 0; n < what.count; n++, piece.address += what.size)
 			if (!store_piece(&walk, piece,
@@ -425,7 +425,7 @@ static noinline void update(struct vgpu_gang *gang, const struct vgpu_request *r
 	for_each_listed(piece, gang) {
 		u64 old, new, x = get_lane(values, piece.lane, wide) & low_bits(piece.size);
 
-		if (!locate(&walk, piece.size, request->address->size == sizeof(u64), &piece) ||
+		if (!translate(&walk, piece.size, request->address->size == sizeof(u64), &piece) ||
 		    !load_piece(&walk, piece, &old))
 			return;
 		new = compares ? get_lane(swaps, piece.lane, wide) :

@@ -21,7 +21,7 @@ void VGPU_SIMD(vgpu_tm_begin)(struct vgpu_gang *gang, const struct vgpu_op *op)
 		/* Pairs with the release at the end of a commit. */
 		.time = smp_load_acquire(&gang->sm->grid->tm_clock->time),
 		.retry_key = vgpu_key_at(gang->key, op->imm),
-		.pc = vgpu_op_pc(gang->program, op),
+		.pc = op->pc,
 	};
 	struct vgpu_tm *tm = gang->tm;
 	bool nested = vgpu_mask_has(&tm->open, vgpu_mask_first(&gang->active));
