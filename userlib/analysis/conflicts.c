@@ -20,7 +20,7 @@ static const struct row {
 static const char *describe(unsigned int effects)
 {
 	if (effects & VGPU_TOOL_STEPS)
-		return "runs kernels in single steps, which are not counted";
+		return "keeps the engine from counting";
 	if (effects & VGPU_TOOL_SCHEDULES)
 		return "also chooses the order of warps";
 	if (effects & VGPU_TOOL_INSTRUMENTS)
