@@ -29,10 +29,11 @@ static void compile_and_damage(void *arg)
 	for (pass = passes; pass->name; pass++)
 		run_pass(c, c->units.at[1], pass);
 	c->units.at[0]->callees_footprint = c->units.at[1]->footprint;
-	pass = passes;
-	do
+	for (pass = passes; pass->name; pass++) {
 		run_pass(c, c->units.at[0], pass);
-	while (strcmp(pass++->name, trial->after) != 0);
+		if (!strcmp(pass->name, trial->after))
+			break;
+	}
 	run_pass(c, c->units.at[0], &trial->damage);
 }
 

@@ -47,8 +47,11 @@ static void compile_cycle(struct compilation *c, struct unit **units, uint32_t c
 	total = callees;
 	for (uint32_t i = 0; i < count; i++) {
 		units[i]->callees_footprint = callees;
-		/* So that a call with no possible target faults for that reason. */
-		raise_to(&total.call_depth, !units[i]->function);
+		if (!units[i]->function) {
+			/* So that a call with no possible target faults for that reason. */
+			raise_to(&total.call_depth, 1);
+			continue;
+		}
 		if (!units[i]->is_emitted)
 			continue;
 		compile_unit(c, units[i]);
