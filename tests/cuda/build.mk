@@ -39,6 +39,11 @@ $(CUDA_CALLS): $(B)/%: $(B)/obj/%.o $(call objs,tests/cuda/calls/main.c) $(CUDA_
 $(CUDA_TESTS)/vgpu-cc/%: tests/cuda/cases/%.cu $(VGPU_CC_DEPS) | $(VGPU_CC_LIBS)
 	$(call cuda_program,-fmad=false)
 
+CUDA_TEST_PROGRAMS += $(CUDA_TESTS)/vgpu-cc/owned
+
+$(CUDA_TESTS)/vgpu-cc/%: tests/cuda/programs/%.cu $(VGPU_CC_DEPS) | $(VGPU_CC_LIBS)
+	$(call cuda_program)
+
 ifneq ($(findstring release 13,$(shell nvcc --version 2>/dev/null)),)
 CUDA_TEST_PROGRAMS += $(addprefix $(CUDA_TESTS)/nvcc/,$(CUDA_CASES) linked linked-per-thread groups \
 	algorithms nvrtc unfinished $(addprefix first-,lz4 plain static cubin))

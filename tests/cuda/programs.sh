@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# Programs that check themselves, built with NVIDIA's toolkit.
+# Programs that check themselves, most of them built with NVIDIA's toolkit.
 
 . tests/cuda/harness.sh
 
+# passes NAME [COMPILER]
 passes() {
-	capture "$vgpu" run -- "$built/nvcc/$1"
+	capture "$vgpu" run -- "$built/${2-nvcc}/$1"
 	expect_text out ''
 	expect_text err ''
 	expect_status 0
@@ -20,5 +21,6 @@ names_a_missing_call_once_and_leaves() {
 for name in linked linked-per-thread groups algorithms nvrtc; do
 	check_nvcc passes $name
 done
+check passes owned vgpu-cc
 check_nvcc names_a_missing_call_once_and_leaves
 finish

@@ -196,6 +196,19 @@ static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid, int *blo
 	return cudaOccupancyMaxPotentialBlockSizeVariableSMem(grid, block, kernel, fixed, limit);
 }
 
+template <class T> static void __vgpu_delete(void *object)
+{
+	delete static_cast<T *>(object);
+}
+
+/* A user object that owns what `new` gave. */
+template <class T>
+static inline cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, T *owned,
+					       unsigned int count, unsigned int flags)
+{
+	return cudaUserObjectCreate(object, owned, __vgpu_delete<T>, count, flags);
+}
+
 #if __cplusplus >= 201103L
 template <class... Parameters, class... Arguments>
 static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
