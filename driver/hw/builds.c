@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The builds of simd/, and which of them this processor can run. */
-#include "program/decoded.h"
+#include "program.h"
+
+extern const struct vgpu_simd_build vgpu_build_portable;
 
 #ifdef __x86_64__
 extern const struct vgpu_simd_build vgpu_build_avx2;

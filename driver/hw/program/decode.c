@@ -43,10 +43,8 @@ static u32 op_cost(const struct decoder *d, u32 pc)
 	}
 	if (info->flags & VGPU_OPF_EFFECT)
 		return COST_SERIAL;
-	/* The portable build may have to fuse and round in software. */
-	return info->mod_kind == VGPU_MOD_FLOAT && d->program->build == &vgpu_build_portable ?
-		       COST_SLOW :
-		       1;
+	return info->mod_kind == VGPU_MOD_FLOAT && d->program->build->has_soft_floats ? COST_SLOW :
+											1;
 }
 
 static u32 op_spin(const struct vgpu_insn *insn)
@@ -277,6 +275,12 @@ static int decode(struct decoder *d)
 	return vgpu_fuse(d);
 }
 
+/**
+ * vgpu_decode() - Fill in a program from its image
+ * @program: One that has a verified image and a build.
+ *
+ * Return: 0, or -ENOMEM; the caller then frees what is there.
+ */
 int vgpu_decode(struct vgpu_program *program)
 {
 	const struct vgpu_image_header *header = program->image.header;

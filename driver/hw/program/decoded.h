@@ -113,6 +113,11 @@ struct vgpu_run {
 
 #define VGPU_TLB_ENTRIES 64
 
+/**
+ * struct vgpu_code_address - A function that can be called through a pointer
+ * @id: The value of the pointer.
+ * @function: Its index in the image.
+ */
 struct vgpu_code_address {
 	u32 id;
 	u32 function;
@@ -139,43 +144,63 @@ enum vgpu_fixed_predicate {
 	VGPU_NR_FIXED_PREDICATES,
 };
 
-/* One build of the code in simd/. */
+/**
+ * struct vgpu_simd_build - One build of the code in simd/
+ * @run: The fast loop, for a gang with no observer, counters or transactions.
+ * @run_stepped: The stepped loop, for any other.
+ * @fetch: Half a turn of the stepped loop: finds the next instruction, or NULL if the gang cannot
+ *     go on.
+ * @step: The other half: runs that instruction. Neither half is for lanes in transactions.
+ * @conflicts: Gives the bank conflicts of some lanes of the first warp, whose addresses are in
+ *     shared memory.
+ * @handlers: By opcode.
+ * @fused_handlers: By row of patterns.h; NULL where this build has none.
+ * @has_soft_floats: It may have to fuse and round in software, which makes float arithmetic slow.
+ */
 struct vgpu_simd_build {
-	/* The fast loop, for a gang with no observer, counters or transactions, and the stepped one. */
 	vgpu_runner *run;
 	vgpu_runner *run_stepped;
-	/* Half a step each: finds the next instruction, if the gang can go on, and runs it. */
 	const struct vgpu_op *(*fetch)(struct vgpu_gang *gang);
 	void (*step)(struct vgpu_gang *gang);
-	/* The bank conflicts of @lanes of the first warp, whose addresses are in shared memory. */
 	u32 (*conflicts)(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lanes);
-	/* By opcode. */
 	vgpu_handler *const *handlers;
-	/* By row of patterns.h; NULL where this build has none. */
 	vgpu_handler *const *fused_handlers;
+	bool has_soft_floats;
 };
 
-extern const struct vgpu_simd_build vgpu_build_portable;
-
+/**
+ * struct vgpu_program - A decoded program, of which only @refs ever changes
+ * @refs: Of its owner, and of the jobs that launch it.
+ * @footprint: Bytes of memory that it holds.
+ * @build: Whose handlers its operations have.
+ * @image: Its own copy.
+ * @ops: The plain operations, by instruction.
+ * @fused: The fused operations, which are reached only through @runs.
+ * @runs: In the order of the code.
+ * @nr_runs: Of @runs.
+ * @always_needed: The set of registers that parked lanes need, wherever they are.
+ * @entries: By function: its first run.
+ * @addresses: Sorted by id.
+ * @nr_addresses: Of @addresses.
+ * @constants32: Each constant that is used with 32 bits, repeated for a whole warp.
+ * @constants64: The same for 64 bits.
+ * @nr_constants32: Of @constants32.
+ * @nr_constants64: Of @constants64.
+ * @has_transactions: Some instruction begins or commits one.
+ */
 struct vgpu_program {
 	refcount_t refs;
 	size_t footprint;
 	const struct vgpu_simd_build *build;
 	struct vgpu_image image;
-	/* By instruction. */
 	struct vgpu_op *ops;
-	/* Reached only through the runs. */
 	struct vgpu_fused_op *fused;
 	struct vgpu_run *runs;
 	u32 nr_runs;
-	/* The set of registers that parked lanes need, wherever they are. */
 	u64 always_needed;
-	/* By function: its first run. */
 	u32 *entries;
-	/* Sorted by id. */
 	struct vgpu_code_address *addresses;
 	u32 nr_addresses;
-	/* Each constant once for each width at which it is used, repeated for a whole warp. */
 	u32 (*constants32)[VGPU_WARP_SIZE];
 	u64 (*constants64)[VGPU_WARP_SIZE];
 	u32 nr_constants32;
@@ -183,10 +208,7 @@ struct vgpu_program {
 	bool has_transactions;
 };
 
-/* Fills in a program from its verified image. On -ENOMEM the caller frees what is there. */
 int vgpu_decode(struct vgpu_program *program);
-
-/* Allocates a zeroed array that counts toward the program's footprint. */
 void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size);
 
 #endif

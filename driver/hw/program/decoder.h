@@ -17,32 +17,45 @@ static_assert(VGPU_MAX_R_REGS <= MAX_REGS && VGPU_MAX_D_REGS <= MAX_REGS &&
 #define VGPU_MARK_INVARIANT BIT(2)
 #define VGPU_MARK_VARIANT BIT(3)
 
+/**
+ * struct reg_use - What the decoder knows of a register
+ * @written_in: One more than the first instruction of the last run that wrote it.
+ * @outlives_runs: Some run reads it before writing it, so parked lanes may need it.
+ * @nr_writers: Instructions that write it, counted up to 2.
+ * @invariant: Its one writer is in the invariant start of a kernel.
+ * @shows_nans: While walking backwards: the bits of a NaN in it are read before it is written
+ *     again.
+ * @read_in: While walking backwards: the run in which it is read before it is written again.
+ * @tracked: Its bit in a set of registers; 0 if it has none.
+ */
 struct reg_use {
-	/* One more than the first instruction of the last run that wrote it. */
 	u32 written_in;
-	/* Some run reads it before writing it, so parked lanes may need it. */
 	bool outlives_runs;
-	/* Instructions that write it, counted up to 2. */
 	u8 nr_writers;
-	/* Its one writer is in the invariant start of a kernel. */
 	bool invariant;
-	/* While walking backwards: the bits of a NaN in it are read before it is written again. */
 	bool shows_nans;
-	/* While walking backwards: the run in which it is read before it is written again. */
 	u32 read_in;
-	/* Its bit in a set of registers; 0 if it has none. */
 	u64 tracked;
 };
 
+/**
+ * struct decoder - What lasts only while a program is decoded
+ * @program: The result.
+ * @insns: Of its image.
+ * @nr_insns: Of @insns.
+ * @nr_accesses: The last &vgpu_op.site that was given out.
+ * @marks: By instruction: its VGPU_MARK_* bits.
+ * @run_of: By instruction: the run that it is in.
+ * @slot: By constant: one more than its place among those of the r and of the d width.
+ * @regs: By file and number.
+ */
 struct decoder {
 	struct vgpu_program *program;
 	const struct vgpu_insn *insns;
 	u32 nr_insns;
 	u32 nr_accesses;
-	/* By instruction: its VGPU_MARK_* bits, and the run that it is in. */
 	u8 *marks;
 	u32 *run_of;
-	/* By constant: one more than its place among those of the r and of the d width. */
 	u16 (*slot)[2];
 	struct reg_use regs[VGPU_NR_FILES][MAX_REGS];
 };

@@ -27,6 +27,10 @@ static bool is_invariant(struct decoder *d, u32 pc)
 	return true;
 }
 
+/**
+ * vgpu_find_invariants() - Mark the invariant start of each kernel
+ * @d: The decoder, once it knows the targets of branches and the writers of registers.
+ */
 void vgpu_find_invariants(struct decoder *d)
 {
 	const struct vgpu_image *image = &d->program->image;

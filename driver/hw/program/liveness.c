@@ -111,6 +111,12 @@ static bool pass(struct decoder *d, struct needs *at, bool gives_up)
 	return changed;
 }
 
+/**
+ * vgpu_find_needs() - Find which registers, and which bits of NaNs, are needed where
+ * @d: The decoder, once the runs and the plain operations exist. It completes both.
+ *
+ * Return: 0 or -ENOMEM.
+ */
 int vgpu_find_needs(struct decoder *d)
 {
 	struct needs *at = vgpu_os_zalloc((d->program->nr_runs + 1) * sizeof(*at));

@@ -2,6 +2,14 @@
 /* The life of a program, and its table of code addresses. */
 #include "decoded.h"
 
+/**
+ * vgpu_program_alloc() - Allocate an array that counts toward a program's footprint
+ * @program: The program, which frees it.
+ * @count: Elements; may be 0.
+ * @size: Bytes of one.
+ *
+ * Return: Zeroed memory, or NULL.
+ */
 void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size)
 {
 	program->footprint += count * size;

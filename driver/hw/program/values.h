@@ -18,7 +18,12 @@
 	for (u32 bit##_left = (bits), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); \
 	     bit##_left &= bit##_left - 1)
 
-/* A bit a lane. */
+/**
+ * union vgpu_mask - A bit for each lane of a gang
+ * @word: 64 lanes at a time.
+ * @warp: By warp.
+ * @row: By row.
+ */
 union vgpu_mask {
 	u64 word[VGPU_GANG_LANES / 64];
 	u32 warp[VGPU_GANG_WARPS];
@@ -43,22 +48,29 @@ enum vgpu_shape {
 	VGPU_VARYING = 4,
 };
 
+/**
+ * struct vgpu_form - How a value is stored, small enough to set with one store
+ * @step: Bytes from one warp's lanes to the next: 0 if uniform, when the rows serve as lanes.
+ * @shape: An &enum vgpu_shape.
+ * @stale: The warps whose lanes have yet to be spelt out from the rows.
+ */
 struct vgpu_form {
-	/* Bytes from one warp's lanes to the next: 0 if uniform, when the rows serve as lanes. */
 	u16 step;
 	u8 shape;
-	/* The warps whose lanes have yet to be spelt out from the rows. */
 	u8 stale;
 };
 
-/* A register or a constant. */
+/**
+ * struct vgpu_value - A register or a constant
+ * @rows: The first lane of each row; a register's lanes follow.
+ * @stride: Of a compact value; sign-extended for 32 bits.
+ * @form: Which of the rows and the lanes hold the value.
+ * @size: Bytes a lane.
+ */
 struct vgpu_value {
-	/* The first lane of each row; a register's lanes follow. */
 	u8 *rows;
-	/* Of a compact value; sign-extended for 32 bits. */
 	s64 stride;
 	struct vgpu_form form;
-	/* Bytes a lane. */
 	u32 size;
 } __aligned(32);
 

@@ -86,7 +86,11 @@ static bool read_operands(struct vgpu_gang *gang, const struct vgpu_op *op, u32 
 	return true;
 }
 
-/* The current path has reached a barrier instruction, and waits there. */
+/**
+ * vgpu_barrier_wait() - Make the current path wait at a barrier, which it may complete
+ * @gang: The gang.
+ * @op: The barrier instruction.
+ */
 void vgpu_barrier_wait(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	u32 first = __builtin_ctz(gang->warps);
@@ -114,6 +118,11 @@ void vgpu_barrier_wait(struct vgpu_gang *gang, const struct vgpu_op *op)
 			arrive(gang, &gang->warp[i], BIT(gang->warp[i].index));
 }
 
+/**
+ * vgpu_barrier_lanes_exited() - Complete the barriers that only waited for lanes that have ended
+ * @gang: The gang.
+ * @lanes: The lanes, which are no longer alive.
+ */
 void vgpu_barrier_lanes_exited(struct vgpu_gang *gang, const union vgpu_mask *lanes)
 {
 	u32 settled = 0;

@@ -10,6 +10,14 @@ static void set_position(const struct vgpu_gang *gang, u32 pc, u32 lane, struct 
 	vgpu_thread_index(gang, lane, fault->thread);
 }
 
+/**
+ * vgpu_gang_fault() - Stop a gang, and with it the SM
+ * @gang: The gang.
+ * @op: The operation, or a copy of it.
+ * @lane: The thread to blame, within the gang.
+ * @reason: Why.
+ * @address: The address or other number that goes with @reason.
+ */
 void vgpu_gang_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,
 		     enum vgpu_fault_reason reason, u64 address)
 {
@@ -38,6 +46,16 @@ static enum vgpu_fault_reason access_problem(const struct vgpu_sm *sm, enum vgpu
 	return mapping && !mapping->writable ? VGPU_FAULT_READ_ONLY : VGPU_FAULT_ADDRESS;
 }
 
+/**
+ * vgpu_gang_access_fault() - Work out why an access was refused, and raise that fault
+ * @gang: The gang.
+ * @op: The operation, or a copy of it.
+ * @lane: The thread to blame, within the gang.
+ * @space: As in the instruction.
+ * @access: What it tried.
+ * @size: Bytes a lane.
+ * @address: In @space.
+ */
 void vgpu_gang_access_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,
 			    enum vgpu_space space, enum vgpu_access access, u32 size, u64 address)
 {
@@ -56,6 +74,10 @@ static u32 key_pc(const struct vgpu_gang *gang, u64 key)
 	return gang->program->runs[VGPU_KEY_RUN(key)].first->pc;
 }
 
+/**
+ * vgpu_gang_deadlock() - Raise the fault of a block in which no thread can go on
+ * @gang: A blocked gang of that block.
+ */
 void vgpu_gang_deadlock(struct vgpu_gang *gang)
 {
 	bool on_path = gang->key != VGPU_KEY_NONE;

@@ -13,59 +13,90 @@
 #define VGPU_KEY_DEPTH(key) (VGPU_MAX_CALL_DEPTH - (u32)((key) >> 32))
 #define VGPU_KEY_NONE (~0ull)
 
-/* Lanes that are at the start of the same run, while others execute. */
+/**
+ * struct vgpu_path - Lanes that are parked at the start of the same run, while others execute
+ * @mask: The lanes.
+ * @key: Their call depth and run.
+ * @state: What they wait for.
+ * @granted: The wait at the start of the run is over, and its results are in the rendezvous.
+ */
 struct vgpu_path {
 	union vgpu_mask mask;
 	u64 key;
 	enum vgpu_path_state state;
-	/* The wait at the start of its run is over, and its results are in the rendezvous. */
 	bool granted;
 };
 
-/* What lanes that wait for each other brought, and what they take away. */
+/**
+ * struct vgpu_rendezvous - What lanes that wait for each other brought, and what they take away
+ * @value: By lane, as are the rest: the operand, or the vote.
+ * @select: Of a shuffle: the lane or the distance.
+ * @clamp: Of a shuffle: its bounds.
+ * @members: The lanes of its warp that it waits for.
+ * @kind: Opcode and modifier.
+ * @result: Once they have met.
+ * @result_predicate: Of a shuffle: whether the source was in range.
+ */
 struct vgpu_rendezvous {
 	u64 value[VGPU_GANG_LANES];
 	u32 select[VGPU_GANG_LANES];
 	u32 clamp[VGPU_GANG_LANES];
 	u32 members[VGPU_GANG_LANES];
-	/* Opcode and modifier. */
 	u32 kind[VGPU_GANG_LANES];
 	u32 result[VGPU_GANG_LANES];
 	union vgpu_mask result_predicate;
 } __aligned(VGPU_SM_ALIGN);
 
+/**
+ * struct vgpu_barrier - A barrier of a block at which some warp has arrived
+ * @waiting: Warps of the block that are held here.
+ * @nr_arrived: Warps that have arrived, whether or not they are held.
+ * @nr_true: Threads that passed a true predicate.
+ * @nr_expected: The warps that complete it; 0 for all that live.
+ */
 struct vgpu_barrier {
-	/* Warps of the block that are held here. */
 	u32 waiting;
 	u16 nr_arrived;
-	/* Threads that passed a true predicate. */
 	u16 nr_true;
-	/* The warps that complete it; 0 for all that live. */
 	u16 nr_expected;
 };
 
+/**
+ * struct vgpu_block - A resident block
+ * @index: In the grid.
+ * @live: Its warps that have not exited.
+ * @busy: The barriers at which some warp has arrived. The others hold nothing that matters.
+ * @gang: The first that has a warp of it. Its warps are consecutive, and may go on in the gangs
+ *     that follow.
+ * @first_warp: Within @gang.
+ * @barriers: By number.
+ */
 struct vgpu_block {
 	u32 index[3];
-	/* Its warps that have not exited. */
 	u32 live;
-	/* The barriers at which some warp has arrived. */
 	u32 busy;
-	/* Its warps are consecutive from this one on, and may go on in the gangs that follow. */
 	struct vgpu_gang *gang;
 	u32 first_warp;
 	struct vgpu_barrier barriers[VGPU_MAX_BARRIERS];
 };
 
+/**
+ * struct vgpu_warp - A warp of a gang
+ * @block: Its block.
+ * @index: Within the block.
+ * @barrier: The one at which it has lanes, if it has. The next three say how they came.
+ * @nr_true: How many passed a true predicate.
+ * @nr_expected: As in &struct vgpu_barrier.
+ * @only_arrives: They do not wait for the other warps.
+ * @barrier_result: The count of true predicates at the barrier that last let it go.
+ */
 struct vgpu_warp {
 	struct vgpu_block *block;
-	/* Within the block. */
 	u8 index;
-	/* Of its lanes that are at a barrier: which one, how it counts, how many passed true. */
 	u8 barrier;
 	u8 nr_true;
 	u16 nr_expected;
 	bool only_arrives;
-	/* The count of true predicates at the barrier that last let it go. */
 	u16 barrier_result;
 };
 
@@ -81,89 +112,119 @@ enum vgpu_gang_state {
 	VGPU_GANG_SUSPENDED,
 };
 
-/* The instruction before which a gang was suspended. */
+/**
+ * struct vgpu_suspended_step - The instruction before which a gang was suspended
+ * @op: NULL once the gang has gone on.
+ * @scope: An &enum vgpu_suspension.
+ * @in_transaction: Whether its lanes are.
+ * @was_shown: The observers' step() has seen it.
+ */
 struct vgpu_suspended_step {
-	/* NULL once the gang has gone on. */
 	const struct vgpu_op *op;
-	/* An &enum vgpu_suspension. */
 	u8 scope;
 	bool in_transaction;
-	/* The observers' step() has seen it. */
 	bool was_shown;
 };
 
+/**
+ * struct vgpu_gang - Up to eight warps that share a register file and are dispatched together
+ * @active: The lanes of the current path. vgpu_summarise() derives the members from @rows to
+ *     @diverged, and @needed, from it.
+ * @alive: The lanes that have not exited.
+ * @rows: A bit for each row with an active lane.
+ * @warps: A bit for each warp with one.
+ * @full_warps: The warps in which all 32 lanes are active.
+ * @span_start: The first lane of the first active warp.
+ * @span_end: The end of the last.
+ * @diverged: Some living lanes are not active.
+ * @granted: Of the current path, as in &struct vgpu_path.
+ * @needed: If diverged: the set of registers that the other lanes need.
+ * @values: Its registers and constants; see &enum vgpu_fixed_value.
+ * @predicates: Likewise.
+ * @stop: The address of the operation before which dispatch stops; a fault makes it 0.
+ * @key: Of the current path, or VGPU_KEY_NONE if there is none.
+ * @next_key: The lowest of the other paths that are ready.
+ * @spin: How much its runs have looked like waiting; see VGPU_SPIN_LIMIT.
+ * @extra_cost: What the current run has cost beyond that which the decoder could foresee.
+ * @futile_atomics: Atomics in a row that changed nothing.
+ * @futile_address: The address that they began with.
+ * @state: Whether it can run.
+ * @nr_listed: Of @listed; 0 until an instruction needs them.
+ * @listed: The active lanes in order.
+ * @sm: Its SM.
+ * @program: That of the launch.
+ * @width: Warps that the register file has room for.
+ * @alone: No other gang has a part of its blocks, and nobody observes it.
+ * @tid_known: The values from VGPU_VALUE_TID_X on are set.
+ * @entry: The run at which it starts a block: past the invariant ones, once it has been through.
+ * @shared: The shared memory of its blocks.
+ * @shared_offset: Where each row's block starts in @shared.
+ * @local: Word n of every lane, then word n + 1, so that a stack slot is a run of vectors.
+ * @returns: By call depth and lane: the run to return to.
+ * @warp: Its warps.
+ * @redirected: A copy of an operation whose results go to spares. A plain one takes only the first
+ *     part.
+ * @nr_warps: The warps that it last started with.
+ * @threads: Their lanes.
+ * @at_barrier: The lanes that are parked at a barrier.
+ * @at_warp_sync: Those that are parked at an instruction with a mask.
+ * @rendezvous: In the data memory: a program can see stale lanes of it.
+ * @tm: Its logs; NULL unless the program has transactions.
+ * @cursor: In the stepped loop: the next instruction, once the current run has begun.
+ * @suspended: For an observer.
+ * @nr_paths: Of @paths. Each has a lane of its own, so there are never more than lanes.
+ * @paths: Those that are parked, in no order.
+ *
+ * Only the thread that steps its SM touches it.
+ */
 struct vgpu_gang {
-	/* The lanes of the current path, and those that have not exited. */
 	union vgpu_mask active;
 	union vgpu_mask alive;
-	/* A bit for each row and warp with an active lane. */
 	u32 rows;
 	u8 warps;
-	/* The warps in which all 32 lanes are active. */
 	u8 full_warps;
-	/* The lanes from the first active warp to the end of the last. */
 	u16 span_start;
 	u16 span_end;
-	/* Some living lanes are not active. */
 	bool diverged;
-	/* As in struct vgpu_path. */
 	bool granted;
-	/* If diverged: the set of registers that the other lanes need. */
 	u64 needed;
 	struct vgpu_value *values;
 	union vgpu_mask *predicates;
-	/* The address of the operation before which dispatch stops; a fault makes it 0. */
 	unsigned long stop;
-	/* Of the current path, if there is one, and the lowest of the others that are ready. */
 	u64 key;
 	u64 next_key;
 	u32 spin;
-	/* What the current run has cost beyond that which the decoder could foresee. */
 	u32 extra_cost;
-	/* Atomics in a row that changed nothing, and the address that they began with. */
 	u32 futile_atomics;
 	u64 futile_address;
 	enum vgpu_gang_state state;
 
-	/* The active lanes in order, once an instruction has needed them; else 0 are listed. */
 	u32 nr_listed;
 	u8 listed[VGPU_GANG_LANES + VGPU_ROW_LANES];
 
 	struct vgpu_sm *sm;
 	const struct vgpu_program *program;
-	/* Warps that the register file has room for. */
 	u32 width;
-	/* No other gang has a part of its blocks, and nobody observes it. */
 	bool alone;
 	bool tid_known;
-	/* The run at which it starts a block: past the invariant ones, once it has been through. */
 	u32 entry;
-	/* The shared memory of its blocks, and where each row's block starts in it. */
 	u8 *shared;
 	u32 shared_offset[VGPU_GANG_ROWS] __aligned(32);
-	/* Word n of every lane, then word n + 1, so that a stack slot is a run of vectors. */
 	u8 *local;
-	/* By call depth and lane: the run to return to. */
 	u32 (*returns)[VGPU_GANG_LANES];
 	struct vgpu_warp warp[VGPU_GANG_WARPS];
 
-	/* A copy of an operation whose results go to spares. A plain one takes only its first part. */
 	struct vgpu_fused_op redirected;
 
-	/* The warps that it last started with, and their lanes. */
 	u32 nr_warps;
 	union vgpu_mask threads;
 
 	union vgpu_mask at_barrier;
 	union vgpu_mask at_warp_sync;
-	/* In the data memory: a program can see stale lanes of it. */
 	struct vgpu_rendezvous *rendezvous;
-	/* NULL unless the program has transactions. */
 	struct vgpu_tm *tm;
-	/* In the stepped loop: the next instruction, once the current run has begun. */
 	const struct vgpu_op *cursor;
 	struct vgpu_suspended_step suspended;
-	/* Each has a lane of its own, so there are never more than lanes. */
 	u32 nr_paths;
 	struct vgpu_path paths[VGPU_GANG_LANES];
 };
@@ -334,7 +395,7 @@ void vgpu_warp_sync_lanes_exited(struct vgpu_gang *gang);
 bool vgpu_warp_sync_complete(const struct vgpu_gang *gang, const struct vgpu_op *op);
 void vgpu_warp_sync_compute(struct vgpu_gang *gang, const struct vgpu_op *op);
 
-/* fault.c: each stops the gang, and with it the SM. */
+/* fault.c */
 void vgpu_gang_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,
 		     enum vgpu_fault_reason reason, u64 address);
 void vgpu_gang_access_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane,

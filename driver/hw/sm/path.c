@@ -37,14 +37,24 @@ static void remove_path(struct vgpu_gang *gang, struct vgpu_path *path)
 		*path = *last;
 }
 
-/* Sets lanes aside that belong to no other path. */
+/**
+ * vgpu_path_park() - Set lanes aside, with any others that are at the same place
+ * @gang: The gang.
+ * @mask: The lanes, which belong to no parked path.
+ * @key: Where they go on.
+ * @state: What they wait for.
+ */
 void vgpu_path_park(struct vgpu_gang *gang, const union vgpu_mask *mask, u64 key,
 		    enum vgpu_path_state state)
 {
 	add_path(gang, mask, key, state, false);
 }
 
-/* Ends the wait of @lanes. */
+/**
+ * vgpu_path_grant() - End the wait of lanes at a barrier or an instruction with a mask
+ * @gang: The gang.
+ * @lanes: Any that do not wait so are ignored.
+ */
 void vgpu_path_grant(struct vgpu_gang *gang, const union vgpu_mask *lanes)
 {
 	for (u32 i = gang->nr_paths; i--;) {
@@ -79,7 +89,12 @@ static void stall(struct vgpu_gang *gang)
 	}
 }
 
-/* Parks the current path, if there is one, and takes up the first. Returns false if none is ready. */
+/**
+ * vgpu_path_resume() - Park the current path, if there is one, and take up the first
+ * @gang: The gang.
+ *
+ * Return: False if none is ready; the gang's state then says why.
+ */
 bool vgpu_path_resume(struct vgpu_gang *gang)
 {
 	struct vgpu_path *first = NULL;
@@ -114,7 +129,11 @@ bool vgpu_path_resume(struct vgpu_gang *gang)
 	return true;
 }
 
-/* Ends the threads of @lanes, which belong to no path. Others may have been waiting for them. */
+/**
+ * vgpu_path_exit() - End threads, and let those go on that were waiting for them
+ * @gang: The gang.
+ * @lanes: The threads, which belong to no path.
+ */
 void vgpu_path_exit(struct vgpu_gang *gang, const union vgpu_mask *lanes)
 {
 	vgpu_mask_remove(&gang->alive, lanes);

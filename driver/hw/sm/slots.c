@@ -311,6 +311,13 @@ static void start_gang(const struct vgpu_sm *sm, struct vgpu_gang *gang, u32 nr_
 	gang->state = VGPU_GANG_RUNNING;
 }
 
+/**
+ * vgpu_group_admit() - Start the next blocks of the grid
+ * @sm: The SM.
+ * @group: An empty group of it.
+ *
+ * Return: False if there are none.
+ */
 bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *group)
 {
 	const struct vgpu_layout *layout = &sm->layout;
@@ -334,6 +341,12 @@ bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *group)
 	return true;
 }
 
+/**
+ * vgpu_thread_index() - Find a thread's index within its block
+ * @gang: Its gang.
+ * @lane: Within the gang.
+ * @index: Gets x, y and z.
+ */
 void vgpu_thread_index(const struct vgpu_gang *gang, u32 lane, u32 index[3])
 {
 	const u32 *block = gang->sm->launch->block;

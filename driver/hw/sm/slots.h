@@ -5,38 +5,57 @@
 
 #include "gang.h"
 
-/*
- * Blocks become resident a group at a time. A group is one block with as many gangs as it needs,
- * or one gang with as many blocks as it can hold.
+/**
+ * struct vgpu_layout - How a launch divides an SM's memory
+ * @block_threads: Threads of a block.
+ * @block_warps: Warps of a block.
+ * @block_shared: Its bytes of shared memory, static and dynamic, rounded up as the hardware does.
+ * @gang_width: Warps of a gang.
+ * @group_blocks: Blocks of a &struct vgpu_group.
+ * @group_gangs: Gangs of one.
+ * @nr_groups: Groups of the SM.
+ * @nr_values: Registers and constants of a gang.
+ * @gang: Bytes of one gang, in the two parts of the SM's memory.
+ * @group: Bytes of one group.
  */
 struct vgpu_layout {
 	u32 block_threads;
 	u32 block_warps;
-	/* Static and dynamic, rounded up as the hardware does. */
 	u32 block_shared;
 	u32 gang_width;
 	u32 group_blocks;
 	u32 group_gangs;
 	u32 nr_groups;
 	u32 nr_values;
-	/* Bytes of one gang and of one group, in the two parts of the SM's memory. */
 	struct vgpu_sm_size gang;
 	struct vgpu_sm_size group;
 };
 
+/**
+ * struct vgpu_group - Blocks that become resident together
+ * @gangs: NULL until the group is first used in this launch.
+ * @blocks: Its blocks.
+ * @nr_blocks: How many it last started.
+ * @nr_live_gangs: Those that have not ended; 0 if the group is empty.
+ * @turn: The gang whose turn it is.
+ *
+ * A group is one block with as many gangs as it needs, or one gang with as many blocks as it can
+ * hold.
+ */
 struct vgpu_group {
-	/* NULL until the group is first used in this launch. */
 	struct vgpu_gang *gangs;
 	struct vgpu_block *blocks;
 	u32 nr_blocks;
 	u32 nr_live_gangs;
-	/* The gang whose turn it is. */
 	u32 turn;
 };
 
-/*
- * The addresses that a window allows. Adding @bias to one of them gives a number from 0 to @last
- * without any of @low_bits, and shifting that left by @shift gives its offset.
+/**
+ * struct vgpu_range - The addresses that a window allows
+ * @bias: Is added to an address, which gives a number.
+ * @last: The highest number that is allowed.
+ * @low_bits: Bits that the number must not have.
+ * @shift: Shifting the number left by this gives its offset.
  */
 struct vgpu_range {
 	u64 bias;
@@ -45,10 +64,18 @@ struct vgpu_range {
 	u32 shift;
 };
 
-/* What an instruction found when it last went to memory in this step. */
+/**
+ * struct vgpu_tlb_entry - What an instruction found when it last went to memory in this step
+ * @mapping: The one that it last used, or NULL.
+ * @owner: The instruction and its way of addressing. @range and @host hold while this and the next
+ *     two are the same.
+ * @base: What its addresses counted from.
+ * @stride: Of its addresses.
+ * @range: The addresses that it may use.
+ * @host: Where offset 0 is.
+ */
 struct vgpu_tlb_entry {
 	const struct vgpu_mapping *mapping;
-	/* The rest holds while these three are the same; the last two are its address's. */
 	u64 owner;
 	u64 base;
 	s64 stride;
@@ -56,7 +83,11 @@ struct vgpu_tlb_entry {
 	u8 *host;
 } __aligned(VGPU_SM_ALIGN);
 
-/* Sectors or bank conflicts, and how many of them another pattern could avoid. */
+/**
+ * struct vgpu_cost - What an access would cost on a GPU
+ * @count: Sectors, or bank conflicts.
+ * @excess: How many of them other addresses could avoid.
+ */
 struct vgpu_cost {
 	u32 count;
 	u32 excess;
@@ -64,16 +95,56 @@ struct vgpu_cost {
 
 #define VGPU_KNOWN_COST_BITS 8
 
-/* Addresses whose cost is known; see simd/run/count.c. */
+/**
+ * struct vgpu_known_cost - Addresses whose cost is known; see simd/run/count.c
+ * @words: Of the lanes or the rows, relative to the first.
+ * @active: The lanes that took part.
+ * @kind: The size, space and direction, and the warps; never 0.
+ * @stride: Within a row.
+ * @cost: The result.
+ */
 struct vgpu_known_cost {
 	u32 words[VGPU_WARP_SIZE];
 	union vgpu_mask active;
-	/* Never 0. */
 	u32 kind;
 	u32 stride;
 	struct vgpu_cost cost;
 } __aligned(VGPU_SM_ALIGN);
 
+/**
+ * struct vgpu_sm - An SM while it runs one grid
+ * @grid: The grid.
+ * @launch: The grid's.
+ * @layout: Of its memory. The groups' control memory follows this structure.
+ * @data: Its data memory.
+ * @index: Among the device's SMs.
+ * @param_size: Bytes of the kernel's parameters.
+ * @sregs: The special registers that are the same for all threads.
+ * @table: The address space; only during a step, as are the next three.
+ * @tlb_used: A bit for each entry of @tlb that is filled.
+ * @counters: By instruction, in the client's memory; NULL unless the launch counts.
+ * @samples: Likewise, but only SM 0 has them.
+ * @tm_batch: Only for a program with transactions, after the groups in the control memory.
+ * @known_costs: Only for a counted launch, at the end of the control memory.
+ * @drive_state: Of an observer that drives from this SM.
+ * @nr_drives: The steps that such an observer has had.
+ * @clock: If this is a block slot of such an observer: what the clock reads.
+ * @first_block_slot: And its number.
+ * @next_block: The first of the blocks that it has taken from the grid and not yet started.
+ * @end_block: The end of those.
+ * @grid_is_empty: There are no more to take.
+ * @groups: Those of @layout are used.
+ * @nr_resident: Groups that are not empty.
+ * @turn: The group whose turn it is.
+ * @quantum: The cost of the turn so far.
+ * @idle_turns: Turns in a row that ended in a yield.
+ * @fault: The one that has stopped it, if any has.
+ * @fault_lane: Within the gang that faulted.
+ * @tlb: By &vgpu_op.site.
+ * @scratch: A number a lane, for the length of one instruction. Last, as it needs no clearing.
+ *
+ * One thread at a time steps it, so nothing here needs a lock.
+ */
 struct vgpu_sm {
 	struct vgpu_grid *grid;
 	const struct vgpu_launch *launch;
@@ -81,44 +152,33 @@ struct vgpu_sm {
 	u8 *data;
 	u32 index;
 	u32 param_size;
-	/* The special registers that are the same for all threads. */
 	u32 sregs[VGPU_SREG_ENV_LAST + 1];
 
-	/* Only during a step: the address space, and a bit for each entry of the TLB that is filled. */
 	const struct vgpu_mmu_table *table;
 	u64 tlb_used;
-	/* By instruction, in the client's memory. Only SM 0 has samples. */
 	struct vgpu_counters *counters;
 	struct vgpu_sample *samples;
 
-	/* Only for a program with transactions, after the groups in the control memory. */
 	struct vgpu_tm_batch *tm_batch;
-	/* Only for a counted launch, at the end of the control memory. */
 	struct vgpu_known_cost *known_costs;
 
-	/* For an observer that drives: a host's state and steps, a block slot's clock and number. */
 	void *drive_state;
 	u64 nr_drives;
 	u64 clock;
 	u32 first_block_slot;
 
-	/* Blocks that it has taken from the grid and not yet started. */
 	u64 next_block;
 	u64 end_block;
 	bool grid_is_empty;
 
 	struct vgpu_group groups[VGPU_BLOCK_SLOTS];
 	u32 nr_resident;
-	/* The group whose turn it is, and the cost of the turn so far. */
 	u32 turn;
 	int quantum;
-	/* Turns in a row that ended in a yield. */
 	u32 idle_turns;
 	struct vgpu_fault fault;
-	/* Within the gang that faulted. */
 	u32 fault_lane;
 	struct vgpu_tlb_entry tlb[VGPU_TLB_ENTRIES];
-	/* A number a lane, for the length of one instruction. Last, as it needs no clearing. */
 	u32 scratch[VGPU_GANG_LANES] __aligned(VGPU_SM_ALIGN);
 } __aligned(VGPU_SM_ALIGN);
 
@@ -128,10 +188,7 @@ static inline void vgpu_sm_flush_tlb(struct vgpu_sm *sm)
 		sm->tlb[__builtin_ctzll(sm->tlb_used)] = (struct vgpu_tlb_entry){};
 }
 
-/* Fills an empty group with the next blocks. Returns false if there are none. */
 bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *group);
-
-/* The thread's index within its block. */
 void vgpu_thread_index(const struct vgpu_gang *gang, u32 lane, u32 index[3]);
 
 #endif

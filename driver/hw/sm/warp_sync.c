@@ -22,7 +22,13 @@ static const struct vgpu_value *members_of(const struct vgpu_gang *gang, const s
 	}
 }
 
-/* Whether all the lanes that the current path waits for are its own. */
+/**
+ * vgpu_warp_sync_complete() - Tell whether a path need not wait
+ * @gang: The gang.
+ * @op: An instruction with a mask, which the current path has reached.
+ *
+ * Return: Whether all the lanes that it would wait for are its own.
+ */
 bool vgpu_warp_sync_complete(const struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	const struct vgpu_value *members = members_of(gang, op);
@@ -133,7 +139,11 @@ static void compute(struct vgpu_rendezvous *place, u32 warp, u32 lanes)
 	}
 }
 
-/* For a path that waits for nobody: leaves its results in the rendezvous. */
+/**
+ * vgpu_warp_sync_compute() - Leave the results of a path that waits for nobody in the rendezvous
+ * @gang: The gang.
+ * @op: An instruction with a mask, which the current path has reached.
+ */
 void vgpu_warp_sync_compute(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	for_each_bit(warp, gang->warps) {
@@ -176,7 +186,11 @@ static void resolve(struct vgpu_gang *gang, u32 warp, u32 together)
 	}
 }
 
-/* The current path has reached an instruction with a mask; it is parked there. */
+/**
+ * vgpu_warp_sync_wait() - Park the current path until the lanes of its masks have come
+ * @gang: The gang.
+ * @op: An instruction with a mask, which the current path has reached.
+ */
 void vgpu_warp_sync_wait(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	vgpu_path_park(gang, &gang->active, gang->key, VGPU_PATH_AT_WARP_SYNC);
@@ -188,6 +202,10 @@ void vgpu_warp_sync_wait(struct vgpu_gang *gang, const struct vgpu_op *op)
 	}
 }
 
+/**
+ * vgpu_warp_sync_lanes_exited() - Let lanes meet that only waited for some that have ended
+ * @gang: The gang.
+ */
 void vgpu_warp_sync_lanes_exited(struct vgpu_gang *gang)
 {
 	for (u32 warp = 0; warp < VGPU_GANG_WARPS; warp++)

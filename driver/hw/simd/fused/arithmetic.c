@@ -280,7 +280,9 @@ VECTOR_FN(add_b32, a + b)
 
 VGPU_FUSED_HANDLER(add_b32)
 {
-	if (!add_rows(gang, op) && !map(gang, op, (struct recipe){ add_b32_vector, .count = 2 }))
+	const struct recipe recipe = { add_b32_vector, .count = 2 };
+
+	if (!add_rows(gang, op) && !map(gang, op, recipe))
 		VGPU_SIMD(vgpu_op_add_b32)(gang, op);
 }
 

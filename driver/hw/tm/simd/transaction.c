@@ -15,6 +15,7 @@
 #define PERIOD (1u << 14)
 #define MAX_AGE (1u << 9)
 
+/* Begins a transaction for each active lane, or nests in the one that it has. */
 void VGPU_SIMD(vgpu_tm_begin)(struct vgpu_gang *gang, const struct vgpu_op *op)
 {
 	const struct vgpu_tm_lane fresh = {
@@ -47,6 +48,7 @@ static __always_inline bool is_inside(const struct vgpu_gang *gang)
 	return vgpu_mask_keep(&lanes, &gang->tm->open);
 }
 
+/* Whether the active lanes are in transactions. */
 bool VGPU_SIMD(vgpu_tm_is_inside)(const struct vgpu_gang *gang)
 {
 	return is_inside(gang);
