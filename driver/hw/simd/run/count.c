@@ -276,8 +276,6 @@ static u32 warps_in(const struct access *access, const struct vgpu_op *op, enum 
 	const struct vgpu_gang *gang = access->gang;
 	u32 warps = 0;
 
-	if (VGPU_MEM_SPACE(op->mod) != VGPU_SPACE_GENERIC)
-		return VGPU_MEM_SPACE(op->mod) == space ? gang->warps : 0;
 	for_each_bit(warp, gang->warps) {
 		u32 lane = warp * VGPU_WARP_SIZE + __builtin_ctz(gang->active.warp[warp]);
 		u64 address = vgpu_lane_address(access->address, op, lane);
@@ -310,22 +308,37 @@ u32 VGPU_SIMD(vgpu_count_conflicts)(struct vgpu_gang *gang, const struct vgpu_op
 	return shared_cost(&access, &addresses, lanes).count;
 }
 
-void VGPU_SIMD(vgpu_count_access)(struct vgpu_gang *gang, const struct vgpu_op *op,
-				  struct vgpu_counters *counters)
+static noinline void count_generic(struct vgpu_gang *gang, const struct vgpu_op *op,
+				   struct vgpu_counters *counters)
 {
 	struct access access = access_of(gang, op);
-	u32 pc = op->pc;
 
 	access.warps = warps_in(&access, op, VGPU_SPACE_GLOBAL);
 	if (access.warps)
-		count(&access, pc, counters);
+		count(&access, op->pc, counters);
 	if (access.warps == gang->warps)
 		return;
 
 	access.is_shared = true;
 	access.warps = warps_in(&access, op, VGPU_SPACE_SHARED);
 	if (access.warps)
-		count(&access, pc, counters);
+		count(&access, op->pc, counters);
+}
+
+void VGPU_SIMD(vgpu_count_access)(struct vgpu_gang *gang, const struct vgpu_op *op,
+				  struct vgpu_counters *counters)
+{
+	const enum vgpu_space space = VGPU_MEM_SPACE(op->mod);
+
+	if (space == VGPU_SPACE_GENERIC) {
+		count_generic(gang, op, counters);
+	} else if (space == VGPU_SPACE_GLOBAL || space == VGPU_SPACE_SHARED) {
+		struct access access = access_of(gang, op);
+
+		access.warps = gang->warps;
+		access.is_shared = space == VGPU_SPACE_SHARED;
+		count(&access, op->pc, counters);
+	}
 }
 
 void VGPU_SIMD(vgpu_count_branch)(const struct vgpu_gang *gang, const struct vgpu_op *op,

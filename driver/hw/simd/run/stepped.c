@@ -67,7 +67,7 @@ static __always_inline bool enter(struct vgpu_gang *gang, const struct vgpu_run 
 }
 
 /* With the cursor at the end of the run. This and the next two return whether the gang can go on. */
-static bool leave(struct vgpu_gang *gang, const struct vgpu_run *run)
+static __always_inline bool leave(struct vgpu_gang *gang, const struct vgpu_run *run)
 {
 	gang->cursor = NULL;
 	gang->extra_cost = 0;
@@ -75,14 +75,14 @@ static bool leave(struct vgpu_gang *gang, const struct vgpu_run *run)
 }
 
 /* After an instruction inside the run. One that leaves the run is a step of its own. */
-static __always_inline bool advance(struct vgpu_gang *gang, const struct vgpu_run *run)
+static bool advance(struct vgpu_gang *gang, const struct vgpu_run *run)
 {
 	if (++gang->cursor < run->end || run->exit > VGPU_RUN_CONTINUE)
 		return gang->state == VGPU_GANG_RUNNING;
 	return leave(gang, run);
 }
 
-static __always_inline bool step(struct vgpu_gang *gang, const struct vgpu_run *run)
+static bool step(struct vgpu_gang *gang, const struct vgpu_run *run)
 {
 	if (gang->cursor == run->end)
 		return leave(gang, run);
