@@ -26,6 +26,7 @@ extern const struct vgpu_simd vgpu_simds[];
 const struct vgpu_simd *vgpu_find_simd(const char *name);
 const struct vgpu_simd *vgpu_best_simd(void);
 
+/* Room for the sentence that says why a program or a job was refused. */
 #define VGPU_REJECTION_SIZE 128
 
 /**

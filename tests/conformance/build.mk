@@ -36,3 +36,26 @@ $(CONFORMANCE)/library-nvcc.ptx $(CONFORMANCE)/library-nvcc-G.ptx: tests/conform
 	$(call say,NVCC,$@)
 	@mkdir -p $(@D)
 	$(Q)nvcc -arch=compute_75 $(NVCC_DEBUG) -ptx -o $@ $<
+
+# The portable build with 64-byte vectors and only the generic primitives. It is never shipped, so
+# it is compiled for size, which takes far less time.
+WIDE_OBJS := $(HW_SIMD_SRCS:%.c=$(B)/obj/%.wide.o)
+with_wide_vectors = $(WIDE_OBJS) $(filter-out $(call objs,$(HW_SIMD_SRCS)),$(1))
+
+$(WIDE_OBJS): VGPU_CPPFLAGS += -DVGPU_VECTOR_BYTES=64 -DVGPU_SPECIALISES=1 -DVGPU_SMALL_CODE
+$(WIDE_OBJS): $(B)/obj/%.wide.o: %.c
+	$(compile)
+
+$(B)/obj/driver/hw/simd/%.wide.o: HW_SIMD_CFLAGS += -Os -g0
+
+WIDE_LIBVGPU := $(CONFORMANCE)/wide/libvgpu.so.$(SOVERSION)
+
+$(WIDE_LIBVGPU): $(call with_wide_vectors,$(LIBVGPU_OBJS))
+	$(call link,$(LIBVGPU_LDFLAGS) $(BACKEND_LIBS))
+
+$(CONFORMANCE)-wide-shapes: $(call objs,tests/engine/shapes.c) $(call with_wide_vectors,$(HW_OBJS))
+	$(call link)
+
+THOROUGH_DEPS += $(WIDE_LIBVGPU) \
+	$(addprefix $(B)/tests/,conformance-forms conformance-cases ptx-cases texture/sampling)
+TESTS_THOROUGH += tests/conformance-wide-shapes tests/conformance/wide.sh

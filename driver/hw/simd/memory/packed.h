@@ -14,7 +14,7 @@ typedef vu64 vgpu_unaligned __aligned(1);
 static __always_inline void vgpu_load_words(const u8 *memory, u32 count, vu32 *words)
 {
 	const vgpu_unaligned *in = (const vgpu_unaligned *)memory;
-	vu64 even[2], odd[2];
+	vu64 even[2] = {}, odd[2] = {};
 
 	VGPU_UNROLL
 	for (u32 i = 0; i < count / 2; i++) {
