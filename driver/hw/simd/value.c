@@ -9,8 +9,8 @@ static __always_inline void expand_warps(const struct vgpu_value *value, u32 war
 	const u32 lanes = bits == 32 ? VGPU_ROW_VECTOR_LANES : VGPU_LANES64;
 	const u32 per_row = VGPU_ROW_LANES / lanes;
 	void *out = value->rows + VGPU_WARP_BYTES(bits);
-	ru32 ramp32[VGPU_ROW_LANES / VGPU_ROW_VECTOR_LANES];
-	vu64 ramp64[VGPU_ROW_LANES / VGPU_LANES64];
+	ru32 ramp32[VGPU_ROW_LANES / VGPU_ROW_VECTOR_LANES] = {};
+	vu64 ramp64[VGPU_ROW_LANES / VGPU_LANES64] = {};
 	const u8 *rows = value->rows;
 
 	VGPU_UNROLL

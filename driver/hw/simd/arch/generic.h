@@ -235,7 +235,7 @@ static __always_inline vu32 vgpu_spread_rows(const u32 *rows, size_t n)
 	vu32 result = vgpu_splat32(own[0]);
 
 	for (u32 i = VGPU_ROW_LANES; i < VGPU_LANES32; i += VGPU_ROW_LANES)
-		result = vgpu_select32(VGPU_IOTA32 >= i, vgpu_splat32(own[i / VGPU_ROW_LANES]),
+		result = vgpu_select32(i <= VGPU_IOTA32, vgpu_splat32(own[i / VGPU_ROW_LANES]),
 				       result);
 	return result;
 }

@@ -53,8 +53,7 @@
 #define VGPU_VECTOR(bytes) __attribute__((vector_size(bytes)))
 
 /* The engine's memory is laid out for all builds alike, and aligned only as far as a mask is. */
-#define VGPU_WHOLE_VECTOR \
-	__attribute__((vector_size(VGPU_VECTOR_BYTES), aligned(VGPU_ROW_VECTOR_BYTES)))
+#define VGPU_WHOLE_VECTOR VGPU_VECTOR(VGPU_VECTOR_BYTES) __aligned(VGPU_ROW_VECTOR_BYTES)
 
 typedef u32 vu32 VGPU_WHOLE_VECTOR;
 typedef s32 vs32 VGPU_WHOLE_VECTOR;
@@ -84,11 +83,12 @@ typedef s8 vgpu_signed_bytes VGPU_VECTOR(VGPU_LANES32) __aligned(1);
 typedef u16 vgpu_shorts VGPU_VECTOR(2 * VGPU_LANES32) __aligned(1);
 typedef s16 vgpu_signed_shorts VGPU_VECTOR(2 * VGPU_LANES32) __aligned(1);
 
-static_assert(VGPU_MASK_VECTORS * sizeof(ru32) == sizeof(union vgpu_mask));
-static_assert(__alignof__(vu32) <= __alignof__(union vgpu_mask));
-static_assert(VGPU_ROW_LANES % VGPU_ROW_VECTOR_LANES == 0 && VGPU_ROW_LANES % VGPU_LANES64 == 0);
-/* Handlers take a warp's vectors in pairs. */
-static_assert(VGPU_WARP_SIZE % (2 * VGPU_LANES32) == 0);
+static_assert(VGPU_MASK_VECTORS * sizeof(ru32) == sizeof(union vgpu_mask),
+	      "Row vectors must tile a mask");
+static_assert(VGPU_ROW_LANES % VGPU_ROW_VECTOR_LANES == 0, "Row vectors must tile a row of words");
+static_assert(VGPU_ROW_LANES % VGPU_LANES64 == 0, "Vectors must tile a row of 64-bit lanes");
+static_assert(VGPU_WARP_SIZE % (2 * VGPU_LANES32) == 0, "Handlers take a warp's vectors in pairs");
+static_assert(__alignof__(vu32) <= __alignof__(union vgpu_mask), "Memory is aligned no further");
 
 /* The number of each lane. */
 #define VGPU_IOTA32 ((vu32){ VGPU_FIRST_HALF, VGPU_SECOND_HALF })

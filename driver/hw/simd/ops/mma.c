@@ -12,9 +12,9 @@
 /* The four lanes that hold a row or a column have two registers each. */
 #define QUAD 4
 #define WORDS (2 * QUAD)
+#define ROW_VECTORS DIV_ROUND_UP(TILE, VGPU_LANES32)
 /* A line is a row or a column, padded with zeros if a vector is longer. */
-#define LINE (TILE < VGPU_LANES32 ? VGPU_LANES32 : TILE)
-#define ROW_VECTORS (LINE / VGPU_LANES32)
+#define LINE (ROW_VECTORS * VGPU_LANES32)
 #define SUM_FRACTION_BITS 25
 #define EXPONENT_OF_ZERO (-1000)
 
