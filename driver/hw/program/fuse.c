@@ -81,20 +81,34 @@ static void find_links(struct decoder *d, u8 *links)
 	}
 }
 
+/* Whether operand @link of @op is among @sources, which are as for VGPU_THROUGH(). */
+static bool is_among(const struct vgpu_op *op, u32 link, u32 sources)
+{
+	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(op->opcode);
+	u32 source = link;
+
+	for (u32 n = 0; vgpu_is_destination(info->signature[n]); n++)
+		source--;
+	if (info->commutes && source == 1)
+		source = 0;
+	return sources & BIT(source);
+}
+
 /* Whether a chain with the pattern's opcodes ends at @op. */
 static bool ends_chain(const struct fuser *f, const struct vgpu_pattern *pattern,
 		       const struct vgpu_op *op)
 {
-	for (u32 n = pattern->length; n--; op--) {
-		if (op->opcode != (u16)pattern->opcodes[n] &&
-		    op->opcode != pattern->opcodes[n] >> 16)
+	for (u32 n = pattern->length - 1;; n--, op--) {
+		const u64 wanted = pattern->opcodes[n];
+		const u32 link = f->links[op->pc];
+
+		if (op->opcode != (u16)wanted && op->opcode != (u16)(wanted >> 16))
 			return false;
 		if (!n)
 			return true;
-		if (f->links[op->pc] == NO_LINK)
+		if (link == NO_LINK || !is_among(op, link, wanted >> 32 ?: BIT(0)))
 			return false;
 	}
-	return false;
 }
 
 struct inputs {
@@ -139,7 +153,7 @@ static u32 fuse(const struct fuser *f, const struct vgpu_op *last, struct vgpu_f
 	fused->op = *last;
 	for (u32 i = f->bucket[last->opcode % NR_BUCKETS]; i < VGPU_NR_PATTERNS; i = f->next[i]) {
 		const struct vgpu_pattern *pattern = &vgpu_patterns[i];
-		struct vgpu_chain chain = { f->program, last, last, f->links[last->pc], fused };
+		struct vgpu_chain chain = { f->program, last, last, fused };
 
 		if (!ends_chain(f, pattern, last))
 			continue;

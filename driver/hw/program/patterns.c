@@ -15,16 +15,6 @@ static bool hides_nans(const struct vgpu_chain *chain)
 	return unmodified(chain) && chain->last->hides_nans;
 }
 
-static bool into_addend(const struct vgpu_chain *chain)
-{
-	return unmodified(chain) && chain->link == 3;
-}
-
-static bool into_addend_and_hides_nans(const struct vgpu_chain *chain)
-{
-	return into_addend(chain) && hides_nans(chain);
-}
-
 static bool only_saturates(const struct vgpu_chain *chain)
 {
 	return chain->last->mod == VGPU_FLOAT_SAT;
@@ -45,13 +35,13 @@ static bool has_wide_address(const struct vgpu_chain *chain)
 	return VGPU_MEM_SPACE(chain->last->mod) <= VGPU_SPACE_CONST;
 }
 
-/* The madw forms the address, with a constant power of two that keeps the access aligned. */
+/* The madw has a constant scale: a power of two that keeps the access aligned. */
 static bool scales_index(const struct vgpu_chain *chain)
 {
 	const struct vgpu_image *image = &chain->program->image;
 	u32 operand = image->insns[chain->first->pc].operand[2], scale;
 
-	if (chain->link + 1 != chain->last->address_operand || !(operand & VGPU_OPERAND_CONSTANT))
+	if (!(operand & VGPU_OPERAND_CONSTANT))
 		return false;
 	scale = image->constants[operand & ~VGPU_OPERAND_CONSTANT];
 	if (!is_power_of_2(scale) || scale > U16_MAX ||
@@ -63,6 +53,6 @@ static bool scales_index(const struct vgpu_chain *chain)
 }
 
 #define ROW(name, builds, condition, ...) \
-	{ condition, sizeof((u32[]){ __VA_ARGS__ }) / sizeof(u32), { __VA_ARGS__ } },
+	{ condition, sizeof((u64[]){ __VA_ARGS__ }) / sizeof(u64), { __VA_ARGS__ } },
 
 const struct vgpu_pattern vgpu_patterns[VGPU_NR_PATTERNS] = { VGPU_PATTERNS(ROW) };

@@ -22,12 +22,17 @@
  *	A function of patterns.c that says whether the handler can take this chain.
  * opcodes
  *	In the order of the code. All but the last have one result and no side effect, and may be
- *	VGPU_EITHER() of two.
+ *	VGPU_EITHER() of two. Each takes the result before it as its first source, or as the second
+ *	if the two commute. VGPU_THROUGH() names other sources instead, a bit for each from 0.
  *
  * Of the rows that fit, the first is taken, so a longer or narrower one stands before the others.
  */
 #define VGPU_EITHER(opcode, other) ((opcode) | (other) << 16)
+#define VGPU_THROUGH(opcode, sources) ((opcode) | (u64)(sources) << 32)
+
 #define VGPU_OP_ANY_MADW VGPU_EITHER(VGPU_OP_MADW_S32, VGPU_OP_MADW_U32)
+#define VGPU_OP_FMA_FACTOR VGPU_THROUGH(VGPU_OP_FMA_F32, BIT(0) | BIT(1))
+#define VGPU_OP_FMA_ADDEND VGPU_THROUGH(VGPU_OP_FMA_F32, BIT(2))
 
 /* clang-format off */
 #define VGPU_PATTERNS(X) \
@@ -58,10 +63,10 @@
 	X(shr_and, SPECIALISED, unmodified, VGPU_OP_SHR_U32, VGPU_OP_AND_B32) \
 	X(shr_or, SPECIALISED, unmodified, VGPU_OP_SHR_U32, VGPU_OP_OR_B32) \
 	X(shr_xor, SPECIALISED, unmodified, VGPU_OP_SHR_U32, VGPU_OP_XOR_B32) \
-	X(fms_any_nan, SPECIALISED, into_addend_and_hides_nans, VGPU_OP_NEG_F32, VGPU_OP_FMA_F32) \
-	X(fms, SPECIALISED, into_addend, VGPU_OP_NEG_F32, VGPU_OP_FMA_F32) \
-	X(fnma_any_nan, SPECIALISED, hides_nans, VGPU_OP_NEG_F32, VGPU_OP_FMA_F32) \
-	X(fnma, SPECIALISED, unmodified, VGPU_OP_NEG_F32, VGPU_OP_FMA_F32) \
+	X(fms_any_nan, SPECIALISED, hides_nans, VGPU_OP_NEG_F32, VGPU_OP_FMA_ADDEND) \
+	X(fms, SPECIALISED, unmodified, VGPU_OP_NEG_F32, VGPU_OP_FMA_ADDEND) \
+	X(fnma_any_nan, SPECIALISED, hides_nans, VGPU_OP_NEG_F32, VGPU_OP_FMA_FACTOR) \
+	X(fnma, SPECIALISED, unmodified, VGPU_OP_NEG_F32, VGPU_OP_FMA_FACTOR) \
 	\
 	X(ld_word_by_offset, SPECIALISED, in_shared, VGPU_OP_LD_B32) \
 	X(ld_word_by_address, SPECIALISED, has_wide_address, VGPU_OP_LD_B32) \
@@ -106,22 +111,25 @@ enum {
  * @program: Their program.
  * @first: The plain operation of the first.
  * @last: That of the last.
- * @link: The operand through which @last takes the result before it, if there is one.
  * @fused: The operation that would stand for them. A condition that holds may add to it.
  */
 struct vgpu_chain {
 	const struct vgpu_program *program;
 	const struct vgpu_op *first;
 	const struct vgpu_op *last;
-	u32 link;
 	struct vgpu_fused_op *fused;
 };
 
-/* A row of the table. */
+/**
+ * struct vgpu_pattern - A row of the table.
+ * @condition: Whether its handler can take a chain.
+ * @length: Of @opcodes.
+ * @opcodes: With the bits of VGPU_EITHER() and VGPU_THROUGH().
+ */
 struct vgpu_pattern {
 	bool (*condition)(const struct vgpu_chain *chain);
 	u32 length;
-	u32 opcodes[VGPU_MAX_CHAIN];
+	u64 opcodes[VGPU_MAX_CHAIN];
 };
 
 extern const struct vgpu_pattern vgpu_patterns[VGPU_NR_PATTERNS];
