@@ -5,14 +5,14 @@
 
 . tests/unit/tap.sh
 
-wide=${VGPU_BUILD:?}/tests/conformance/wide
+wide=${VGPU_BUILD:?}/tests/conformance/wide/libvgpu.so.0
 
 passes() {
 	local program=$VGPU_BUILD/tests/$1
 
-	[[ $(LD_LIBRARY_PATH=$wide ldd "$program") == *"=> $wide/libvgpu.so"* ]] ||
-		fail "$1 does not load the library in $wide"
-	env -C "$checkout" LD_LIBRARY_PATH="$wide" VGPU_DEVICE=local VGPU_SIMD=portable "$program"
+	[[ -e $wide && $(LD_PRELOAD=$wide ldd "$program") != *'libvgpu.so.0 =>'* ]] ||
+		fail "$1 does not load $wide in place of libvgpu"
+	env -C "$checkout" LD_PRELOAD="$wide" VGPU_DEVICE=local VGPU_SIMD=portable "$program"
 }
 
 check passes conformance-forms
