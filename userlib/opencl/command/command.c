@@ -80,8 +80,7 @@ static cl_event next_in_queue(cl_command_queue queue)
 {
 	cl_event command;
 
-	TAILQ_FOREACH(command, &queue->held, link)
-	{
+	TAILQ_FOREACH(command, &queue->held, link) {
 		if (waits_for_all(command) ? command == TAILQ_FIRST(&queue->held) :
 					     waits_are_submitted(command))
 			return command;

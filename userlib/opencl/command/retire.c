@@ -88,8 +88,8 @@ static cl_event hold_milestone(cl_command_queue queue)
 	cl_event command;
 
 	TAILQ_FOREACH(command, &queue->running, link)
-	if (command->fence || !TAILQ_NEXT(command, link))
-		return object_hold(command);
+		if (command->fence || !TAILQ_NEXT(command, link))
+			return object_hold(command);
 	return NULL;
 }
 

@@ -141,10 +141,13 @@ vgpuError_t vgpuPointerGetAttributes(vgpuPointerAttributes *attributes, const vo
 vgpuError_t vgpuMemGetInfo(size_t *available, size_t *total)
 {
 	API_CALL;
-	const struct client *client = client_current();
+	struct client *client = client_current();
 
 	if (!client)
 		return last_error();
+	/* An allocation can have what idle streams hold. One stays, so that asking costs nothing. */
+	if (client->release_queues)
+		client->release_queues(client, 1);
 	if (available)
 		*available = vgpu_be_memory_free(client->be);
 	if (total)

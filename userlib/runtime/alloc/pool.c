@@ -84,7 +84,6 @@ static struct allocation *pool_alloc(struct vgpu_mem_pool *pool, struct vgpu_str
 {
 	struct allocation *allocation = find_reusable(stream, pool->heap, size);
 	struct client *client = stream->client;
-	struct vgpu_stream *other;
 
 	if (allocation) {
 		if (allocation_reissue(allocation, size))
@@ -92,8 +91,7 @@ static struct allocation *pool_alloc(struct vgpu_mem_pool *pool, struct vgpu_str
 		TAILQ_REMOVE(&stream->retiring, allocation, retiring);
 		return allocation;
 	}
-	LIST_FOREACH(other, &client->streams, link)
-		stream_collect(other);
+	streams_collect(client, SIZE_MAX);
 	if (client->device != pool->device)
 		client = client_on(pool->device);
 	return client ? heap_alloc(pool->heap, client, size, 0, ROLE_PLAIN) : NULL;

@@ -78,6 +78,9 @@ static vgpuError_t client_open(struct vgpu_context *context)
 	client->device = context->device;
 	client->context = context;
 	client->next_function_id = 1;
+	for (int i = 0; i < NR_STREAM_LISTS; i++)
+		TAILQ_INIT(&client->stream_lists[i].streams);
+	pthread_mutex_init(&client->queue_turn, NULL);
 	context->client = client;
 	runtime.clients[slot] = client;
 	err = client_init(client);
@@ -118,12 +121,7 @@ struct client *client_on(struct device *device)
 
 struct loaded_program *client_find_program(const struct client *client, uint32_t handle)
 {
-	struct loaded_program *program;
-
-	LIST_FOREACH(program, &client->programs, link)
-		if (program->handle == handle)
-			break;
-	return program;
+	return map_get(&client->programs, handle);
 }
 
 vgpuError_t vgpuCtxGetId(vgpuContext_t context, unsigned long long *id)

@@ -30,9 +30,8 @@ void client_dismantle(struct client *client);
 
 void limits_init(struct client *client);
 
-/* A program in a client's list, so that a packet or a fault that has only its handle finds it. */
+/* A program of a client, so that a packet or a fault that has only its handle finds it. */
 struct loaded_program {
-	LIST_ENTRY(loaded_program) link;
 	uint32_t handle;
 	/* Its kernel's name and its image stay their owner's. */
 	const char *name;

@@ -16,6 +16,9 @@ void client_put(struct client *client)
 	if (!client || --client->refs)
 		return;
 	vgpu_be_context_destroy(client->be);
+	map_free(&client->thread_streams);
+	map_free(&client->programs);
+	pthread_mutex_destroy(&client->queue_turn);
 	free(client);
 }
 

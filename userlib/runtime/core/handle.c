@@ -1,20 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* The set of live handles: a hash table with linear probing, at most half full. */
+/* The set of live handles. */
 #include <stdlib.h>
 
 #include "runtime.h"
 
-struct entry {
-	const void *object;
-	enum handle_kind kind;
-};
-
-static struct {
-	struct entry *entries;
-	/* A power of two. */
-	size_t size;
-	size_t count;
-} table;
+/* From an object to its entry in kinds[]. */
+static struct map handles;
 
 static const struct {
 	const char *name;
@@ -35,80 +26,27 @@ static const struct {
 	[HANDLE_USER_OBJECT] = { "user object", vgpuErrorInvalidValue },
 };
 
-static size_t next_index(size_t index)
-{
-	return (index + 1) & (table.size - 1);
-}
-
-/* Returns the object's entry, or the empty one where it would go. */
-static struct entry *probe(const void *object)
-{
-	size_t index = ((uintptr_t)object * 0x9e3779b97f4a7c15ull >> 32) & (table.size - 1);
-
-	while (table.entries[index].object && table.entries[index].object != object)
-		index = next_index(index);
-	return &table.entries[index];
-}
-
-static bool make_room(void)
-{
-	struct entry *old = table.entries, *entries;
-	size_t old_size = table.size, size = max_size(64, 2 * old_size);
-
-	if (2 * (table.count + 1) <= old_size)
-		return true;
-	entries = zalloc(size * sizeof(*entries));
-	if (!entries)
-		return false;
-	table.entries = entries;
-	table.size = size;
-	for (size_t i = 0; i < old_size; i++)
-		if (old[i].object)
-			*probe(old[i].object) = old[i];
-	free(old);
-	return true;
-}
-
 void *handle_new(enum handle_kind kind, size_t size)
 {
 	void *object;
 
 	if (runtime.forked && runtime_init())
 		return NULL;
-	object = make_room() ? zalloc(size) : NULL;
-	if (!object)
-		return NULL;
-	*probe(object) = (struct entry){ object, kind };
-	table.count++;
-	return object;
+	object = zalloc(size);
+	if (object && !map_put(&handles, (uintptr_t)object, (void *)&kinds[kind]))
+		return object;
+	free(object);
+	return NULL;
 }
 
 void handle_remove(const void *object)
 {
-	struct entry *entry = probe(object);
-
-	if (!entry->object)
-		return;
-	entry->object = NULL;
-	table.count--;
-	/* The rest of the run may have probed past the hole. */
-	for (size_t i = next_index(entry - table.entries); table.entries[i].object;
-	     i = next_index(i)) {
-		struct entry moved = table.entries[i];
-
-		table.entries[i].object = NULL;
-		*probe(moved.object) = moved;
-	}
+	map_remove(&handles, (uintptr_t)object);
 }
 
 bool handle_is(const void *object, enum handle_kind kind)
 {
-	const struct entry *entry;
-
-	if (runtime.forked || !table.size)
-		return false;
-	entry = probe(object);
-	return entry->object && entry->kind == kind;
+	return !runtime.forked && map_get(&handles, (uintptr_t)object) == &kinds[kind];
 }
 
 vgpuError_t handle_check(const void *object, enum handle_kind kind)

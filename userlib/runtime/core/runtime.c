@@ -10,7 +10,6 @@
 
 struct runtime runtime = {
 	.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-	.progress = PTHREAD_COND_INITIALIZER,
 };
 
 __thread struct thread self;

@@ -20,7 +20,7 @@
 
 #include "analysis.h"
 #include "backend.h"
-#include "vgpu.h"
+#include "containers.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define KIB ((size_t)1 << 10)
@@ -49,20 +49,6 @@ static inline bool is_power_of_two(size_t value)
 {
 	return value && !(value & (value - 1));
 }
-
-/* A growing array of pointers. All zero is an empty one. */
-struct vector {
-	void **items;
-	size_t count;
-	size_t room;
-};
-
-vgpuError_t vector_reserve(struct vector *vector, size_t more);
-vgpuError_t vector_add(struct vector *vector, void *item);
-bool vector_has(const struct vector *vector, const void *item);
-/* Keeps the order of the rest. Returns whether @item was there. */
-bool vector_remove(struct vector *vector, const void *item);
-void vector_free(struct vector *vector);
 
 struct allocation;
 struct heap;
@@ -94,6 +80,20 @@ enum client_heap {
 	NR_HEAPS,
 };
 
+enum stream_list_kind {
+	/* Those that have had work since they were last found idle. */
+	STREAMS_ACTIVE,
+	/* Blocking ones with work that the legacy stream does not wait for yet. */
+	STREAMS_AHEAD,
+	STREAMS_WITH_QUEUE,
+	NR_STREAM_LISTS,
+};
+
+struct stream_list {
+	TAILQ_HEAD(, vgpu_stream) streams;
+	size_t count;
+};
+
 /* One life of a context. Memory that outlasts it keeps a reference, and so the backend's context. */
 struct client {
 	unsigned int refs;
@@ -120,11 +120,21 @@ struct client {
 	struct vgpu_stream *legacy;
 	unsigned long long legacy_id;
 	LIST_HEAD(, vgpu_stream) streams;
+	/* These keep idle streams from costing time. Each is in the order of its last visit. */
+	struct stream_list stream_lists[NR_STREAM_LISTS];
+	/* The per-thread streams, by the id of their thread. */
+	struct map thread_streams;
+	/* Held by the one stream's thread that asks for a queue while the device has none. */
+	pthread_mutex_t queue_turn;
+	/* Frees the queues of idle streams, and their memory. It is set with the first queue. */
+	void (*release_queues)(struct client *client, size_t keep);
 	LIST_HEAD(, vgpu_event) events;
 	LIST_HEAD(, vgpu_module) modules;
-	LIST_HEAD(, loaded_program) programs;
+	/* Of struct loaded_program, by handle. */
+	struct map programs;
 	LIST_HEAD(, vgpu_array) arrays;
-	LIST_HEAD(, texture) textures;
+	/* By their object. */
+	struct map textures;
 	uint32_t next_function_id;
 
 	/* What the device library works on; each is made when a kernel first needs it. */
@@ -139,8 +149,6 @@ struct client {
 
 struct runtime {
 	pthread_mutex_t lock;
-	/* Broadcast when work that was held back has been submitted or has ended. */
-	pthread_cond_t progress;
 	bool initialized;
 	/* This is the child of a process that had initialized; nothing can be used or freed. */
 	bool forked;

@@ -6,7 +6,7 @@
 
 static vgpuError_t add_node(struct vgpu_stream *stream, vgpuGraphNodeParams *params)
 {
-	struct vector *tail = &stream->capture_tail;
+	struct set *tail = &stream->capture_tail;
 	struct vgpu_graph_node *node = NULL;
 	vgpuError_t err = vgpuSuccess;
 
@@ -15,16 +15,17 @@ static vgpuError_t add_node(struct vgpu_stream *stream, vgpuGraphNodeParams *par
 		err = launch_check(&params->kernel);
 	if (capture_check(stream->capture))
 		return last_error();
-	if (!err && !vector_reserve(tail, 1))
-		node = graph_add(stream->capture->graph, (vgpuGraphNode_t *)tail->items,
+	if (!err)
+		node = graph_add(stream->capture->graph, (vgpuGraphNode_t *)set_items(tail),
 				 tail->count, params);
-	if (!node) {
+	if (node)
+		set_free(tail);
+	if (!node || set_add(tail, node)) {
 		stream->capture->invalid = true;
 		return last_error();
 	}
 	node->priority = stream->priority;
-	tail->count = 0;
-	return vector_add(tail, node);
+	return vgpuSuccess;
 }
 
 /* Nobody will get an invalid graph that the capture made, so its owner's reference goes too. */
@@ -97,23 +98,23 @@ vgpuError_t vgpuStreamBeginCaptureToGraph(vgpuStream_t stream, vgpuGraph_t graph
 
 static vgpuError_t check_tail(const struct vgpu_graph *graph, const struct vgpu_stream *stream)
 {
-	return graph_check_nodes(graph, (vgpuGraphNode_t *)stream->capture_tail.items,
+	return graph_check_nodes(graph, (vgpuGraphNode_t *)set_items(&stream->capture_tail),
 				 stream->capture_tail.count);
 }
 
 /* Marks the nodes that a stream's next one would come after. */
 static vgpuError_t mark_ancestors(const struct vgpu_graph *graph, const struct vgpu_stream *stream)
 {
-	const struct vector *next = &stream->capture_tail;
+	const struct set *next = &stream->capture_tail;
 	struct vector found = {};
 
 	if (check_tail(graph, stream) || vector_reserve(&found, graph->nodes.count))
 		return last_error();
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		((struct vgpu_graph_node *)graph->nodes.items[i])->mark = false;
+		((struct vgpu_graph_node *)set_at(&graph->nodes, i))->mark = false;
 	for (size_t done = 0;; done++) {
 		for (size_t i = 0; i < next->count; i++) {
-			struct vgpu_graph_node *node = next->items[i];
+			struct vgpu_graph_node *node = set_at(next, i);
 
 			if (!node->mark)
 				vector_add(&found, node);
@@ -129,15 +130,15 @@ static vgpuError_t mark_ancestors(const struct vgpu_graph *graph, const struct v
 
 static vgpuError_t check_joined(const struct capture *capture)
 {
-	if (mark_ancestors(capture->graph, capture->streams.items[0]))
+	if (mark_ancestors(capture->graph, capture->origin))
 		return last_error();
 	for (size_t i = 1; i < capture->streams.count; i++) {
-		const struct vgpu_stream *stream = capture->streams.items[i];
+		const struct vgpu_stream *stream = set_at(&capture->streams, i);
 
 		if (check_tail(capture->graph, stream))
 			return last_error();
 		for (size_t j = 0; j < stream->capture_tail.count; j++)
-			if (!((struct vgpu_graph_node *)stream->capture_tail.items[j])->mark)
+			if (!((struct vgpu_graph_node *)set_at(&stream->capture_tail, j))->mark)
 				return fail(
 					vgpuErrorStreamCaptureUnjoined,
 					"a stream that joined has work that was not waited for");
@@ -158,7 +159,7 @@ vgpuError_t vgpuStreamEndCapture(vgpuStream_t handle, vgpuGraph_t *graph)
 		return stream ? capture_check(capture) : last_error();
 	if (!graph && !capture->borrowed)
 		return fail_null("graph");
-	if (capture->streams.items[0] != stream)
+	if (capture->origin != stream)
 		return capture_break(capture, vgpuErrorStreamCaptureUnmatched,
 				     "the capture began in another stream");
 	if (capture->mode != vgpuStreamCaptureModeRelaxed && capture->thread != self.id)
@@ -206,7 +207,7 @@ vgpuError_t vgpuStreamGetCaptureInfo(vgpuStream_t handle, vgpuStreamCaptureStatu
 	if (graph)
 		*graph = capture ? capture->graph : NULL;
 	if (dependencies)
-		*dependencies = (vgpuGraphNode_t *)stream->capture_tail.items;
+		*dependencies = (vgpuGraphNode_t *)set_items(&stream->capture_tail);
 	if (count)
 		*count = stream->capture_tail.count;
 	return vgpuSuccess;
@@ -218,7 +219,7 @@ vgpuError_t vgpuStreamUpdateCaptureDependencies(vgpuStream_t handle,
 {
 	API_CALL;
 	struct vgpu_stream *stream = stream_lookup(handle);
-	struct vector tail = {};
+	struct set tail = {};
 
 	if (!stream || capture_check(stream->capture) ||
 	    graph_check_nodes(stream->capture->graph, dependencies, count))
@@ -226,13 +227,13 @@ vgpuError_t vgpuStreamUpdateCaptureDependencies(vgpuStream_t handle,
 	if (flags > vgpuStreamSetCaptureDependencies)
 		return fail_flags(flags);
 	/* Into a new list, since the caller's may be the stream's own. */
-	if ((!flags &&
-	     capture_merge_tail(&tail, stream->capture_tail.items, stream->capture_tail.count)) ||
+	if ((!flags && capture_merge_tail(&tail, set_items(&stream->capture_tail),
+					  stream->capture_tail.count)) ||
 	    capture_merge_tail(&tail, (void *const *)dependencies, count)) {
-		vector_free(&tail);
+		set_free(&tail);
 		return last_error();
 	}
-	vector_free(&stream->capture_tail);
+	set_free(&stream->capture_tail);
 	stream->capture_tail = tail;
 	return vgpuSuccess;
 }

@@ -31,14 +31,14 @@ static const char *node_label(const struct vgpu_graph_node *node)
 static void put_dot(FILE *out, const struct vgpu_graph *graph)
 {
 	for (size_t i = 0; i < graph->nodes.count; i++) {
-		struct vgpu_graph_node *node = graph->nodes.items[i];
+		struct vgpu_graph_node *node = set_at(&graph->nodes, i);
 		size_t count;
 		struct vgpu_graph **children = node_children(node, &count);
 
 		fprintf(out, "n%llu [label=\"%s\"];\n", node->id, node_label(node));
 		for (size_t j = 0; j < node->dependencies.count; j++)
 			fprintf(out, "n%llu -> n%llu;\n",
-				((struct vgpu_graph_node *)node->dependencies.items[j])->id,
+				((struct vgpu_graph_node *)set_at(&node->dependencies, j))->id,
 				node->id);
 		for (size_t j = 0; j < count; j++) {
 			fprintf(out, "subgraph cluster_%llu_%zu {\nlabel=\"graph %zu of n%llu\";\n",

@@ -30,7 +30,7 @@ static vgpuError_t visit(struct vgpu_graph *graph, graph_visitor_t visitor, void
 
 	for (size_t i = 0; i < graph->nodes.count && !err; i++) {
 		size_t count;
-		struct vgpu_graph **children = node_children(graph->nodes.items[i], &count);
+		struct vgpu_graph **children = node_children(set_at(&graph->nodes, i), &count);
 
 		for (size_t j = 0; j < count && !err; j++)
 			err = visit(children[j], visitor, arg);
@@ -44,7 +44,7 @@ static vgpuError_t sort(struct vgpu_graph *graph, void *unused)
 	vgpuError_t err = vector_reserve(order, graph->nodes.count);
 
 	for (size_t i = 0; i < graph->nodes.count && !err; i++) {
-		struct vgpu_graph_node *node = graph->nodes.items[i];
+		struct vgpu_graph_node *node = set_at(&graph->nodes, i);
 
 		node->mark = node->dependencies.count;
 		if (!node->mark)
@@ -54,7 +54,7 @@ static vgpuError_t sort(struct vgpu_graph *graph, void *unused)
 		const struct vgpu_graph_node *node = order->items[i];
 
 		for (size_t j = 0; j < node->dependents.count; j++) {
-			struct vgpu_graph_node *next = node->dependents.items[j];
+			struct vgpu_graph_node *next = set_at(&node->dependents, j);
 
 			if (!--next->mark)
 				vector_add(order, next);
@@ -227,7 +227,7 @@ static vgpuError_t prepare_memory(struct vgpu_graph *graph, void *arg)
 	const struct vgpu_graph_exec *exec = arg;
 
 	for (size_t i = 0; i < graph->nodes.count; i++) {
-		const struct vgpu_graph_node *node = graph->nodes.items[i];
+		const struct vgpu_graph_node *node = set_at(&graph->nodes, i);
 
 		if (node->params.type != vgpuGraphNodeTypeMemAlloc)
 			continue;
@@ -244,8 +244,9 @@ static vgpuError_t prepare_memory(struct vgpu_graph *graph, void *arg)
 
 static vgpuError_t reset_conditions(struct vgpu_graph *graph, void *stream)
 {
-	for (size_t i = 0; i < graph->conditions.count; i++) {
-		const struct condition *condition = graph->conditions.items[i];
+	const struct condition *condition;
+
+	map_for_each(condition, &graph->conditions) {
 		vgpuMemset3DParams fill = {
 			.dst.pointer = condition->value->address,
 			.extent = { sizeof(condition->initial), 1, 1 },
@@ -327,8 +328,8 @@ static bool nodes_differ(struct vgpu_graph_node *old, struct vgpu_graph_node *no
 	if (old->dependencies.count != node->dependencies.count)
 		return differ(info, vgpuGraphExecUpdateErrorTopologyChanged, node, NULL);
 	for (size_t i = 0; i < node->dependencies.count; i++) {
-		const struct vgpu_graph_node *old_from = old->dependencies.items[i];
-		struct vgpu_graph_node *from = node->dependencies.items[i];
+		const struct vgpu_graph_node *old_from = set_at(&old->dependencies, i);
+		struct vgpu_graph_node *from = set_at(&node->dependencies, i);
 
 		if (old_from->mark != from->mark)
 			return differ(info, vgpuGraphExecUpdateErrorTopologyChanged, node, from);
@@ -347,11 +348,11 @@ static bool shapes_differ(const struct vgpu_graph *old, const struct vgpu_graph 
 	if (old->nodes.count != graph->nodes.count)
 		return differ(info, vgpuGraphExecUpdateErrorTopologyChanged, NULL, NULL);
 	for (size_t i = 0; i < graph->nodes.count; i++) {
-		((struct vgpu_graph_node *)old->nodes.items[i])->mark = i;
-		((struct vgpu_graph_node *)graph->nodes.items[i])->mark = i;
+		((struct vgpu_graph_node *)set_at(&old->nodes, i))->mark = i;
+		((struct vgpu_graph_node *)set_at(&graph->nodes, i))->mark = i;
 	}
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		if (nodes_differ(old->nodes.items[i], graph->nodes.items[i], info))
+		if (nodes_differ(set_at(&old->nodes, i), set_at(&graph->nodes, i), info))
 			return true;
 	return false;
 }
@@ -360,7 +361,8 @@ static bool shapes_differ(const struct vgpu_graph *old, const struct vgpu_graph 
 static void inherit(const struct vgpu_graph *graph, const struct vgpu_graph *old)
 {
 	for (size_t i = 0; i < graph->nodes.count; i++) {
-		struct vgpu_graph_node *node = graph->nodes.items[i], *was = old->nodes.items[i];
+		struct vgpu_graph_node *node = set_at(&graph->nodes, i),
+				       *was = set_at(&old->nodes, i);
 		size_t count;
 		struct vgpu_graph **children = node_children(node, &count);
 		struct vgpu_graph **old_children = node_children(was, &count);
@@ -409,15 +411,9 @@ vgpuError_t vgpuGraphExecUpdate(vgpuGraphExec_t exec, vgpuGraph_t graph,
 static struct vgpu_graph_node *exec_node(const struct vgpu_graph_exec *exec,
 					 const struct vgpu_graph_node *original)
 {
-	struct vgpu_graph_node *node;
-
 	if (handle_check(exec, HANDLE_EXEC) || handle_check(original, HANDLE_NODE))
 		return NULL;
-	node = graph_find_clone(exec->graph, original->id);
-	if (!node)
-		vgpuSetLastError(vgpuErrorInvalidValue,
-				 "the node is not of the instantiated graph");
-	return node;
+	return graph_find_clone(exec->graph, original);
 }
 
 vgpuError_t vgpuGraphExecNodeSetParams(vgpuGraphExec_t exec, vgpuGraphNode_t original,

@@ -2,6 +2,7 @@
 /* The shape of graphs: nodes, edges and clones. */
 #include <stdlib.h>
 
+#include "../memory/memory.h"
 #include "graph.h"
 
 struct vgpu_graph *graph_create(void)
@@ -16,24 +17,27 @@ struct vgpu_graph *graph_create(void)
 static void node_free(struct vgpu_graph_node *node)
 {
 	node_clear(node);
-	vector_free(&node->dependencies);
-	vector_free(&node->dependents);
+	set_free(&node->dependencies);
+	set_free(&node->dependents);
 	handle_remove(node);
 	free(node);
 }
 
 void graph_put(struct vgpu_graph *graph)
 {
+	struct condition *condition;
+
 	if (!graph || --graph->refs)
 		return;
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		node_free(graph->nodes.items[i]);
-	for (size_t i = 0; i < graph->conditions.count; i++)
-		condition_put(graph->conditions.items[i]);
+		node_free(set_at(&graph->nodes, i));
+	map_for_each(condition, &graph->conditions)
+		condition_put(condition);
 	holds_clear(graph);
-	vector_free(&graph->nodes);
+	set_free(&graph->nodes);
 	vector_free(&graph->order);
-	vector_free(&graph->conditions);
+	map_free(&graph->clones);
+	map_free(&graph->conditions);
 	handle_remove(graph);
 	free(graph);
 }
@@ -52,33 +56,37 @@ static struct vgpu_graph_node *node_new(struct vgpu_graph *graph)
 static void node_remove(struct vgpu_graph_node *node)
 {
 	for (size_t i = 0; i < node->dependencies.count; i++) {
-		struct vgpu_graph_node *from = node->dependencies.items[i];
+		struct vgpu_graph_node *from = set_at(&node->dependencies, i);
 
-		vector_remove(&from->dependents, node);
+		set_remove(&from->dependents, node);
 	}
 	for (size_t i = 0; i < node->dependents.count; i++) {
-		struct vgpu_graph_node *to = node->dependents.items[i];
+		struct vgpu_graph_node *to = set_at(&node->dependents, i);
 
-		vector_remove(&to->dependencies, node);
+		set_remove(&to->dependencies, node);
 	}
-	vector_remove(&node->graph->nodes, node);
+	set_remove(&node->graph->nodes, node);
+	map_remove(&node->graph->clones, node->origin);
 	node_free(node);
 }
 
 static vgpuError_t add_edge(struct vgpu_graph_node *from, struct vgpu_graph_node *to)
 {
-	if (from == to || vector_has(&to->dependencies, from))
+	if (from == to || set_has(&to->dependencies, from))
 		return fail(vgpuErrorInvalidValue, "the dependency %s",
 			    from == to ? "is of a node on itself" : "is already there");
-	return vector_reserve(&from->dependents, 1)	   ?:
-		       vector_add(&to->dependencies, from) ?:
-							     vector_add(&from->dependents, to);
+	if (set_add(&to->dependencies, from))
+		return last_error();
+	if (!set_add(&from->dependents, to))
+		return vgpuSuccess;
+	set_remove(&to->dependencies, from);
+	return last_error();
 }
 
 static void remove_edge(struct vgpu_graph_node *from, struct vgpu_graph_node *to)
 {
-	vector_remove(&to->dependencies, from);
-	vector_remove(&from->dependents, to);
+	set_remove(&to->dependencies, from);
+	set_remove(&from->dependents, to);
 }
 
 vgpuError_t graph_check_nodes(const struct vgpu_graph *graph, const vgpuGraphNode_t *nodes,
@@ -106,7 +114,7 @@ struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_
 	err = node_init(node, params) ?: graph_check_nodes(graph, dependencies, count);
 	for (size_t i = 0; i < count && !err; i++)
 		err = add_edge(dependencies[i], node);
-	if (err || vector_add(&graph->nodes, node)) {
+	if (err || set_add(&graph->nodes, node)) {
 		node_remove(node);
 		return NULL;
 	}
@@ -117,30 +125,44 @@ struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_
 
 static vgpuError_t clone_nodes(struct vgpu_graph *clone, const struct vgpu_graph *graph)
 {
-	vgpuError_t err = vector_reserve(&clone->nodes, graph->nodes.count);
-
-	for (size_t i = 0; i < graph->nodes.count && !err; i++) {
-		struct vgpu_graph_node *original = graph->nodes.items[i], *node = node_new(clone);
+	for (size_t i = 0; i < graph->nodes.count; i++) {
+		struct vgpu_graph_node *original = set_at(&graph->nodes, i),
+				       *node = node_new(clone);
 
 		if (!node)
 			return last_error();
 		original->mark = i;
-		err = vector_add(&clone->nodes, node) ?: node_init_clone(node, original);
+		if (node_init_clone(node, original) || set_add(&clone->nodes, node)) {
+			node_free(node);
+			return last_error();
+		}
 	}
-	return err;
+	return vgpuSuccess;
 }
 
 static vgpuError_t clone_edges(struct vgpu_graph *clone, const struct vgpu_graph *graph)
 {
 	for (size_t i = 0; i < graph->nodes.count; i++) {
-		const struct vgpu_graph_node *to = graph->nodes.items[i];
+		const struct vgpu_graph_node *to = set_at(&graph->nodes, i);
 
 		for (size_t j = 0; j < to->dependencies.count; j++) {
-			const struct vgpu_graph_node *from = to->dependencies.items[j];
+			const struct vgpu_graph_node *from = set_at(&to->dependencies, j);
 
-			if (add_edge(clone->nodes.items[from->mark], clone->nodes.items[i]))
+			if (add_edge(set_at(&clone->nodes, from->mark), set_at(&clone->nodes, i)))
 				return last_error();
 		}
+	}
+	return vgpuSuccess;
+}
+
+static vgpuError_t clone_conditions(struct vgpu_graph *clone, const struct vgpu_graph *graph)
+{
+	struct condition *condition;
+
+	map_for_each(condition, &graph->conditions) {
+		if (map_put(&clone->conditions, (uintptr_t)condition->value->address, condition))
+			return last_error();
+		condition->refs++;
 	}
 	return vgpuSuccess;
 }
@@ -150,35 +172,53 @@ struct vgpu_graph *graph_clone(struct vgpu_graph *graph)
 	struct vgpu_graph *clone = graph_create();
 
 	if (!clone || clone_nodes(clone, graph) || clone_edges(clone, graph) ||
-	    holds_clone(clone, graph) ||
-	    vector_reserve(&clone->conditions, graph->conditions.count)) {
+	    holds_clone(clone, graph) || clone_conditions(clone, graph)) {
 		graph_put(clone);
 		return NULL;
-	}
-	for (size_t i = 0; i < graph->conditions.count; i++) {
-		struct condition *condition = graph->conditions.items[i];
-
-		condition->refs++;
-		vector_add(&clone->conditions, condition);
 	}
 	return clone;
 }
 
-struct vgpu_graph_node *graph_find_clone(const struct vgpu_graph *graph, unsigned long long origin)
+/* Leaves *@found alone unless @graph itself has the clone. */
+static vgpuError_t look_in(struct vgpu_graph *graph, const struct vgpu_graph_node *original,
+			   struct vgpu_graph_node **found)
 {
-	for (size_t i = 0; i < graph->nodes.count; i++) {
-		struct vgpu_graph_node *node = graph->nodes.items[i], *found = NULL;
-		size_t count;
-		struct vgpu_graph **children = node_children(node, &count);
+	bool indexed = graph->clones.size;
 
-		if (node->origin == origin)
-			return node;
-		for (size_t j = 0; j < count && !found; j++)
-			found = graph_find_clone(children[j], origin);
-		if (found)
-			return found;
+	for (size_t i = 0; !indexed && i < graph->nodes.count; i++) {
+		struct vgpu_graph_node *node = set_at(&graph->nodes, i);
+
+		if (node->origin && map_put(&graph->clones, node->origin, node)) {
+			map_free(&graph->clones);
+			return last_error();
+		}
 	}
-	return NULL;
+	*found = map_get(&graph->clones, original->id) ?: *found;
+	return vgpuSuccess;
+}
+
+struct vgpu_graph_node *graph_find_clone(struct vgpu_graph *graph,
+					 const struct vgpu_graph_node *original)
+{
+	struct vgpu_graph_node *found = NULL, *owner;
+	struct vgpu_graph **children = NULL;
+	size_t count = 0;
+
+	if (look_in(graph, original, &found))
+		return NULL;
+	if (!found && original->graph->parent) {
+		owner = graph_find_clone(graph, original->graph->parent);
+		if (!owner)
+			return NULL;
+		children = node_children(owner, &count);
+	}
+	for (size_t i = 0; i < count && !found; i++)
+		if (look_in(children[i], original, &found))
+			return NULL;
+	if (!found)
+		vgpuSetLastError(vgpuErrorInvalidValue,
+				 "the node is not of the graph that was cloned or instantiated");
+	return found;
 }
 
 vgpuError_t vgpuGraphCreate(vgpuGraph_t *graph, unsigned int flags)
@@ -226,8 +266,8 @@ vgpuError_t vgpuGraphNodeFindInClone(vgpuGraphNode_t *node, vgpuGraphNode_t orig
 		return last_error();
 	if (!node)
 		return fail_null("node");
-	*node = graph_find_clone(clone, original->id);
-	return *node ? vgpuSuccess : fail(vgpuErrorInvalidValue, "the node has no clone there");
+	*node = graph_find_clone(clone, original);
+	return *node ? vgpuSuccess : last_error();
 }
 
 vgpuError_t vgpuGraphAddNode(vgpuGraphNode_t *node, vgpuGraph_t graph,
@@ -287,7 +327,7 @@ vgpuError_t vgpuGraphRemoveDependencies(vgpuGraph_t graph, const vgpuGraphNode_t
 	vgpuError_t err = check_edges(graph, from, to, count);
 
 	for (size_t i = 0; i < count && !err; i++)
-		if (!vector_has(&to[i]->dependencies, from[i]))
+		if (!set_has(&to[i]->dependencies, from[i]))
 			return fail(vgpuErrorInvalidValue, "dependency %zu is not in the graph", i);
 	for (size_t i = 0; i < count && !err; i++)
 		remove_edge(from[i], to[i]);
@@ -319,16 +359,20 @@ static void listing_add(struct listing *listing, struct vgpu_graph_node *node)
 	listing->count++;
 }
 
-static vgpuError_t list_nodes(const struct vector *source, bool roots, vgpuGraphNode_t *nodes,
+static vgpuError_t list_nodes(const struct set *source, bool roots, vgpuGraphNode_t *nodes,
 			      size_t *count)
 {
 	struct listing listing;
 
 	if (!count)
 		return fail_null("count");
+	if (!nodes && !roots) {
+		*count = source->count;
+		return vgpuSuccess;
+	}
 	listing = listing_begin(nodes, count);
 	for (size_t i = 0; i < source->count; i++) {
-		struct vgpu_graph_node *node = source->items[i];
+		struct vgpu_graph_node *node = set_at(source, i);
 
 		if (!roots || !node->dependencies.count)
 			listing_add(&listing, node);
@@ -382,10 +426,10 @@ vgpuError_t vgpuGraphGetEdges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGrap
 	sources = listing_begin(from, count);
 	targets = listing_begin(to, count);
 	for (size_t i = 0; i < graph->nodes.count; i++) {
-		struct vgpu_graph_node *node = graph->nodes.items[i];
+		struct vgpu_graph_node *node = set_at(&graph->nodes, i);
 
 		for (size_t j = 0; j < node->dependencies.count; j++) {
-			listing_add(&sources, node->dependencies.items[j]);
+			listing_add(&sources, set_at(&node->dependencies, j));
 			listing_add(&targets, node);
 		}
 	}

@@ -22,12 +22,16 @@ struct vgpu_graph {
 	/* The node that owns it, or NULL. */
 	struct vgpu_graph_node *parent;
 	/* In the order in which they were added. */
-	struct vector nodes;
+	struct set nodes;
 	/* In an executable graph, the same in an order in which they can run. */
 	struct vector order;
-	struct vector conditions;
-	/* Its references to user objects. */
-	struct vector holds;
+	/* Its nodes that are clones, by their origin. It is made when one is first looked for. */
+	struct map clones;
+	/* By handle. */
+	struct map conditions;
+	/* The user objects that it refers to, and from each to the number of those references. */
+	struct set holds;
+	struct map hold_counts;
 };
 
 struct vgpu_graph_node {
@@ -35,7 +39,7 @@ struct vgpu_graph_node {
 	unsigned long long id;
 	/* The id of the node that it is a clone of. */
 	unsigned long long origin;
-	struct vector dependencies, dependents;
+	struct set dependencies, dependents;
 	/* All that it points to is the node's own. */
 	vgpuGraphNodeParams params;
 	/* Of a node that allocates or frees, and of a conditional one. */
@@ -55,8 +59,9 @@ struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_
 				  size_t count, vgpuGraphNodeParams *params);
 vgpuError_t graph_check_nodes(const struct vgpu_graph *graph, const vgpuGraphNode_t *nodes,
 			      size_t count);
-/* Looks in nested graphs too. Returns NULL without an error. */
-struct vgpu_graph_node *graph_find_clone(const struct vgpu_graph *graph, unsigned long long origin);
+/* Of a node that is in the original of @graph, or in a graph nested in that. */
+struct vgpu_graph_node *graph_find_clone(struct vgpu_graph *graph,
+					 const struct vgpu_graph_node *original);
 
 /* These give a new node its parameters. One that fails leaves it fit for node_clear(). */
 vgpuError_t node_init(struct vgpu_graph_node *node, const vgpuGraphNodeParams *params);

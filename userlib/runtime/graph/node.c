@@ -47,15 +47,11 @@ static struct vgpu_graph *adopt(struct vgpu_graph_node *node, struct vgpu_graph 
 
 static struct condition *find_condition(const struct vgpu_graph *graph, uint64_t handle)
 {
-	for (; graph; graph = graph->parent ? graph->parent->graph : NULL) {
-		for (size_t i = 0; i < graph->conditions.count; i++) {
-			struct condition *condition = graph->conditions.items[i];
+	struct condition *condition = NULL;
 
-			if ((uintptr_t)condition->value->address == handle)
-				return condition;
-		}
-	}
-	return NULL;
+	for (; graph && !condition; graph = graph->parent ? graph->parent->graph : NULL)
+		condition = map_get(&graph->conditions, handle);
+	return condition;
 }
 
 /* The bodies are clones of @originals, or empty. */
@@ -296,7 +292,8 @@ vgpuError_t vgpuGraphConditionalHandleCreate(vgpuGraphConditionalHandle *handle,
 	*condition = (struct condition){ .refs = 1, .initial = defaultValue, .resets = flags != 0 };
 	condition->value = heap_alloc(condition_heap, client, sizeof(defaultValue), 0,
 				      ROLE_INTERNAL);
-	if (!condition->value || vector_add(&graph->conditions, condition)) {
+	if (!condition->value ||
+	    map_put(&graph->conditions, (uintptr_t)condition->value->address, condition)) {
 		condition_put(condition);
 		return last_error();
 	}

@@ -13,12 +13,6 @@ struct vgpu_user_object {
 	STAILQ_ENTRY(vgpu_user_object) link;
 };
 
-/* Some of a graph's references to one object. */
-struct hold {
-	struct vgpu_user_object *object;
-	unsigned int count;
-};
-
 /* The last reference goes with the lock held, so a thread runs the destructors without it. */
 static STAILQ_HEAD(, vgpu_user_object) dead = STAILQ_HEAD_INITIALIZER(dead);
 static bool has_thread;
@@ -41,7 +35,7 @@ static void *run_destructors(void *unused)
 }
 
 /* If no thread can be started, the destructor waits for that of the next object. */
-static void object_put(struct vgpu_user_object *object, unsigned int count)
+static void object_put(struct vgpu_user_object *object, size_t count)
 {
 	object->refs -= count;
 	if (object->refs)
@@ -52,26 +46,30 @@ static void object_put(struct vgpu_user_object *object, unsigned int count)
 		has_thread = !thread_start(run_destructors, NULL);
 }
 
-static vgpuError_t hold_add(struct vgpu_graph *graph, struct vgpu_user_object *object,
-			    unsigned int count)
+static size_t hold_count(const struct vgpu_graph *graph, const struct vgpu_user_object *object)
 {
-	struct hold *hold = zalloc(sizeof(*hold));
+	return (uintptr_t)map_get(&graph->hold_counts, (uintptr_t)object);
+}
 
-	if (!hold || vector_add(&graph->holds, hold)) {
-		free(hold);
+static vgpuError_t hold_add(struct vgpu_graph *graph, struct vgpu_user_object *object, size_t count)
+{
+	void *total = (void *)(hold_count(graph, object) + count);
+
+	if (set_add(&graph->holds, object) ||
+	    map_put(&graph->hold_counts, (uintptr_t)object, total)) {
+		/* Only a new one can fail. */
+		set_remove(&graph->holds, object);
 		return last_error();
 	}
-	*hold = (struct hold){ object, count };
 	object->refs += count;
 	object->graph_refs += count;
 	return vgpuSuccess;
 }
 
-static void hold_drop(struct hold *hold, unsigned int count)
+static void hold_drop(struct vgpu_user_object *object, size_t count)
 {
-	hold->count -= count;
-	hold->object->graph_refs -= count;
-	object_put(hold->object, count);
+	object->graph_refs -= count;
+	object_put(object, count);
 }
 
 vgpuError_t holds_clone(struct vgpu_graph *clone, const struct vgpu_graph *graph)
@@ -79,9 +77,9 @@ vgpuError_t holds_clone(struct vgpu_graph *clone, const struct vgpu_graph *graph
 	vgpuError_t err = vgpuSuccess;
 
 	for (size_t i = 0; i < graph->holds.count && !err; i++) {
-		const struct hold *hold = graph->holds.items[i];
+		struct vgpu_user_object *object = set_at(&graph->holds, i);
 
-		err = hold_add(clone, hold->object, hold->count);
+		err = hold_add(clone, object, hold_count(graph, object));
 	}
 	return err;
 }
@@ -89,12 +87,12 @@ vgpuError_t holds_clone(struct vgpu_graph *clone, const struct vgpu_graph *graph
 void holds_clear(struct vgpu_graph *graph)
 {
 	for (size_t i = 0; i < graph->holds.count; i++) {
-		struct hold *hold = graph->holds.items[i];
+		struct vgpu_user_object *object = set_at(&graph->holds, i);
 
-		hold_drop(hold, hold->count);
-		free(hold);
+		hold_drop(object, hold_count(graph, object));
 	}
-	vector_free(&graph->holds);
+	set_free(&graph->holds);
+	map_free(&graph->hold_counts);
 }
 
 static vgpuError_t check_count(unsigned int count)
@@ -173,43 +171,23 @@ vgpuError_t vgpuGraphRetainUserObject(vgpuGraph_t graph, vgpuUserObject_t object
 	return vgpuSuccess;
 }
 
-static bool holds_enough(const struct vgpu_graph *graph, const struct vgpu_user_object *object,
-			 unsigned int count)
-{
-	uint64_t held = 0;
-
-	for (size_t i = graph->holds.count; i-- && held < count;) {
-		const struct hold *hold = graph->holds.items[i];
-
-		if (hold->object == object)
-			held += hold->count;
-	}
-	return held >= count;
-}
-
 vgpuError_t vgpuGraphReleaseUserObject(vgpuGraph_t graph, vgpuUserObject_t object,
 				       unsigned int count)
 {
 	API_CALL;
-	struct vector *holds;
+	size_t held;
 
 	if (handle_check(graph, HANDLE_GRAPH) || check_object(object, count))
 		return last_error();
-	if (!holds_enough(graph, object, count))
+	held = hold_count(graph, object);
+	if (held < count)
 		return fail(vgpuErrorInvalidValue, "the graph has fewer than %u references", count);
-	holds = &graph->holds;
-	for (size_t i = holds->count - 1; count; i--) {
-		struct hold *hold = holds->items[i];
-		unsigned int part = min_size(count, hold->count);
-
-		if (hold->object != object)
-			continue;
-		count -= part;
-		hold_drop(hold, part);
-		if (!hold->count) {
-			holds->items[i] = holds->items[--holds->count];
-			free(hold);
-		}
+	if (held > count) {
+		map_put(&graph->hold_counts, (uintptr_t)object, (void *)(held - count));
+	} else {
+		map_remove(&graph->hold_counts, (uintptr_t)object);
+		set_remove(&graph->holds, object);
 	}
+	hold_drop(object, count);
 	return vgpuSuccess;
 }

@@ -31,6 +31,9 @@ struct vgpu_mem_handle *storage_create(struct client *client, size_t size)
 	if (ret == -ENOMEM || ret == -ENOSPC) {
 		tool_release_all();
 		heaps_trim();
+		for (int i = 0; i < MAX_CLIENTS; i++)
+			if (runtime.clients[i] && runtime.clients[i]->release_queues)
+				runtime.clients[i]->release_queues(runtime.clients[i], 0);
 		ret = vgpu_be_buffer_create(client->be, size, &buffer);
 	}
 	if (!ret)

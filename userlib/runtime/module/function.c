@@ -14,7 +14,7 @@ void function_destroy(struct vgpu_function *function)
 		return;
 	if (function->program) {
 		vgpu_be_program_destroy(function->module->client->be, function->loaded.handle);
-		LIST_REMOVE(&function->loaded, link);
+		map_remove(&function->module->client->programs, function->loaded.handle);
 		vgpu_ptx_program_free(function->program);
 	}
 	handle_remove(function);
@@ -50,6 +50,7 @@ static struct vgpu_ptx_program *compile(const struct vgpu_function *function)
 static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_program *program)
 {
 	uint32_t most_shared = device_profile_of(function)->default_shared_size;
+	struct client *client = function->module->client;
 	const char *name = function->kernel->name;
 	char why[VGPU_BE_WHY_SIZE] = "";
 	int ret;
@@ -58,18 +59,21 @@ static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_progr
 		return fail(vgpuErrorInvalidPtx,
 			    "kernel %s has %u bytes of static shared memory, and the limit is %u",
 			    name, program->shared_size, most_shared);
-	ret = vgpu_be_program_create(function->module->client->be, program->image,
-				     program->image_size, &function->loaded.handle, why);
+	ret = vgpu_be_program_create(client->be, program->image, program->image_size,
+				     &function->loaded.handle, why);
 	if (ret == -EINVAL)
 		return fail(vgpuErrorInvalidKernelImage, "the device refused kernel %s: %s", name,
 			    why);
 	if (ret)
 		return fail_errno(ret, "load a kernel");
+	if (map_put(&client->programs, function->loaded.handle, &function->loaded)) {
+		vgpu_be_program_destroy(client->be, function->loaded.handle);
+		return last_error();
+	}
 	function->loaded.name = name;
 	function->loaded.image = program->image;
 	function->loaded.image_size = program->image_size;
 	function->loaded.shared_size = program->shared_size;
-	LIST_INSERT_HEAD(&function->module->client->programs, &function->loaded, link);
 	function->program = program;
 	function->needs = devlib_needs(program);
 	function->max_dynamic_shared = most_shared - program->shared_size;

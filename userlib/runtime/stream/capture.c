@@ -48,14 +48,37 @@ vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what)
 	return stream->capture ? refuse(stream->capture, what) : vgpuSuccess;
 }
 
+/* A capture that has a stream of @client without any of @flags. */
+static struct capture *find_capture(const struct client *client, unsigned int flags)
+{
+	struct capture *capture;
+
+	LIST_FOREACH(capture, &captures, link) {
+		for (size_t i = 0; i < capture->streams.count; i++) {
+			const struct vgpu_stream *stream = set_at(&capture->streams, i);
+
+			if (stream->client == client && !(stream->flags & flags))
+				return capture;
+		}
+	}
+	return NULL;
+}
+
 vgpuError_t capture_forbid_sync(const struct client *client)
 {
-	struct vgpu_stream *stream;
+	struct capture *capture = find_capture(client, 0);
 
-	LIST_FOREACH(stream, &client->streams, link)
-		if (stream->capture)
-			return refuse(stream->capture, "waiting for the device");
-	return vgpuSuccess;
+	return capture ? refuse(capture, "waiting for the device") : vgpuSuccess;
+}
+
+vgpuError_t capture_forbid_legacy(const struct client *client)
+{
+	struct capture *capture = find_capture(client, vgpuStreamNonBlocking);
+
+	if (!capture)
+		return vgpuSuccess;
+	return capture_break(capture, vgpuErrorStreamCaptureImplicit,
+			     "the legacy stream would wait for one that captures");
 }
 
 vgpuError_t capture_forbid_unsafe(const char *what)
@@ -96,13 +119,12 @@ vgpuError_t capture_forbid_event(const struct vgpu_event *event)
 	return vgpuSuccess;
 }
 
-vgpuError_t capture_merge_tail(struct vector *tail, void *const *nodes, size_t count)
+vgpuError_t capture_merge_tail(struct set *tail, void *const *nodes, size_t count)
 {
-	vgpuError_t err = vector_reserve(tail, count);
+	vgpuError_t err = vgpuSuccess;
 
 	for (size_t i = 0; i < count && !err; i++)
-		if (!vector_has(tail, nodes[i]))
-			vector_add(tail, nodes[i]);
+		err = set_add(tail, nodes[i]);
 	return err;
 }
 
@@ -118,18 +140,20 @@ vgpuError_t capture_record(struct vgpu_stream *stream, struct vgpu_event *event)
 	if (err)
 		return err;
 	event->capture_id = stream->capture->id;
-	event->capture_tail.count = 0;
-	return capture_merge_tail(&event->capture_tail, stream->capture_tail.items,
+	set_free(&event->capture_tail);
+	return capture_merge_tail(&event->capture_tail, set_items(&stream->capture_tail),
 				  stream->capture_tail.count);
 }
 
 vgpuError_t capture_join(struct capture *capture, struct vgpu_stream *stream)
 {
-	vgpuError_t err = vector_add(&capture->streams, stream);
+	vgpuError_t err = set_add(&capture->streams, stream);
 
-	if (!err)
-		stream->capture = capture;
-	return err;
+	if (err)
+		return err;
+	stream->capture = capture;
+	capture->origin = capture->origin ?: stream;
+	return vgpuSuccess;
 }
 
 vgpuError_t capture_follow(struct vgpu_stream *stream, struct vgpu_event *event)
@@ -154,22 +178,22 @@ vgpuError_t capture_follow(struct vgpu_stream *stream, struct vgpu_event *event)
 				     "the legacy stream cannot join a capture");
 	if (capture_check(capture) || (!stream->capture && capture_join(capture, stream)))
 		return last_error();
-	return capture_merge_tail(&stream->capture_tail, event->capture_tail.items,
+	return capture_merge_tail(&stream->capture_tail, set_items(&event->capture_tail),
 				  event->capture_tail.count);
 }
 
 static void leave(struct vgpu_stream *stream)
 {
-	vector_remove(&stream->capture->streams, stream);
-	vector_free(&stream->capture_tail);
+	set_remove(&stream->capture->streams, stream);
+	set_free(&stream->capture_tail);
 	stream->capture = NULL;
 }
 
 void capture_finish(struct capture *capture)
 {
 	while (capture->streams.count)
-		leave(capture->streams.items[capture->streams.count - 1]);
-	vector_free(&capture->streams);
+		leave(set_at(&capture->streams, capture->streams.count - 1));
+	set_free(&capture->streams);
 	capture->ops->release(capture);
 	LIST_REMOVE(capture, link);
 	free(capture);
@@ -179,7 +203,7 @@ void capture_abandon(struct vgpu_stream *stream)
 {
 	struct capture *capture = stream->capture;
 
-	if (capture && capture->streams.items[0] != stream) {
+	if (capture && capture->origin != stream) {
 		leave(stream);
 	} else if (capture) {
 		capture->invalid = true;

@@ -26,8 +26,9 @@ struct capture {
 	bool invalid;
 	vgpuStreamCaptureMode mode;
 	unsigned long long thread;
-	/* The first is where it began. */
-	struct vector streams;
+	/* Where it began, which is the first of its streams. */
+	struct vgpu_stream *origin;
+	struct set streams;
 };
 
 /* It has no stream and no graph yet. */
@@ -38,7 +39,7 @@ void capture_finish(struct capture *capture);
 /* Fails if it is NULL or has been invalidated. */
 vgpuError_t capture_check(const struct capture *capture);
 /* Adds to a stream's or an event's tail the nodes that it does not have yet. */
-vgpuError_t capture_merge_tail(struct vector *tail, void *const *nodes, size_t count);
+vgpuError_t capture_merge_tail(struct set *tail, void *const *nodes, size_t count);
 
 /* What the calls on a stream that captures do in place of their work. */
 vgpuError_t capture_add(struct vgpu_stream *stream, vgpuGraphNodeParams *params);
@@ -53,6 +54,7 @@ void capture_abandon(struct vgpu_stream *stream);
 /* These fail, and invalidate the capture, if one stands in the way. */
 vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what);
 vgpuError_t capture_forbid_sync(const struct client *client);
+vgpuError_t capture_forbid_legacy(const struct client *client);
 vgpuError_t capture_forbid_event(const struct vgpu_event *event);
 vgpuError_t capture_forbid_unsafe(const char *what);
 

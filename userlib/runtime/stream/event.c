@@ -51,7 +51,7 @@ static void event_destroy(struct vgpu_event *event)
 	ipc_withdraw(event->export);
 	if (event->sync)
 		vgpu_be_sync_destroy(event->sync);
-	vector_free(&event->capture_tail);
+	set_free(&event->capture_tail);
 	LIST_REMOVE(event, link);
 	handle_remove(event);
 	free(event);
@@ -254,6 +254,7 @@ vgpuError_t vgpuEventCreateUser(vgpuEvent_t *result)
 	stream->queued = 1;
 	TAILQ_INIT(&stream->retiring);
 	pthread_cond_init(&stream->wake, NULL);
+	pthread_cond_init(&stream->progress, NULL);
 	point_store(&event->point, stream_tail(stream));
 	event->user = true;
 	*result = event;

@@ -21,7 +21,7 @@ struct vgpu_event {
 
 	/* If it was last recorded in a capture: which one, and after which nodes. */
 	unsigned long long capture_id;
-	struct vector capture_tail;
+	struct set capture_tail;
 };
 
 /* These come after stream_begin(). Recording an interprocess event sleeps. */

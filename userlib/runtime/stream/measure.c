@@ -26,14 +26,9 @@ struct measurement {
 /* Records the work that has ended, and waits for none. */
 static void collect(void)
 {
-	struct vgpu_stream *stream;
-
-	for (int i = 0; i < MAX_CLIENTS; i++) {
-		if (!runtime.clients[i])
-			continue;
-		LIST_FOREACH(stream, &runtime.clients[i]->streams, link)
-			stream_collect(stream);
-	}
+	for (int i = 0; i < MAX_CLIENTS; i++)
+		if (runtime.clients[i])
+			streams_collect(runtime.clients[i], SIZE_MAX);
 }
 
 uint64_t measure_clock(void)

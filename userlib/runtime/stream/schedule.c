@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "measure.h"
+#include "queue.h"
 #include "tool.h"
 
-/* How long a stream's thread stays for more held work. */
+/* How long a stream's thread stays for more held work, and how many may do so at once. */
 #define LINGER_SECONDS 1
+#define MAX_LINGERING 16
 #define QUEUE_RETRY_US 1000
 /* Callers wait when this many jobs are unfinished, so a full queue is rare. */
 #define THROTTLE_DEPTH (VGPU_BE_QUEUE_DEPTH - 16)
@@ -43,7 +45,7 @@ void stream_skip(struct vgpu_stream *stream)
 {
 	stream->skew++;
 	advance(stream, ++stream->submitted, 0);
-	pthread_cond_broadcast(&runtime.progress);
+	pthread_cond_broadcast(&stream->progress);
 }
 
 void stream_retire(struct vgpu_stream *stream, struct allocation *allocation)
@@ -104,7 +106,7 @@ static vgpuError_t await_submission(struct point point)
 	if (point.value > point.stream->submitted && point.stream == self.serving)
 		return fail(vgpuErrorNotPermitted, "a callback cannot wait for its own stream");
 	while (point.value > point.stream->submitted)
-		pthread_cond_wait(&runtime.progress, &runtime.lock);
+		pthread_cond_wait(&point.stream->progress, &runtime.lock);
 	return vgpuSuccess;
 }
 
@@ -149,35 +151,6 @@ void stream_throttle(struct vgpu_stream *stream)
 		point_wait((struct point){ stream, stream->submitted - THROTTLE_DEPTH / 2 });
 }
 
-static bool take_idle_queue(struct client *client)
-{
-	struct vgpu_stream *stream;
-
-	LIST_FOREACH(stream, &client->streams, link) {
-		if (stream->queue && point_reached((struct point){ stream, stream->submitted })) {
-			vgpu_be_queue_destroy(stream->queue);
-			stream->queue = NULL;
-			return true;
-		}
-	}
-	return false;
-}
-
-/* Returns -ENOSPC while all the queues that the device allows are busy. */
-static int get_queue(struct vgpu_stream *stream)
-{
-	enum vgpu_be_priority priority = VGPU_BE_PRIORITY_LOW - stream->priority;
-	int ret;
-
-	if (stream->queue)
-		return 0;
-	do {
-		ret = vgpu_be_queue_create(stream->client->be, priority, &stream->queue);
-	} while (ret == -ENOSPC && take_idle_queue(stream->client));
-	stream->skew = stream->submitted;
-	return ret;
-}
-
 /* Another context's work is waited for on the host, so that its failure does not cancel ours. */
 static bool device_can_wait(const struct vgpu_stream *stream, struct point after)
 {
@@ -202,19 +175,19 @@ static vgpuError_t fail_submit(struct client *client, int ret, const char *why)
 	return fail(err, "the device refused the work: %s", why[0] ? why : strerror(-ret));
 }
 
-/* Returns vgpuErrorNotReady if there is no queue or no room in it. */
+/* Returns vgpuErrorNotReady if there is no queue, no room in it, or no memory for it yet. */
 static vgpuError_t submit(struct vgpu_stream *stream, struct point after, const void *packet,
 			  size_t size)
 {
 	struct vgpu_be_job job = { .packets = size ? packet : NULL, .size = size };
 	struct vgpu_be_point dependency;
 	char why[VGPU_BE_WHY_SIZE];
-	uint64_t value;
+	uint64_t value = 0;
 	int ret;
 
 	if (stream->client->error)
 		return client_check(stream->client);
-	ret = get_queue(stream);
+	ret = queue_acquire(stream);
 	if (ret == -ENOSPC || stream->submitted - stream->completed >= VGPU_BE_QUEUE_DEPTH)
 		return vgpuErrorNotReady;
 
@@ -223,30 +196,48 @@ static vgpuError_t submit(struct vgpu_stream *stream, struct point after, const 
 	job.nr_after = dependency.timeline ? 1 : 0;
 	why[0] = '\0';
 	ret = ret ?: vgpu_be_submit(stream->queue, &job, &value, why);
+	if (ret == -ENOMEM && stream->queue) {
+		bool others_busy = queues_make_room(stream);
+
+		ret = vgpu_be_submit(stream->queue, &job, &value, why);
+		if (ret == -ENOMEM && others_busy)
+			return vgpuErrorNotReady;
+	}
 	if (ret)
 		return fail_submit(stream->client, ret, why);
+	stream->nr_jobs = value;
 	stream->submitted++;
 	return vgpuSuccess;
 }
 
 static vgpuError_t submit_held(struct vgpu_stream *stream, const struct operation *operation)
 {
+	vgpuError_t err;
+
 	if (operation->after.stream && operation->after.stream->client == stream->client)
 		point_wait_submitted(operation->after);
 	else
 		point_wait(operation->after);
 
-	for (;;) {
-		vgpuError_t err;
-
-		stream_throttle(stream);
+	stream_throttle(stream);
+	err = submit(stream, operation->after, operation->data, operation->size);
+	while (err == vgpuErrorNotReady) {
+		/* Thousands of streams may be waiting for a queue, so they ask one at a time. */
+		runtime_unlock();
+		pthread_mutex_lock(&stream->client->queue_turn);
+		runtime_lock();
 		err = submit(stream, operation->after, operation->data, operation->size);
-		if (err != vgpuErrorNotReady)
-			return err;
+		if (err != vgpuErrorNotReady) {
+			pthread_mutex_unlock(&stream->client->queue_turn);
+			break;
+		}
 		runtime_unlock();
 		usleep(QUEUE_RETRY_US);
+		pthread_mutex_unlock(&stream->client->queue_turn);
 		runtime_lock();
+		stream_throttle(stream);
 	}
+	return err;
 }
 
 static void run_held(struct vgpu_stream *stream, struct operation *operation)
@@ -255,7 +246,7 @@ static void run_held(struct vgpu_stream *stream, struct operation *operation)
 		vgpuError_t err = submit_held(stream, operation);
 
 		if (!err) {
-			pthread_cond_broadcast(&runtime.progress);
+			pthread_cond_broadcast(&stream->progress);
 			return;
 		}
 		/* The call that queued it has long returned, and later work must not run without it. */
@@ -269,13 +260,18 @@ static void run_held(struct vgpu_stream *stream, struct operation *operation)
 
 static struct operation *next_held(struct vgpu_stream *stream)
 {
+	static unsigned int nr_lingering;
 	struct timespec deadline;
 	int ret = 0;
 
+	if (nr_lingering == MAX_LINGERING)
+		return STAILQ_FIRST(&stream->held);
 	clock_gettime(CLOCK_REALTIME, &deadline);
 	deadline.tv_sec += LINGER_SECONDS;
+	nr_lingering++;
 	while (STAILQ_EMPTY(&stream->held) && !stream->destroyed && !ret)
 		ret = pthread_cond_timedwait(&stream->wake, &runtime.lock, &deadline);
+	nr_lingering--;
 	return STAILQ_FIRST(&stream->held);
 }
 
@@ -334,14 +330,21 @@ static vgpuError_t enqueue(struct vgpu_stream *stream, struct point after, strea
 
 	if (err)
 		return err;
+	/* Another thread has destroyed it while this one slept. */
+	if (stream->dismantled)
+		return handle_check(stream, HANDLE_STREAM);
 	err = vgpuErrorNotReady;
 	if (!call && STAILQ_EMPTY(&stream->held) && device_can_wait(stream, after))
 		err = submit(stream, after, data, size);
 	if (err == vgpuErrorNotReady)
 		err = hold(stream, after, call, data, size);
-	if (!err)
-		stream->queued++;
-	return err;
+	if (err)
+		return err;
+	stream->queued++;
+	stream_enlist(stream, STREAMS_ACTIVE);
+	if (!(stream->flags & vgpuStreamNonBlocking) && stream != stream->client->legacy)
+		stream_enlist(stream, STREAMS_AHEAD);
+	return vgpuSuccess;
 }
 
 vgpuError_t stream_submit_job(struct vgpu_stream *stream, const void *packets, size_t size)

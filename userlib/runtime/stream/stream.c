@@ -5,7 +5,11 @@
 #include "../context/context.h"
 #include "../memory/memory.h"
 #include "capture.h"
+#include "queue.h"
 #include "tool.h"
+
+/* Each new stream looks at this many others, so that those which have ended do not pile up. */
+#define COLLECTED_PER_STREAM 2
 
 struct vgpu_stream *stream_get(struct vgpu_stream *stream)
 {
@@ -18,32 +22,63 @@ void stream_put(struct vgpu_stream *stream)
 	if (!stream || --stream->refs)
 		return;
 	pthread_cond_destroy(&stream->wake);
+	pthread_cond_destroy(&stream->progress);
 	client_put(stream->client);
 	free(stream);
+}
+
+void stream_delist(struct vgpu_stream *stream, enum stream_list_kind kind)
+{
+	struct stream_list *list = &stream->client->stream_lists[kind];
+
+	if (!(stream->listed & 1u << kind))
+		return;
+	TAILQ_REMOVE(&list->streams, stream, places[kind]);
+	list->count--;
+	stream->listed &= ~(1u << kind);
+}
+
+void stream_enlist(struct vgpu_stream *stream, enum stream_list_kind kind)
+{
+	struct stream_list *list = &stream->client->stream_lists[kind];
+
+	stream_delist(stream, kind);
+	TAILQ_INSERT_TAIL(&list->streams, stream, places[kind]);
+	list->count++;
+	stream->listed |= 1u << kind;
 }
 
 /* The stream is destroyed and idle. Only points refer to it from here on. */
 static void dismantle(struct vgpu_stream *stream)
 {
-	if (stream->queue)
-		vgpu_be_queue_destroy(stream->queue);
-	stream->queue = NULL;
+	queue_release(stream);
 	allocation_release(stream->grid_workspace);
 	stream->grid_workspace = NULL;
+	for (int kind = 0; kind < NR_STREAM_LISTS; kind++)
+		stream_delist(stream, kind);
 	LIST_REMOVE(stream, link);
+	stream->dismantled = true;
 	stream_put(stream);
 }
 
-static void reap(struct client *client)
+/* The stream is idle, and a tool has heard that the program waited for it. */
+static void deactivate(struct vgpu_stream *stream)
 {
-	struct vgpu_stream *stream, *next;
+	stream_delist(stream, STREAMS_ACTIVE);
+	if (stream->destroyed)
+		dismantle(stream);
+}
 
-	for (stream = LIST_FIRST(&client->streams); stream; stream = next) {
-		next = LIST_NEXT(stream, link);
-		if (stream->destroyed && point_reached(stream_tail(stream))) {
-			tool_host_wait(stream_tail(stream));
-			dismantle(stream);
-		}
+void streams_collect(struct client *client, size_t most)
+{
+	for (most = min_size(most, client->stream_lists[STREAMS_ACTIVE].count); most; most--) {
+		struct vgpu_stream *stream = streams_first(client, STREAMS_ACTIVE);
+
+		stream_enlist(stream, STREAMS_ACTIVE);
+		stream_collect(stream);
+		/* For a tool, it stays until the program has waited for it. */
+		if (!TOOL_HAS(host_wait) && point_reached(stream_tail(stream)))
+			deactivate(stream);
 	}
 }
 
@@ -54,8 +89,7 @@ static struct vgpu_stream *stream_new(struct client *client, unsigned long long 
 
 	if (!stream)
 		return NULL;
-	if (!TOOL_HAS(host_wait))
-		reap(client);
+	streams_collect(client, COLLECTED_PER_STREAM);
 	stream->refs = 1;
 	stream->id = id;
 	stream->client = client_get(client);
@@ -64,6 +98,7 @@ static struct vgpu_stream *stream_new(struct client *client, unsigned long long 
 	STAILQ_INIT(&stream->held);
 	TAILQ_INIT(&stream->retiring);
 	pthread_cond_init(&stream->wake, NULL);
+	pthread_cond_init(&stream->progress, NULL);
 	LIST_INSERT_HEAD(&client->streams, stream, link);
 	return stream;
 }
@@ -87,6 +122,7 @@ static void mark_destroyed(struct vgpu_stream *stream)
 	handle_remove(stream);
 	capture_abandon(stream);
 	stream->destroyed = true;
+	map_remove(&stream->client->thread_streams, stream->thread);
 	stream->thread = 0;
 	pthread_cond_signal(&stream->wake);
 }
@@ -97,36 +133,31 @@ void stream_destroy(struct vgpu_stream *stream)
 	if (stream->destroyed)
 		return;
 	mark_destroyed(stream);
-	/* For a tool, it stays until the program has waited for it. */
 	if (!TOOL_HAS(host_wait) && point_reached(stream_tail(stream)))
 		dismantle(stream);
+	else
+		stream_enlist(stream, STREAMS_ACTIVE);
 }
 
 void streams_close(struct client *client)
 {
-	struct vgpu_stream *stream;
+	struct vgpu_stream *stream, *next;
 
-	LIST_FOREACH(stream, &client->streams, link)
+	for (stream = LIST_FIRST(&client->streams); stream; stream = next) {
+		next = LIST_NEXT(stream, link);
 		mark_destroyed(stream);
-	reap(client);
+		tool_host_wait(stream_tail(stream));
+		dismantle(stream);
+	}
 	client->legacy = NULL;
-}
-
-static struct vgpu_stream *find_thread_stream(struct client *client, unsigned long long thread)
-{
-	struct vgpu_stream *stream;
-
-	LIST_FOREACH(stream, &client->streams, link)
-		if (stream->thread == thread)
-			break;
-	return stream;
 }
 
 static void end_thread_streams(unsigned long long thread)
 {
 	for (int i = 0; i < MAX_CLIENTS; i++) {
 		struct client *client = runtime.clients[i];
-		struct vgpu_stream *stream = client ? find_thread_stream(client, thread) : NULL;
+		struct vgpu_stream *stream = client ? map_get(&client->thread_streams, thread) :
+						      NULL;
 
 		if (stream)
 			stream_destroy(stream);
@@ -143,10 +174,15 @@ static struct vgpu_stream *default_stream(vgpuStream_t handle)
 	if (handle != vgpuStreamPerThread)
 		return legacy_stream(client);
 	self.end_streams = end_thread_streams;
-	stream = find_thread_stream(client, thread_id()) ?:
+	stream = map_get(&client->thread_streams, thread_id()) ?:
 			 stream_create(client, vgpuStreamDefault, LEAST_PRIORITY);
-	if (stream)
-		stream->thread = thread_id();
+	if (!stream || stream->thread)
+		return stream;
+	if (map_put(&client->thread_streams, thread_id(), stream)) {
+		stream_destroy(stream);
+		return NULL;
+	}
+	stream->thread = thread_id();
 	return stream;
 }
 
@@ -170,17 +206,14 @@ struct vgpu_stream *stream_lookup(vgpuStream_t handle)
 	return stream;
 }
 
-/* @seen is how much of @other that @stream already waits for. */
-static vgpuError_t follow_news(struct vgpu_stream *stream, struct vgpu_stream *other,
-			       uint64_t *seen)
+static vgpuError_t follow_legacy(struct vgpu_stream *stream)
 {
-	vgpuError_t err = vgpuSuccess;
+	struct point tail = stream_tail(stream->client->legacy);
 
-	if (other->queued > *seen)
-		err = stream_follow(stream, stream_tail(other));
-	if (!err)
-		*seen = other->queued;
-	return err;
+	if (tail.value > stream->follows_legacy && stream_follow(stream, tail))
+		return last_error();
+	stream->follows_legacy = tail.value;
+	return vgpuSuccess;
 }
 
 vgpuError_t stream_begin(struct vgpu_stream *stream)
@@ -198,19 +231,15 @@ vgpuError_t stream_begin(struct vgpu_stream *stream)
 	if (stream->flags & vgpuStreamNonBlocking)
 		return vgpuSuccess;
 	if (stream != client->legacy)
-		return follow_news(stream, client->legacy, &stream->follows_legacy);
+		return follow_legacy(stream);
 
-	LIST_FOREACH(other, &client->streams, link) {
-		if (other == stream || (other->flags & vgpuStreamNonBlocking))
-			continue;
-		if (other->capture)
-			return capture_break(other->capture, vgpuErrorStreamCaptureImplicit,
-					     "the legacy stream would wait for one that captures");
-		err = follow_news(stream, other, &other->precedes_legacy);
-		if (err)
-			return err;
+	err = capture_forbid_legacy(client);
+	while (!err && (other = streams_first(client, STREAMS_AHEAD))) {
+		err = stream_follow(stream, stream_tail(other));
+		if (!err)
+			stream_delist(other, STREAMS_AHEAD);
 	}
-	return vgpuSuccess;
+	return err;
 }
 
 void streams_synced(struct client *client)
@@ -233,7 +262,7 @@ bool streams_idle(struct client *client)
 {
 	struct vgpu_stream *stream;
 
-	LIST_FOREACH(stream, &client->streams, link)
+	TAILQ_FOREACH(stream, &client->stream_lists[STREAMS_ACTIVE].streams, places[STREAMS_ACTIVE])
 		if (!point_reached(stream_tail(stream)))
 			return false;
 	return true;
@@ -241,19 +270,16 @@ bool streams_idle(struct client *client)
 
 vgpuError_t streams_drain(struct client *client)
 {
+	const struct stream_list *active = &client->stream_lists[STREAMS_ACTIVE];
+	/* The list can change during a wait. */
+	struct point *points = zalloc(active->count * sizeof(*points));
 	vgpuError_t err = vgpuSuccess;
 	struct vgpu_stream *stream;
-	struct point *points;
 	size_t count = 0;
 
-	/* The list can change during a wait. */
-	LIST_FOREACH(stream, &client->streams, link)
-		count++;
-	points = zalloc(count * sizeof(*points));
 	if (!points)
 		return last_error();
-	count = 0;
-	LIST_FOREACH(stream, &client->streams, link)
+	TAILQ_FOREACH(stream, &active->streams, places[STREAMS_ACTIVE])
 		point_store(&points[count++], stream_tail(stream));
 
 	client_get(client);
@@ -262,10 +288,14 @@ vgpuError_t streams_drain(struct client *client)
 	for (size_t i = 0; i < count; i++) {
 		err = err ?: point_wait(points[i]);
 		tool_host_wait(points[i]);
-		stream_put(points[i].stream);
+		stream = points[i].stream;
+		if ((stream->listed & 1u << STREAMS_ACTIVE) && stream->queued == points[i].value &&
+		    point_reached(points[i]))
+			deactivate(stream);
+		stream_put(stream);
 	}
 	free(points);
-	reap(client);
+	queues_trim(client);
 	streams_synced(client);
 	client_put(client);
 	return err;

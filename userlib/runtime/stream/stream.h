@@ -30,25 +30,33 @@ struct vgpu_stream {
 	unsigned long long id;
 	struct client *client;
 	LIST_ENTRY(vgpu_stream) link;
+	/* Its places in the client's stream_lists, and a bit for each that it is in. */
+	TAILQ_ENTRY(vgpu_stream) places[NR_STREAM_LISTS];
+	unsigned int listed;
 	unsigned int flags;
 	int priority;
-	bool destroyed;
+	/* The program has destroyed it; and it has then been found idle, and has left its client. */
+	bool destroyed, dismantled;
 	/* The thread whose per-thread stream it is, or 0. */
 	unsigned long long thread;
 
 	/* Numbers of operations; completed is only what is known so far. */
 	uint64_t queued, submitted, completed;
-	/* Made when needed, and taken away from an idle stream if the device has no more. */
+	/* Lent to it when it has work, and may be taken away while it is idle. */
 	struct vgpu_be_queue *queue;
 	/* An operation's number less this is its job's, if it is submitted and not completed. */
 	uint64_t skew;
+	/* The jobs that the queue has had, in this stream and in earlier ones. */
+	uint64_t nr_jobs;
 
 	STAILQ_HEAD(, operation) held;
 	bool has_thread;
 	pthread_cond_t wake;
+	/* Broadcast when an operation that was held back has been submitted or has ended. */
+	pthread_cond_t progress;
 
-	/* How far a blocking stream has waited for the legacy stream, and that for it. */
-	uint64_t follows_legacy, precedes_legacy;
+	/* How far a blocking stream has waited for the legacy stream. */
+	uint64_t follows_legacy;
 	/* Allocations to release as work completes, oldest first. */
 	TAILQ_HEAD(retiring_list, allocation) retiring;
 	/* Where the blocks of a cooperative launch meet. */
@@ -56,7 +64,7 @@ struct vgpu_stream {
 
 	struct capture *capture;
 	/* The nodes that the next captured one depends on. */
-	struct vector capture_tail;
+	struct set capture_tail;
 };
 
 struct vgpu_stream *stream_create(struct client *client, unsigned int flags, int priority);
@@ -66,6 +74,16 @@ void stream_destroy(struct vgpu_stream *stream);
 struct vgpu_stream *stream_lookup(vgpuStream_t handle);
 struct vgpu_stream *stream_get(struct vgpu_stream *stream);
 void stream_put(struct vgpu_stream *stream);
+
+/* Puts a stream at the end of one of its client's lists, or takes it out if it is in. */
+void stream_enlist(struct vgpu_stream *stream, enum stream_list_kind kind);
+void stream_delist(struct vgpu_stream *stream, enum stream_list_kind kind);
+
+static inline struct vgpu_stream *streams_first(const struct client *client,
+						enum stream_list_kind kind)
+{
+	return TAILQ_FIRST(&client->stream_lists[kind].streams);
+}
 
 /*
  * Comes before the operations of each API call: waits until the stream has room, and orders it with
@@ -110,6 +128,8 @@ void point_store(struct point *stored, struct point point);
 /* Waits for the work that the client has now, whether or not it fails. Sleeps. */
 vgpuError_t streams_drain(struct client *client);
 bool streams_idle(struct client *client);
+/* Looks at up to @most active streams, in turn, and frees what their finished work has held. */
+void streams_collect(struct client *client, size_t most);
 /* Does what is due whenever the host has waited for the client. */
 void streams_synced(struct client *client);
 void streams_close(struct client *client);

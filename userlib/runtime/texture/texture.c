@@ -12,7 +12,6 @@
 _Static_assert(VGPU_MAX_TEXTURE_BYTES <= VGPU_TEXTURE_MAX_BYTES, "the engine reaches each texel");
 
 struct texture {
-	LIST_ENTRY(texture) link;
 	vgpuTextureObject_t object;
 	vgpuResourceDesc resource;
 	vgpuTextureDesc desc;
@@ -189,16 +188,17 @@ vgpuError_t vgpuCreateTextureObject(vgpuTextureObject_t *object, const vgpuResou
 		return last_error();
 	made.descriptor = internal_alloc(client, sizeof(struct vgpu_texture));
 	texture = made.descriptor ? zalloc(sizeof(*texture)) : NULL;
-	if (!texture) {
+	if (texture)
+		made.object |= (uintptr_t)made.descriptor->address;
+	if (!texture || map_put(&client->textures, made.object, texture)) {
+		free(texture);
 		allocation_release(made.descriptor);
 		return last_error();
 	}
 	describe(allocation_alias(made.descriptor), &made.resource, &made.desc);
 	if (resource->type != vgpuResourceTypeArray)
 		made.resource = *resource;
-	made.object |= (uintptr_t)made.descriptor->address;
 	*texture = made;
-	LIST_INSERT_HEAD(&client->textures, texture, link);
 	*object = made.object;
 	return vgpuSuccess;
 }
@@ -206,27 +206,26 @@ vgpuError_t vgpuCreateTextureObject(vgpuTextureObject_t *object, const vgpuResou
 static struct texture *texture_lookup(vgpuTextureObject_t object)
 {
 	const struct allocation *descriptor;
-	struct texture *texture;
+	struct texture *texture = NULL;
 
 	if (runtime_init())
 		return NULL;
 	descriptor = allocation_find((void *)(uintptr_t)(object & VGPU_TEXTURE_ADDRESS_MASK));
 	if (descriptor && descriptor->owner)
-		LIST_FOREACH(texture, &descriptor->owner->textures, link)
-			if (texture->object == object)
-				return texture;
-	vgpuSetLastError(vgpuErrorInvalidValue, "%#llx is not a texture or surface object", object);
-	return NULL;
+		texture = map_get(&descriptor->owner->textures, object);
+	if (!texture)
+		vgpuSetLastError(vgpuErrorInvalidValue, "%#llx is not a texture or surface object",
+				 object);
+	return texture;
 }
 
 void textures_close(struct client *client)
 {
-	for (struct texture *texture = LIST_FIRST(&client->textures), *next; texture;
-	     texture = next) {
-		next = LIST_NEXT(texture, link);
+	struct texture *texture;
+
+	map_for_each(texture, &client->textures)
 		free(texture);
-	}
-	LIST_INIT(&client->textures);
+	map_free(&client->textures);
 }
 
 vgpuError_t vgpuDestroyTextureObject(vgpuTextureObject_t object)
@@ -241,7 +240,7 @@ vgpuError_t vgpuDestroyTextureObject(vgpuTextureObject_t object)
 	if (!texture || capture_forbid_unsafe("destroying a texture object"))
 		return last_error();
 	descriptor = texture->descriptor;
-	LIST_REMOVE(texture, link);
+	map_remove(&descriptor->owner->textures, object);
 	free(texture);
 	return allocation_free(descriptor);
 }
