@@ -42,7 +42,7 @@ struct machine {
 };
 
 /* The registers of each file that live on, and must agree. */
-static u32 nr_live;
+static u16 nr_live;
 static bool pattern_was_run[VGPU_NR_PATTERNS];
 
 static u64 random64(void)
@@ -470,6 +470,7 @@ static struct vgpu_program *build_chain(const struct vgpu_pattern *pattern,
 	u32 count;
 	u16 result;
 
+	CHECK(pattern->length);
 	for (count = 0; count < pattern->length; count++)
 		insns[count] = random_link(pattern->opcodes[count],
 					   count ? &insns[count - 1] : NULL,
