@@ -69,7 +69,7 @@ $(B)/obj/%.o: %.c
 $(B)/obj/tests/%.o: VGPU_CPPFLAGS += -Itests/unit
 
 # In the order of the layers, so that a fragment can use what lower ones define.
-include $(wildcard driver/hw/build.mk $(foreach part,compiler analysis backend runtime cuda opencl, \
+include $(wildcard driver/hw/build.mk $(foreach part,compiler analysis backend runtime math cuda opencl, \
 	userlib/$(part)/build.mk))
 include $(filter-out tools/scripts/%,$(wildcard tools/*/build.mk)) $(wildcard tests/*/build.mk)
 include $(wildcard tools/scripts/build.mk)

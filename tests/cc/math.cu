@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Each math function against the host's long double, within CUDA's or OpenCL's stated error. */
 #include <cmath>
+#include <cuda_fp16.h>
 #include <limits>
 
 #include "device.cuh"
@@ -109,15 +110,79 @@ static void approximate(void)
 	COMPARE(float, __fdividef(x, y), x / y, 1, 99, 2);
 }
 
+/* Every half there is. A double's error is too small to change how its result rounds. */
+#define CHECK_HALVES(name)                                                            \
+	CHECK_THREADS(256, ({                                                         \
+			      int wrong = 0;                                          \
+			      for (int bits = t; bits < 65536; bits += 256) {         \
+				      half x = __ushort_as_half(bits);                \
+				      half want = name((double)(float)x);             \
+				      wrong += h##name(x) != want && !__hisnan(want); \
+			      }                                                       \
+			      wrong;                                                  \
+		      }),                                                             \
+		      0)
+
+static void halves_round_rightly(void)
+{
+	CHECK_HALVES(sin);
+	CHECK_HALVES(cos);
+	CHECK_HALVES(tanh);
+	CHECK_HALVES(exp);
+	CHECK_HALVES(exp2);
+	CHECK_HALVES(exp10);
+	CHECK_HALVES(log);
+	CHECK_HALVES(log2);
+	CHECK_HALVES(log10);
+	CHECK_HALVES(sqrt);
+	CHECK_HALVES(rsqrt);
+}
+
+/* Programs print these, and compare them with ==. */
+static void whole_results(void)
+{
+	CHECK_THREADS(19, pow(10.0, (double)t), powl(10, t));
+	CHECK_THREADS(16, powf(3, t), powl(3, t));
+	CHECK_THREADS(23, log10(exp10((double)t)) == t, true);
+	CHECK_THREADS(11, log10f(exp10f(t)) == t, true);
+	CHECK_THREADS(99, log2(exp2(t - 50.0)) == t - 50 && log2f(exp2f(t - 50)) == t - 50, true);
+	CHECK_THREADS(99, cbrt(t * t * t) == t && cbrtf(t * t * t) == t, true);
+	CHECK_THREADS(21, tgamma(t + 1.0), roundl(tgammal(t + 1)));
+}
+
+#define ON_BOTH_SIDES(name, low, high) BOTH(name(x), name((double)x), low, high, 8)
+
+/* Each side must get its own functions. */
+static __host__ __device__ float shared_code(float x)
+{
+	return normcdff(x) + rsqrtf(x) + sinpif(x) + j0f(x) + exp10f(x);
+}
+
+static void on_the_host(void)
+{
+	ON_BOTH_SIDES(rcbrt, -9, 9), ON_BOTH_SIDES(sinpi, -9, 9), ON_BOTH_SIDES(cospi, -9, 9);
+	ON_BOTH_SIDES(erfcx, -9, 40), ON_BOTH_SIDES(erfinv, -1, 1), ON_BOTH_SIDES(erfcinv, 0, 2);
+	ON_BOTH_SIDES(normcdf, -9, 9), ON_BOTH_SIDES(normcdfinv, 0, 1);
+	COMPARE(float, shared_code(x), shared_code(x), 0, 1, 8);
+}
+
+/* Names that only CUDA has give way to the program's own. */
+__host__ __device__ float saturate(float x)
+{
+	return x + 1;
+}
+
 static void standard_overloads(void)
 {
 	BOTH(std::sin(x) + std::abs(y), sinl(x) + fabsl(y), 0, 3, 5);
 	COMPARE(double, std::log((int)x), logl((int)x), 2, 99, 3);
 	COMPARE(double, std::pow(2, (int)x) + pow(y, 2), exp2l((int)x) + y * y, 0, 9, 16);
 	CHECK_DEVICE(sizeof(sqrt(1.f)) * 100 + sizeof(sqrt(1)) * 10 + sizeof(max(1.f, 1.0)), 488);
+	CHECK_DEVICE(saturate(opaque(5.f)), 6);
 	CHECK_DEVICE(max(opaque(-1), 1u), 0xffffffff);
 	CHECK_DEVICE(isnan(sqrtf(opaque(-1.f))) + 2 * isinf(logf(opaque(0.f))), 3);
 }
 
 TAP_MAIN(TAP_CASE(exact), TAP_CASE(trigonometric), TAP_CASE(exponential), TAP_CASE(special),
-	 TAP_CASE(approximate), TAP_CASE(standard_overloads))
+	 TAP_CASE(approximate), TAP_CASE(halves_round_rightly), TAP_CASE(whole_results),
+	 TAP_CASE(on_the_host), TAP_CASE(standard_overloads))

@@ -41,7 +41,7 @@ static double argument(unsigned int index, bool wide)
 	return wide ? x : (float)x;
 }
 
-static bool is_close(const struct function *function, double got, long double exact, bool may_flush)
+static bool is_close(const struct function *function, double got, long double exact)
 {
 	double rounded = function->wide ? (double)exact : (float)exact;
 	int min_exponent = function->wide ? DBL_MIN_EXP : FLT_MIN_EXP, exponent;
@@ -49,16 +49,13 @@ static bool is_close(const struct function *function, double got, long double ex
 	if (!isfinite(rounded))
 		return isnan(rounded) ? isnan(got) : got == rounded;
 	frexp(rounded, &exponent);
-	if (may_flush && !got && exponent < min_exponent)
-		return true;
 	if (exponent < min_exponent || !rounded)
 		exponent = min_exponent;
 	return fabsl(got - exact) <=
 	       ldexpl(function->ulps, exponent - (function->wide ? DBL_MANT_DIG : FLT_MANT_DIG));
 }
 
-static void check_function(vgpuModule_t module, const struct function *function, void *values,
-			   bool may_flush)
+static void check_function(vgpuModule_t module, const struct function *function, void *values)
 {
 	const vgpuDim3 grid = { 1, 1, 1 }, block = { NR_VALUES, 1, 1 };
 	double *doubles = values;
@@ -79,14 +76,13 @@ static void check_function(vgpuModule_t module, const struct function *function,
 		double x = argument(i, function->wide),
 		       got = function->wide ? doubles[i] : floats[i];
 
-		if (!is_close(function, got, function->exact(x), may_flush))
+		if (!is_close(function, got, function->exact(x)))
 			FAIL("%s(%a) is %a, not %La", function->kernel, x, got, function->exact(x));
 	}
 }
 
 static void check_library(const char *compiler)
 {
-	/* vgpu-cc's library is libclc, which may give 0 for a subnormal result. */
 	bool by_nvcc = !strncmp(compiler, "nvcc", 4);
 	char path[4096];
 	vgpuModule_t module;
@@ -99,7 +95,7 @@ static void check_library(const char *compiler)
 		FAIL("%s", vgpuGetLastErrorMessage());
 	CHECK_EQ(vgpuMallocHost(&values, NR_VALUES * sizeof(double)), vgpuSuccess);
 	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
-		check_function(module, &functions[i], values, !by_nvcc);
+		check_function(module, &functions[i], values);
 	CHECK_EQ(vgpuFreeHost(values), vgpuSuccess);
 	CHECK_EQ(vgpuModuleUnload(module), vgpuSuccess);
 }

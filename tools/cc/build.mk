@@ -40,7 +40,7 @@ $(TOOLKIT)/version.txt: tools/cc/build.mk
 	$(Q)echo 'CUDA Version 13.0.0' > $@
 
 VGPU_CC_DEPS := $(VGPU_CC) $(CC_HEADERS) $(CUDA_INCLUDE)/.generated $(TOOLKIT)/version.txt \
-	$(B)/include/vgpu/tm.h $(B)/lib/vgpu/cuda-ir
+	$(B)/include/vgpu/tm.h $(B)/lib/vgpu/cuda-ir $(DEVICE_MATH)
 VGPU_CC_LIBS := $(B)/lib/vgpu/libcudart.so.13 $(B)/lib/vgpu/libcuda.so.1
 
 .PHONY: vgpu-cc

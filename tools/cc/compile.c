@@ -241,10 +241,19 @@ static void add_device_code_flags(struct words *command, const struct options *o
 	ADD(command, format("--cuda-feature=+ptx%d", PTX_VERSION), "-fno-verbose-asm");
 	/* As with nvcc, -O is for host code alone. */
 	ADD(command, opt->device_debug ? "-O0" : "-O3");
-	/* Plain "fast" would also fuse inside libclc, whose argument reduction that spoils. */
+	/* Plain "fast" would also fuse inside the math library, whose exact sums that spoils. */
 	ADD(command, opt->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast-honor-pragmas");
+	/* Else a cast between __int128 and a real is a call of a library that a GPU lacks. */
+	ADD(command, "-mllvm", "-expand-fp-convert-bits=64");
 	if (opt->fast_math)
 		ADD(command, "-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0");
+}
+
+/* clang takes from @path, if there is one, the functions that the program calls. */
+static void link_bitcode(struct words *command, const char *path)
+{
+	if (path)
+		ADD(command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", path);
 }
 
 static struct words device_command(struct unit *unit)
@@ -253,8 +262,9 @@ static struct words device_command(struct unit *unit)
 	struct words command = cuda_command(unit, "--cuda-device-only");
 
 	add_device_code_flags(&command, opt);
-	ADD(&command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", find_libclc(),
-	    "-Wno-linker-warnings", "-fno-threadsafe-statics");
+	link_bitcode(&command, format("%s/lib/vgpu/device-math.bc", opt->root));
+	link_bitcode(&command, find_libclc());
+	ADD(&command, "-Wno-linker-warnings", "-fno-threadsafe-statics");
 	if (opt->device_debug || opt->line_info)
 		ADD(&command, "-gline-directives-only");
 	if (opt->fast_math || opt->ftz)

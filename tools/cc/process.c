@@ -38,21 +38,14 @@ const char *find_clang(void)
 	return path;
 }
 
+/* The headers call nothing of libclc, so it is linked only when it is asked for. Else NULL. */
 const char *find_libclc(void)
 {
-	static const char *const dirs[] = { "/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc" };
 	const char *path = variable("VGPU_LIBCLC");
 
 	if (path && access(path, R_OK))
 		die("VGPU_LIBCLC names %s: %m", path);
-	if (path)
-		return path;
-	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++) {
-		path = format("%s/nvptx64--nvidiacl.bc", dirs[i]);
-		if (!access(path, R_OK))
-			return path;
-	}
-	die("the math library nvptx64--nvidiacl.bc is missing: install the package libclc-19, or set VGPU_LIBCLC");
+	return path;
 }
 
 /* What compiles plain C and C++, and links: g++ as with nvcc, or clang where there is none. */

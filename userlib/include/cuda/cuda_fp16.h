@@ -15,6 +15,11 @@ typedef struct __align__(4) { unsigned short x, y; } __half2_raw;
 #define __VGPU_MEMBER __host__ __device__ __VGPU_INLINE
 #define __VGPU_HALF_FROM(T) __VGPU_MEMBER __half(T x) : __value((_Float16)x) {}
 
+/* A cast to a small integer saturates, which one by way of a float would not. */
+#define __VGPU_HALF_TO(T, low, high)							\
+	explicit __VGPU_MEMBER operator T() const					\
+	{ float x = __value; return x != x ? 0 : x < low ? low : x > high ? high : (T)x; }
+
 struct __half {
 	_Float16 __value;
 
@@ -26,6 +31,9 @@ struct __half {
 	__VGPU_MEMBER __half(__half_raw raw) : __value(__builtin_bit_cast(_Float16, raw)) {}
 	__VGPU_MEMBER operator __half_raw() const { return __builtin_bit_cast(__half_raw, __value); }
 	__VGPU_MEMBER operator float() const { return __value; }
+	__VGPU_HALF_TO(signed char, -128, 127) __VGPU_HALF_TO(unsigned char, 0, 255)
+	__VGPU_HALF_TO(char, ((char)-1 < 0 ? -128 : 0), ((char)-1 < 0 ? 127 : 255))
+	__VGPU_HALF_TO(short, -32768, 32767) __VGPU_HALF_TO(unsigned short, 0, 65535)
 };
 
 struct __align__(4) __half2 {
@@ -37,6 +45,14 @@ struct __align__(4) __half2 {
 	__VGPU_MEMBER operator __half2_raw() const { return __builtin_bit_cast(__half2_raw, *this); }
 };
 
+#define CUDART_ZERO_FP16 __ushort_as_half(0)
+#define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
+#define CUDART_MIN_DENORM_FP16 __ushort_as_half(1)
+#define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
+#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define CUDART_INF_FP16 __ushort_as_half(0x7c00)
+#define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+
 typedef __half half, __nv_half, nv_half;
 typedef __half2 half2, __nv_half2, nv_half2;
 
@@ -47,6 +63,8 @@ __VGPU_BOTH short __half_as_short(__half h) { return __builtin_bit_cast(short, h
 __VGPU_BOTH unsigned short __half_as_ushort(__half h) { return __half_as_short(h); }
 __VGPU_BOTH __half __short_as_half(short bits) { return __builtin_bit_cast(__half, bits); }
 __VGPU_BOTH __half __ushort_as_half(unsigned short bits) { return __short_as_half(bits); }
+__VGPU_BOTH signed char __half2char_rz(__half h) { return (signed char)h; }
+__VGPU_BOTH unsigned char __half2uchar_rz(__half h) { return (unsigned char)h; }
 __VGPU_BOTH __half2 make_half2(__half x, __half y) { return { x, y }; }
 __VGPU_BOTH __half2 __halves2half2(__half x, __half y) { return { x, y }; }
 __VGPU_BOTH __half2 __half2half2(__half h) { return { h, h }; }
@@ -79,8 +97,16 @@ __VGPU_BOTH __half __vgpu_saturate(__half h) { return __builtin_fminf(__builtin_
 	__VGPU_BOTH T operator op(T a, T b) { return function(a, b); }			\
 	__VGPU_BOTH T &operator op##=(T &a, T b) { return a = function(a, b); }
 
+#ifdef __clang__
+#define __VGPU_UNFUSED _Pragma("clang fp contract(off)")
+#else
+#define __VGPU_UNFUSED
+#endif
+
 #define __VGPU_HALF_ARITHMETIC(name, name2, op)						\
 	__VGPU_HALF2(name, name2, (_Float16)(a.__value op b.__value))			\
+	__VGPU_HALF2(name##_rn, name2##_rn,						\
+		     ({ __VGPU_UNFUSED (_Float16)(a.__value op b.__value); }))		\
 	__VGPU_HALF2(name##_sat, name2##_sat, __vgpu_saturate(name(a, b)))		\
 	__VGPU_HALF_OPERATOR(__half, op, name) __VGPU_HALF_OPERATOR(__half2, op, name2)
 
@@ -90,27 +116,34 @@ __VGPU_HALF_ARITHMETIC(__hmul, __hmul2, *)
 __VGPU_HALF_ARITHMETIC(__hdiv, __h2div, /)
 __VGPU_HALF2(__hmin, __hmin2, __builtin_fminf(a, b))
 __VGPU_HALF2(__hmax, __hmax2, __builtin_fmaxf(a, b))
-__VGPU_HALF1(__VGPU_BOTH, __hneg, __hneg2, __short_as_half(__half_as_short(a) ^ 0x8000))
-__VGPU_HALF1(__VGPU_BOTH, __habs, __habs2, __short_as_half(__half_as_short(a) & 0x7fff))
+/* As arithmetic, these give the one NaN. */
+#define __VGPU_HALF_SIGN(op) \
+	(a.__value != a.__value ? CUDART_NAN_FP16 : __short_as_half(__half_as_short(a) op))
+__VGPU_HALF1(__VGPU_BOTH, __hneg, __hneg2, __VGPU_HALF_SIGN(^ 0x8000))
+__VGPU_HALF1(__VGPU_BOTH, __habs, __habs2, __VGPU_HALF_SIGN(& 0x7fff))
 __VGPU_HALF1(__VGPU_BOTH, operator-, operator-, __hneg(a))
 __VGPU_HALF1(__VGPU_BOTH, operator+, operator+, a)
 
-#define __VGPU_HALF_STEP(op, by)							\
-	__VGPU_BOTH __half &operator op(__half &a) { return a += __half(by); }		\
-	__VGPU_BOTH __half operator op(__half &a, int) { __half old = a; op a; return old; }
+#define __VGPU_HALF_STEP(T, op, by)							\
+	__VGPU_BOTH T &operator op(T &a) { return a += by; }				\
+	__VGPU_BOTH T operator op(T &a, int) { T old = a; op a; return old; }
 
-__VGPU_HALF_STEP(++, 1)
-__VGPU_HALF_STEP(--, -1)
+__VGPU_HALF_STEP(__half, ++, __half(1)) __VGPU_HALF_STEP(__half2, ++, __half2(1, 1))
+__VGPU_HALF_STEP(__half, --, __half(-1)) __VGPU_HALF_STEP(__half2, --, __half2(-1, -1))
 
 __VGPU_BOTH bool __hisnan(__half a) { return a.__value != a.__value; }
 __VGPU_BOTH int __hisinf(__half a) { return __builtin_isinf((float)a) ? (float)a > 0 ? 1 : -1 : 0; }
 __VGPU_BOTH __half2 __hisnan2(__half2 a) { return { __hisnan(a.x), __hisnan(a.y) }; }
+__VGPU_HALF2(__hmin_nan, __hmin2_nan, __hisnan(a) || __hisnan(b) ? CUDART_NAN_FP16 : __hmin(a, b))
+__VGPU_HALF2(__hmax_nan, __hmax2_nan, __hisnan(a) || __hisnan(b) ? CUDART_NAN_FP16 : __hmax(a, b))
 
 /* @u is empty, or u for the form that is also true of a NaN. */
 #define __VGPU_HALF_TEST(name, u, result)						\
 	__VGPU_BOTH bool __h##name##u(__half a, __half b) { return result; }		\
 	__VGPU_BOTH __half2 __h##name##u##2(__half2 a, __half2 b)			\
 	{ return { __h##name##u(a.x, b.x), __h##name##u(a.y, b.y) }; }			\
+	__VGPU_BOTH unsigned int __h##name##u##2_mask(__half2 a, __half2 b)		\
+	{ return __h##name##u(a.x, b.x) * 0xffffu | __h##name##u(a.y, b.y) * 0xffff0000u; } \
 	__VGPU_BOTH bool __hb##name##u##2(__half2 a, __half2 b)				\
 	{ return __h##name##u(a.x, b.x) && __h##name##u(a.y, b.y); }
 
@@ -135,12 +168,19 @@ static inline __half __float2half_rn(float x) { return x; }
 	__VGPU_DEVICE __VGPU_TYPE_##T __half2##name##_##suffix(__half h)		\
 	{ return __float2##name##_##suffix(h); }
 
+#define __VGPU_HALF_SHORT(name, suffix, T, low, high)					\
+	__VGPU_DEVICE __half __##name##2half_##suffix(T x) { return __int2half_##suffix(x); } \
+	__VGPU_DEVICE T __half2##name##_##suffix(__half h)				\
+	{ return min(max(__half2int_##suffix(h), low), high); }
+
 #define __VGPU_HALF_ROUNDED(suffix, mode)						\
 	__VGPU_TO_HALF(__float2half_##suffix, "cvt" mode ".f16.f32", f)			\
 	__VGPU_HALF_INTEGER(int, suffix, mode, ".s32", i)				\
 	__VGPU_HALF_INTEGER(uint, suffix, mode, ".u32", u)				\
 	__VGPU_HALF_INTEGER(ll, suffix, mode, ".s64", l)				\
-	__VGPU_HALF_INTEGER(ull, suffix, mode, ".u64", m)
+	__VGPU_HALF_INTEGER(ull, suffix, mode, ".u64", m)				\
+	__VGPU_HALF_SHORT(short, suffix, short, -32768, 32767)				\
+	__VGPU_HALF_SHORT(ushort, suffix, unsigned short, 0, 65535)
 
 __VGPU_ROUNDING_MODES(__VGPU_HALF_ROUNDED)
 
@@ -157,14 +197,30 @@ __VGPU_ROUNDING_MODES(__VGPU_HALF_ROUNDED)
 
 __VGPU_HALF_FMA(, "fma.rn.f16")
 __VGPU_HALF_FMA(_sat, "fma.rn.sat.f16")
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+__VGPU_HALF_FMA(_relu, "fma.rn.relu.f16")
+#endif
+
+/* @a * @b + @c, of complex numbers. */
+__VGPU_DEVICE __half2 __hcmadd(__half2 a, __half2 b, __half2 c)
+{
+	return { __hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y)) };
+}
 
 #define __VGPU_HALF_MATH(name) __VGPU_HALF1(__VGPU_DEVICE, h##name, h2##name, name##f(a))
+/* For these, a float's result is too near the middle of two halves at some argument. */
+#define __VGPU_HALF_WIDE_MATH(name) \
+	__VGPU_HALF1(__VGPU_DEVICE, h##name, h2##name, __vgpu_settle_half(__vgpu_##name((float)a)))
+
+__VGPU_DEVICE __half __vgpu_settle_half(double x) { return x != x ? CUDART_NAN_FP16 : __half(x); }
 
 __VGPU_HALF_MATH(ceil) __VGPU_HALF_MATH(floor) __VGPU_HALF_MATH(trunc) __VGPU_HALF_MATH(rint)
-__VGPU_HALF_MATH(sqrt) __VGPU_HALF_MATH(rsqrt) __VGPU_HALF_MATH(sin) __VGPU_HALF_MATH(cos)
-__VGPU_HALF_MATH(exp) __VGPU_HALF_MATH(exp2) __VGPU_HALF_MATH(exp10) __VGPU_HALF_MATH(tanh)
-__VGPU_HALF_MATH(log) __VGPU_HALF_MATH(log2) __VGPU_HALF_MATH(log10)
+__VGPU_HALF_MATH(sqrt) __VGPU_HALF_MATH(rsqrt) __VGPU_HALF_MATH(tanh) __VGPU_HALF_MATH(exp10)
+__VGPU_HALF_MATH(log2) __VGPU_HALF_WIDE_MATH(log) __VGPU_HALF_WIDE_MATH(log10)
+__VGPU_HALF_WIDE_MATH(exp) __VGPU_HALF_WIDE_MATH(exp2) __VGPU_HALF_WIDE_MATH(sin)
+__VGPU_HALF_WIDE_MATH(cos)
 __VGPU_HALF1(__VGPU_DEVICE, hrcp, h2rcp, 1 / (float)a)
+__VGPU_HALF1(__VGPU_DEVICE, htanh_approx, h2tanh_approx, __tanhf(a))
 
 #define __VGPU_HALF_SHUFFLE(name) __VGPU_SHUFFLE_OF(__half, name) __VGPU_SHUFFLE_OF(__half2, name)
 

@@ -20,6 +20,7 @@
 #include "device/math.h"
 #include "device/atomics.h"
 #include "device/warp.h"
+#include "host/math.h"
 
 /* What nvcc's programs get without asking. */
 #include <assert.h>

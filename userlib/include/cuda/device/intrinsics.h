@@ -102,6 +102,16 @@ __VGPU_DEVICE double __hiloint2double(int high, int low)
 	return __longlong_as_double((unsigned long long)high << 32 | (unsigned int)low);
 }
 
+/* LLVM's own copysign() leaves the sign of a NaN alone. These take the sign from @a. */
+__VGPU_PTX2(__vgpu_copysignf, "copysign.f32", f)
+__VGPU_PTX2(__vgpu_copysign, "copysign.f64", d)
+
+/*
+ * @x as arithmetic would give it, which a cast or a copy does not: a NaN has all bits set but the
+ * sign, and with -ftz=true a subnormal is 0.
+ */
+__VGPU_DEVICE float __vgpu_settle(float x) { return __fmul_rn(x, 1); }
+
 /* Approximate functions. */
 __VGPU_PTX1(__sinf, "sin.approx" __VGPU_F32, f, f)
 __VGPU_PTX1(__cosf, "cos.approx" __VGPU_F32, f, f)
@@ -117,7 +127,7 @@ __VGPU_DEVICE float __exp10f(float x) { return __vgpu_exp2f(x * 3.32192809f); }
 __VGPU_DEVICE float __logf(float x) { return __log2f(x) * 0.693147181f; }
 __VGPU_DEVICE float __log10f(float x) { return __log2f(x) * 0.301029996f; }
 __VGPU_DEVICE float __powf(float x, float y) { return __vgpu_exp2f(y * __log2f(x)); }
-__VGPU_DEVICE float __frsqrt_rn(float x) { return (float)(1 / __builtin_sqrt(x)); }
+__VGPU_DEVICE float __frsqrt_rn(float x) { return __vgpu_settle(1 / __builtin_sqrt(x)); }
 __VGPU_DEVICE void __sincosf(float x, float *s, float *c) { *s = __sinf(x); *c = __cosf(x); }
 
 /* Integers. */
@@ -144,6 +154,9 @@ __VGPU_DEVICE int __ffs(int x) { return __builtin_ffs(x); }
 __VGPU_DEVICE int __ffsll(long long x) { return __builtin_ffsll(x); }
 __VGPU_DEVICE unsigned int __brev(unsigned int x) { return __builtin_bitreverse32(x); }
 __VGPU_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
+__VGPU_BOTH unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__VGPU_BOTH unsigned int __nv_bswap32(unsigned int x) { return __builtin_bswap32(x); }
+__VGPU_BOTH unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 __VGPU_DEVICE int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }
 __VGPU_DEVICE int __rhadd(int a, int b) { return (a | b) - ((a ^ b) >> 1); }
 __VGPU_DEVICE unsigned __uhadd(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1); }
@@ -169,52 +182,6 @@ __VGPU_DOT(__dp2a_lo, "dp2a.lo.s32.s32", i, short2, char4)
 __VGPU_DOT(__dp2a_lo, "dp2a.lo.u32.u32", u, ushort2, uchar4)
 __VGPU_DOT(__dp2a_hi, "dp2a.hi.s32.s32", i, short2, char4)
 __VGPU_DOT(__dp2a_hi, "dp2a.hi.u32.u32", u, ushort2, uchar4)
-
-/*
- * Two or four small integers in a word. A template, so that a program pays only for those it uses.
- * @result is a function of the parts x and y, of type T; @limit clamps it to T, @sum adds the parts.
- */
-#define __VGPU_PACKED(name, T, result, limit, sum)					\
-	template <typename __T = T>							\
-	__VGPU_DEVICE unsigned int name(unsigned int a, unsigned int b = 0)		\
-	{										\
-		const int bits = 8 * sizeof(T), mask = (1 << bits) - 1;			\
-		const int low = (T)-1 < 0 ? -(mask + 1) / 2 : 0;			\
-		unsigned int r = 0;							\
-		for (int at = 0; at < 32; at += bits) {					\
-			int x = (__T)(a >> at), y = (__T)(b >> at), v = result;		\
-			if (limit)							\
-				v = v < low ? low : v > low + mask ? low + mask : v;	\
-			r += (unsigned int)(v & mask) << (sum ? 0 : at);		\
-		}									\
-		return r;								\
-	}
-
-#define __VGPU_PACKED_COMPARE(name, T, op)						\
-	__VGPU_PACKED(__vcmp##name, T, -(x op y), 0, 0) __VGPU_PACKED(__vset##name, T, x op y, 0, 0)
-
-#define __VGPU_PACKED_OF_SIGN(s, T)							\
-	__VGPU_PACKED(__vmax##s, T, x > y ? x : y, 0, 0)				\
-	__VGPU_PACKED(__vmin##s, T, x < y ? x : y, 0, 0)				\
-	__VGPU_PACKED(__vavg##s, T, (x + y + (x + y >= 0)) >> 1, 0, 0)			\
-	__VGPU_PACKED(__vabsdiff##s, T, x > y ? x - y : y - x, 0, 0)			\
-	__VGPU_PACKED(__vsad##s, T, x > y ? x - y : y - x, 0, 1)			\
-	__VGPU_PACKED_COMPARE(gt##s, T, >) __VGPU_PACKED_COMPARE(ge##s, T, >=)		\
-	__VGPU_PACKED_COMPARE(lt##s, T, <) __VGPU_PACKED_COMPARE(le##s, T, <=)
-
-#define __VGPU_PACKED_OF_WIDTH(n, S, U)							\
-	__VGPU_PACKED_OF_SIGN(s##n, S) __VGPU_PACKED_OF_SIGN(u##n, U)			\
-	__VGPU_PACKED_COMPARE(eq##n, U, ==) __VGPU_PACKED_COMPARE(ne##n, U, !=)		\
-	__VGPU_PACKED(__vadd##n, U, x + y, 0, 0) __VGPU_PACKED(__vsub##n, U, x - y, 0, 0) \
-	__VGPU_PACKED(__vaddss##n, S, x + y, 1, 0) __VGPU_PACKED(__vsubss##n, S, x - y, 1, 0) \
-	__VGPU_PACKED(__vaddus##n, U, x + y, 1, 0) __VGPU_PACKED(__vsubus##n, U, x - y, 1, 0) \
-	__VGPU_PACKED(__vneg##n, S, -x, 0, 0) __VGPU_PACKED(__vnegss##n, S, -x, 1, 0)	\
-	__VGPU_PACKED(__vabs##n, S, x < 0 ? -x : x, 0, 0)				\
-	__VGPU_PACKED(__vabsss##n, S, x < 0 ? -x : x, 1, 0)				\
-	__VGPU_PACKED(__vhaddu##n, U, (x + y) >> 1, 0, 0)
-
-__VGPU_PACKED_OF_WIDTH(2, short, unsigned short)
-__VGPU_PACKED_OF_WIDTH(4, signed char, unsigned char)
 
 /* There is no cache to steer, but a program may rely on these to reach memory each time. */
 template <typename T> struct __vgpu_same { typedef T type; };

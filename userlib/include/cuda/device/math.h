@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The math library of device code: an instruction where there is one, and else libclc, which
- * vgpu-cc links by OpenCL's mangled names.
+ * The math functions of device code: an instruction where there is one, and else a call of vgpu's
+ * math library, which vgpu-cc links.
  *
  * This must come before <cmath>. clang lets device code call a constexpr function such as
  * std::sin(float), which would end in the host's libm, unless it has already seen a device one.
@@ -12,212 +12,211 @@
 #include <features.h>
 
 #include "intrinsics.h"
+#include "libm.h"
+#include "packed.h"
 
 /* clang-format off */
 template <bool, typename T> struct __vgpu_if {};
 template <typename T> struct __vgpu_if<true, T> { typedef T type; };
 
-/* Each defines namef(), name(float) and name(double). */
-#define __VGPU_MATH1(name, of_float, of_double)						\
-	__VGPU_DEVICE float name##f(float x) { return of_float; }			\
-	__VGPU_DEVICE float name(float x) { return name##f(x); }			\
-	__VGPU_DEVICE double name(double x) { return of_double; }			\
-	template <typename T>								\
-	__VGPU_DEVICE typename __vgpu_if<__is_integral(T), double>::type name(T x)	\
-	{ return name((double)x); }
+/*
+ * A function that only CUDA has is a template, so that it gives way to a program's own of that name.
+ * One that the host's C library has cannot be, or that would win in __host__ __device__ code.
+ */
+#define __VGPU_C
+#define __VGPU_CUDA template <typename = void>
+#if __GLIBC_PREREQ(2, 41)
+#define __VGPU_SINCE_2_41 __VGPU_C
+#else
+#define __VGPU_SINCE_2_41 __VGPU_CUDA
+#endif
+#if __GLIBC_PREREQ(2, 42)
+#define __VGPU_SINCE_2_42 __VGPU_C
+#else
+#define __VGPU_SINCE_2_42 __VGPU_CUDA
+#endif
 
-#define __VGPU_MATH2(name, of_float, of_double)						\
-	__VGPU_DEVICE float name##f(float x, float y) { return of_float; }		\
-	__VGPU_DEVICE float name(float x, float y) { return name##f(x, y); }		\
-	__VGPU_DEVICE double name(double x, double y) { return of_double; }
-
-/* For the other shapes: @parameters is a macro that gives the list for a type. */
-#define __VGPU_MATH(name, Float, Double, parameters, of_float, of_double)		\
-	__VGPU_DEVICE Float name##f(parameters(float)) { return of_float; }		\
-	__VGPU_DEVICE Float name(parameters(float)) { return of_float; }		\
-	__VGPU_DEVICE Double name(parameters(double)) { return of_double; }
-
+/* Lists of parameters. */
 #define __VGPU_X(T) T x
 #define __VGPU_XY(T) T x, T y
 #define __VGPU_XYZ(T) T x, T y, T z
 #define __VGPU_XYZW(T) T x, T y, T z, T w
+#define __VGPU_N_X(T) int n, T x
 #define __VGPU_X_N(T) T x, int n
 #define __VGPU_X_LONG(T) T x, long n
 #define __VGPU_X_INT_OUT(T) T x, int *out
 #define __VGPU_X_OUT(T) T x, T *out
 #define __VGPU_XY_INT_OUT(T) T x, T y, int *out
 #define __VGPU_X_SIN_COS(T) T x, T *s, T *c
+#define __VGPU_ARRAY(T) int count, const T *all
 
-/* Declares libclc's function as __clc_name(). @length is that of the name, for mangling. */
-#define __VGPU_CLC(length, name, Float, Double, parameters, float_code, double_code)	\
-	__device__ Float __clc_##name(parameters(float)) __asm__("_Z" #length #name float_code); \
-	__device__ Double __clc_##name(parameters(double)) __asm__("_Z" #length #name double_code);
+/* Defines namef(), name(float) and name(double). @Whose is one of the prefixes above. */
+#define __VGPU_MATH(Whose, name, Float, Double, parameters, of_float, of_double)	\
+	Whose __VGPU_DEVICE Float name##f(parameters(float)) { return of_float; }	\
+	Whose __VGPU_DEVICE Float name(parameters(float)) { return of_float; }		\
+	Whose __VGPU_DEVICE Double name(parameters(double)) { return of_double; }
+#define __VGPU_REAL(Whose, name, parameters, of_float, of_double) \
+	__VGPU_MATH(Whose, name, float, double, parameters, of_float, of_double)
+#define __VGPU_GIVING(Whose, Result, name, parameters, result) \
+	__VGPU_MATH(Whose, name, Result, Result, parameters, result, result)
 
-#define __VGPU_CLC1(length, name) __VGPU_CLC(length, name, float, double, __VGPU_X, "f", "d")
-#define __VGPU_CLC2(length, name) __VGPU_CLC(length, name, float, double, __VGPU_XY, "ff", "dd")
+/* C++ takes an integer for a double. */
+#define __VGPU_OF_INTEGER(Result, name, parameters, ...)					\
+	template <typename T>									\
+	__VGPU_DEVICE typename __vgpu_if<__is_integral(T), Result>::type name(parameters(T))	\
+	{ return name((double)x, ##__VA_ARGS__); }
 
-#define __VGPU_LIBRARY1(length, name) \
-	__VGPU_CLC1(length, name) __VGPU_MATH1(name, __clc_##name(x), __clc_##name(x))
-#define __VGPU_LIBRARY2(length, name) \
-	__VGPU_CLC2(length, name) __VGPU_MATH2(name, __clc_##name(x, y), __clc_##name(x, y))
-#define __VGPU_BUILTIN1(name) __VGPU_MATH1(name, __builtin_##name##f(x), __builtin_##name(x))
-#define __VGPU_BUILTIN2(name) __VGPU_MATH2(name, __builtin_##name##f(x, y), __builtin_##name(x, y))
+#define __VGPU_MATH1(Whose, name, of_float, of_double) \
+	__VGPU_REAL(Whose, name, __VGPU_X, of_float, of_double) __VGPU_OF_INTEGER(double, name, __VGPU_X)
 
+/* With -ftz=true, a subnormal float is a zero to the library too. */
+#ifdef __VGPU_FTZ__
+#define __VGPU_FLUSH(x) __vgpu_settle(x)
+#else
+#define __VGPU_FLUSH(x) (x)
+#endif
 #ifdef __VGPU_FAST_MATH__
 #define __VGPU_FAST(approximate, accurate) approximate
 #else
 #define __VGPU_FAST(approximate, accurate) accurate
 #endif
-#define __VGPU_LIBRARY_OR_FAST(length, name)						\
-	__VGPU_CLC1(length, name)							\
-	__VGPU_MATH1(name, __VGPU_FAST(__##name##f(x), __clc_##name(x)), __clc_##name(x))
 
-__VGPU_BUILTIN1(ceil) __VGPU_BUILTIN1(floor) __VGPU_BUILTIN1(trunc) __VGPU_BUILTIN1(round)
-__VGPU_BUILTIN1(rint) __VGPU_BUILTIN1(nearbyint) __VGPU_BUILTIN1(fabs) __VGPU_BUILTIN1(sqrt)
-__VGPU_BUILTIN2(fmin) __VGPU_BUILTIN2(fmax) __VGPU_BUILTIN2(copysign)
+#define __VGPU_CALL1(name) __vgpu_settle(__vgpu_##name##f(__VGPU_FLUSH(x)))
+#define __VGPU_CALL2(name) __vgpu_settle(__vgpu_##name##f(__VGPU_FLUSH(x), __VGPU_FLUSH(y)))
+#define __VGPU_LIBRARY1(Whose, name) __VGPU_MATH1(Whose, name, __VGPU_CALL1(name), __vgpu_##name(x))
+#define __VGPU_LIBRARY_OR_FAST(name) \
+	__VGPU_MATH1(, name, __VGPU_FAST(__##name##f(x), __VGPU_CALL1(name)), __vgpu_##name(x))
+#define __VGPU_LIBRARY2(name) __VGPU_REAL(, name, __VGPU_XY, __VGPU_CALL2(name), __vgpu_##name(x, y))
+/* The float's result is rounded from the double's. */
+#define __VGPU_WIDE(Whose, name, parameters, result) \
+	__VGPU_REAL(Whose, name, parameters, __vgpu_settle(result), result)
+#define __VGPU_WIDE1(Whose, name, result) __VGPU_MATH1(Whose, name, __vgpu_settle(result), result)
+#define __VGPU_BUILTIN1(name) __VGPU_MATH1(, name, __builtin_##name##f(x), __builtin_##name(x))
+#define __VGPU_BUILTIN2(name) \
+	__VGPU_REAL(, name, __VGPU_XY, __builtin_##name##f(x, y), __builtin_##name(x, y))
 
-struct __vgpu_angle { double rest; unsigned int quadrant; };
+__VGPU_BUILTIN1(ceil) __VGPU_BUILTIN1(floor) __VGPU_BUILTIN1(trunc) __VGPU_BUILTIN1(rint)
+__VGPU_BUILTIN1(nearbyint) __VGPU_BUILTIN1(fabs) __VGPU_BUILTIN1(sqrt)
+__VGPU_BUILTIN2(fmin) __VGPU_BUILTIN2(fmax)
+__VGPU_REAL(, copysign, __VGPU_XY, __vgpu_copysignf(y, x), __vgpu_copysign(y, x))
+__VGPU_REAL(, fma, __VGPU_XYZ, __builtin_fmaf(x, y, z), __builtin_fma(x, y, z))
+__VGPU_MATH1(, round, truncf(__fadd_rz(x, copysignf(0.5f, x))), trunc(__dadd_rz(x, copysign(0.5, x))))
+__VGPU_REAL(, fdim, __VGPU_XY, x <= y ? 0 : x - y, x <= y ? 0 : x - y)
 
-/*
- * libclc reduces a large double with misaligned loads, which fault. Only 192 bits of 2 / pi matter:
- * those before them add whole turns, and those after them nothing that a double could hold.
- */
-static __device__ __attribute__((noinline)) inline __vgpu_angle __vgpu_reduce_large(double x)
+__VGPU_LIBRARY_OR_FAST(exp) __VGPU_LIBRARY_OR_FAST(exp10) __VGPU_LIBRARY_OR_FAST(log)
+__VGPU_LIBRARY_OR_FAST(log2) __VGPU_LIBRARY_OR_FAST(log10) __VGPU_LIBRARY_OR_FAST(tanh)
+__VGPU_LIBRARY_OR_FAST(sin) __VGPU_LIBRARY_OR_FAST(cos) __VGPU_LIBRARY_OR_FAST(tan)
+__VGPU_LIBRARY1(, asin) __VGPU_LIBRARY1(, acos) __VGPU_LIBRARY1(, atan)
+__VGPU_LIBRARY1(, sinh) __VGPU_LIBRARY1(, cosh) __VGPU_LIBRARY1(, asinh) __VGPU_LIBRARY1(, acosh)
+__VGPU_LIBRARY1(, atanh) __VGPU_LIBRARY1(, expm1) __VGPU_LIBRARY1(, log1p)
+__VGPU_LIBRARY1(, cbrt) __VGPU_LIBRARY1(, erf) __VGPU_LIBRARY2(atan2) __VGPU_LIBRARY2(hypot)
+__VGPU_LIBRARY1(__VGPU_SINCE_2_41, sinpi) __VGPU_LIBRARY1(__VGPU_SINCE_2_41, cospi)
+__VGPU_LIBRARY1(__VGPU_CUDA, rcbrt) __VGPU_LIBRARY1(__VGPU_CUDA, erfinv)
+__VGPU_LIBRARY1(__VGPU_CUDA, erfcinv) __VGPU_LIBRARY1(__VGPU_CUDA, normcdfinv)
+__VGPU_MATH1(, exp2, __vgpu_exp2f(x), __vgpu_exp2(x))
+__VGPU_MATH1(__VGPU_SINCE_2_42, rsqrt, __vgpu_rsqrtf(x), 1 / sqrt(x))
+__VGPU_REAL(, pow, __VGPU_XY, __VGPU_FAST(__powf(x, y), __VGPU_CALL2(pow)), __vgpu_pow(x, y))
+/* With -ftz=true, the float after 0 is the least normal one. */
+__VGPU_REAL(, nextafter, __VGPU_XY, x == 0 && fabsf(y) > 0 && __VGPU_FLUSH(__FLT_DENORM_MIN__) == 0 ?
+	    copysignf(__FLT_MIN__, y) : __VGPU_CALL2(nextafter), __vgpu_nextafter(x, y))
+
+__VGPU_WIDE1(, erfc, __vgpu_erfc(x)) __VGPU_WIDE1(, logb, __vgpu_logb(x))
+__VGPU_WIDE1(, lgamma, __vgpu_lgamma(x)) __VGPU_WIDE1(, tgamma, __vgpu_tgamma(x))
+__VGPU_WIDE1(, j0, __vgpu_jn(0, x)) __VGPU_WIDE1(, j1, __vgpu_jn(1, x))
+__VGPU_WIDE1(, y0, __vgpu_yn(0, x)) __VGPU_WIDE1(, y1, __vgpu_yn(1, x))
+__VGPU_WIDE(, jn, __VGPU_N_X, __vgpu_jn(n, x))
+/* A GPU tells -0 from 0 only in doubles. */
+__VGPU_REAL(, yn, __VGPU_N_X, __vgpu_settle(__vgpu_yn(n, x == 0 ? 0 : x)), __vgpu_yn(n, x))
+__VGPU_WIDE(, fmod, __VGPU_XY, __vgpu_fmod(x, y))
+__VGPU_WIDE(, remainder, __VGPU_XY, __vgpu_remainder(x, y))
+__VGPU_WIDE1(__VGPU_CUDA, erfcx, __vgpu_erfcx(x))
+__VGPU_WIDE1(__VGPU_CUDA, normcdf, __vgpu_normcdf(x))
+__VGPU_WIDE1(__VGPU_CUDA, cyl_bessel_i0, __vgpu_bessel_i(0, x))
+__VGPU_WIDE1(__VGPU_CUDA, cyl_bessel_i1, __vgpu_bessel_i(1, x))
+
+/* The squares of floats are well within a double's range. An infinity counts for more than a NaN. */
+template <typename = void> __VGPU_DEVICE double __vgpu_short_length(double x, double y, double z, double w)
 {
-	static const unsigned long long two_over_pi[] = {
-		0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
-		0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e,
-		0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b,
-		0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
-		0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab,
-	};
-	unsigned long long bits = __double_as_longlong(x), mantissa = bits << 12 >> 12 | 1ull << 52;
-	unsigned int first = (bits >> 52 & 0x7ff) - 1075 + 62;
-	unsigned __int128 turns = 0;
+	double largest = fmax(fmax(fabs(x), fabs(y)), fmax(fabs(z), fabs(w)));
 
-	for (int i = 2; i >= 0; i--) {
-		const unsigned long long *from = &two_over_pi[first / 64 + i];
-		unsigned long long word = from[0] << first % 64 | from[1] >> 1 >> (63 - first % 64);
-		unsigned __int128 product = (unsigned __int128)word * mantissa;
-
-		turns += i == 2 ? product >> 64 : product << (i ? 0 : 64);
-	}
-	turns = x < 0 ? -turns : turns;
-
-	/* The fraction counts as signed, from the nearest quadrant. */
-	long long high = turns >> 62;
-	unsigned long long low = turns << 2;
-	double fraction = (double)(high & -2048) + (high & 2047) + low * 0x1p-64;
-
-	return { fraction * 0x1.921fb54442d18p-64, (unsigned int)(turns >> 126) + (high < 0) };
+	return __builtin_isinf(largest) ? largest : sqrt(x * x + y * y + z * z + w * w);
 }
 
-#define __VGPU_TRIGONOMETRIC(name, result)						\
-	__VGPU_DEVICE double __vgpu_##name(double x)					\
-	{										\
-		__vgpu_angle a = { x, 0 };						\
-		if (fabs(x) >= 0x1p30 && !__builtin_isinf(x))				\
-			a = __vgpu_reduce_large(x);					\
-		return result;								\
-	}										\
-	__VGPU_MATH1(name, __VGPU_FAST(__##name##f(x), __clc_##name(x)), __vgpu_##name(x))
-
-__VGPU_CLC1(3, sin) __VGPU_CLC1(3, cos) __VGPU_CLC1(3, tan)
-__VGPU_DEVICE double __vgpu_sine(double rest, unsigned int quadrant)
+/* In a @unit that is a power of two. */
+template <typename T> __VGPU_DEVICE double __vgpu_long_length(int count, const T *all, double unit = 1)
 {
-	return (quadrant & 2 ? -1 : 1) * (quadrant & 1 ? __clc_cos(rest) : __clc_sin(rest));
+	double length = 0;
+
+	for (int i = 0; i < count; i += 3)
+		length = __vgpu_length(length, all[i] / unit, i + 1 < count ? all[i + 1] / unit : 0,
+				       i + 2 < count ? all[i + 2] / unit : 0, false);
+	return length;
 }
 
-__VGPU_TRIGONOMETRIC(sin, __vgpu_sine(a.rest, a.quadrant))
-__VGPU_TRIGONOMETRIC(cos, __vgpu_sine(a.rest, a.quadrant + 1))
-__VGPU_TRIGONOMETRIC(tan, a.quadrant & 1 ? -1 / __clc_tan(a.rest) : __clc_tan(a.rest))
-__VGPU_LIBRARY_OR_FAST(5, exp10) __VGPU_LIBRARY_OR_FAST(3, log)
-__VGPU_LIBRARY_OR_FAST(4, log2) __VGPU_LIBRARY_OR_FAST(5, log10)
+template <typename T> __VGPU_DEVICE double __vgpu_inverse_length(int count, const T *all)
+{
+	double length = __vgpu_long_length(count, all);
 
-__VGPU_LIBRARY1(4, asin) __VGPU_LIBRARY1(4, acos) __VGPU_LIBRARY1(4, atan)
-__VGPU_LIBRARY1(4, sinh) __VGPU_LIBRARY1(4, cosh) __VGPU_LIBRARY1(4, tanh)
-__VGPU_LIBRARY1(5, asinh) __VGPU_LIBRARY1(5, acosh) __VGPU_LIBRARY1(5, atanh)
-__VGPU_LIBRARY1(5, sinpi) __VGPU_LIBRARY1(5, cospi) __VGPU_LIBRARY1(4, cbrt)
-__VGPU_LIBRARY1(5, expm1) __VGPU_LIBRARY1(5, log1p) __VGPU_LIBRARY1(4, logb)
-__VGPU_LIBRARY1(3, erf) __VGPU_LIBRARY1(4, erfc)
-__VGPU_LIBRARY1(6, lgamma) __VGPU_LIBRARY1(6, tgamma)
-__VGPU_LIBRARY2(5, atan2) __VGPU_LIBRARY2(5, hypot) __VGPU_LIBRARY2(4, fdim)
-__VGPU_LIBRARY2(4, fmod) __VGPU_LIBRARY2(9, remainder) __VGPU_LIBRARY2(9, nextafter)
+	return __builtin_isinf(length) ? 1 / __vgpu_long_length(count, all, 65536) / 65536 : 1 / length;
+}
 
-__VGPU_CLC1(3, exp)
-__VGPU_CLC1(4, exp2)
-__VGPU_CLC2(3, pow)
-__VGPU_CLC(5, ilogb, int, int, __VGPU_X, "f", "d")
-__VGPU_CLC(5, ldexp, float, double, __VGPU_X_N, "fi", "di")
-__VGPU_CLC(5, frexp, float, double, __VGPU_X_INT_OUT, "fPi", "dPi")
-__VGPU_CLC(4, modf, float, double, __VGPU_X_OUT, "fPf", "dPd")
-__VGPU_CLC(6, remquo, float, double, __VGPU_XY_INT_OUT, "ffPi", "ddPi")
+#define __VGPU_LENGTH(name, parameters, ...)						\
+	__VGPU_REAL(__VGPU_CUDA, name, parameters,					\
+		    __vgpu_settle(__vgpu_short_length(__VA_ARGS__)), __vgpu_length(__VA_ARGS__, false))
+#define __VGPU_INVERSE_LENGTH(name, parameters, ...)					\
+	__VGPU_REAL(__VGPU_CUDA, name, parameters,					\
+		    __vgpu_settle(1 / __vgpu_short_length(__VA_ARGS__)), __vgpu_length(__VA_ARGS__, true))
+
+__VGPU_INVERSE_LENGTH(rhypot, __VGPU_XY, x, y, 0, 0)
+__VGPU_LENGTH(norm3d, __VGPU_XYZ, x, y, z, 0) __VGPU_INVERSE_LENGTH(rnorm3d, __VGPU_XYZ, x, y, z, 0)
+__VGPU_LENGTH(norm4d, __VGPU_XYZW, x, y, z, w) __VGPU_INVERSE_LENGTH(rnorm4d, __VGPU_XYZW, x, y, z, w)
+__VGPU_WIDE(__VGPU_CUDA, norm, __VGPU_ARRAY, __vgpu_long_length(count, all))
+__VGPU_WIDE(__VGPU_CUDA, rnorm, __VGPU_ARRAY, __vgpu_inverse_length(count, all))
+
+/* A GPU keeps three bits of the quotient. */
+__VGPU_DEVICE int __vgpu_signed_quotient(double x, double y)
+{
+	int low = __vgpu_quotient(x, y) & 7;
+
+	return __builtin_signbit(x) == __builtin_signbit(y) ? low : -low;
+}
+
+__VGPU_REAL(, ldexp, __VGPU_X_N, __vgpu_settle(__vgpu_ldexpf(x, n)), __vgpu_ldexp(x, n))
 
 /* @result is written once, with overloaded functions, for both precisions. */
-#define __VGPU_REAL(name, parameters, result) \
-	__VGPU_MATH(name, float, double, parameters, result, result)
-#define __VGPU_GIVING(Result, name, parameters, result) \
-	__VGPU_MATH(name, Result, Result, parameters, result, result)
+#define __VGPU_EITHER(name, parameters, result) __VGPU_REAL(, name, parameters, result, result)
 
-/* Shorter than libclc's, and it gives subnormal results. The constants add up to log2(e). */
-__VGPU_DEVICE float __vgpu_expf(float x)
-{
-	float near = x < -104 ? -104 : x > 89 ? 89 : x, whole = truncf(near * 0x1.715476p0f);
-	float rest = __builtin_fmaf(near, 0x1.4ae0cp-26f, __builtin_fmaf(near, 0x1.715476p0f, -whole));
+__VGPU_EITHER(scalbn, __VGPU_X_N, ldexp(x, n))
+__VGPU_EITHER(scalbln, __VGPU_X_LONG, ldexp(x, n < -9999 ? -9999 : n > 9999 ? 9999 : (int)n))
+__VGPU_EITHER(frexp, __VGPU_X_INT_OUT, (*out = __vgpu_exponent(x), ldexp(x, -*out)))
+__VGPU_EITHER(modf, __VGPU_X_OUT, (*out = trunc(x), x == *out ? copysign(decltype(x)(0), x) : x - *out))
+__VGPU_EITHER(remquo, __VGPU_XY_INT_OUT, (*out = __vgpu_signed_quotient(x, y), remainder(x, y)))
+__VGPU_OF_INTEGER(double, ldexp, __VGPU_X_N, n) __VGPU_OF_INTEGER(double, scalbn, __VGPU_X_N, n)
+__VGPU_OF_INTEGER(double, scalbln, __VGPU_X_LONG, n)
+__VGPU_OF_INTEGER(double, frexp, __VGPU_X_INT_OUT, out)
 
-	return __vgpu_exp2f(rest) * __vgpu_exp2f(whole);
-}
+#define __VGPU_WHOLE(Result, name, result) \
+	__VGPU_GIVING(, Result, name, __VGPU_X, result) __VGPU_OF_INTEGER(Result, name, __VGPU_X)
 
-__VGPU_MATH1(exp, __VGPU_FAST(__expf(x), __vgpu_expf(x)), __clc_exp(x))
-__VGPU_MATH1(exp2, __vgpu_exp2f(x), __clc_exp2(x))
-__VGPU_MATH1(rsqrt, __vgpu_rsqrtf(x), 1 / sqrt(x))
-__VGPU_MATH2(pow, __VGPU_FAST(__powf(x, y), __clc_pow(x, y)), __clc_pow(x, y))
-__VGPU_MATH(fma, float, double, __VGPU_XYZ, __builtin_fmaf(x, y, z), __builtin_fma(x, y, z))
-__VGPU_REAL(ldexp, __VGPU_X_N, __clc_ldexp(x, n))
-__VGPU_REAL(scalbn, __VGPU_X_N, __clc_ldexp(x, n))
-__VGPU_REAL(scalbln, __VGPU_X_LONG, __clc_ldexp(x, n < -9999 ? -9999 : n > 9999 ? 9999 : (int)n))
-__VGPU_REAL(frexp, __VGPU_X_INT_OUT, __clc_frexp(x, out))
-__VGPU_REAL(modf, __VGPU_X_OUT, __clc_modf(x, out))
-__VGPU_REAL(remquo, __VGPU_XY_INT_OUT, __clc_remquo(x, y, out))
-__VGPU_REAL(rcbrt, __VGPU_X, 1 / cbrt(x))
-__VGPU_REAL(rhypot, __VGPU_XY, 1 / hypot(x, y))
-__VGPU_REAL(norm3d, __VGPU_XYZ, hypot(hypot(x, y), z))
-__VGPU_REAL(rnorm3d, __VGPU_XYZ, 1 / norm3d(x, y, z))
-__VGPU_REAL(norm4d, __VGPU_XYZW, hypot(hypot(x, y), hypot(z, w)))
-__VGPU_REAL(rnorm4d, __VGPU_XYZW, 1 / norm4d(x, y, z, w))
-__VGPU_REAL(normcdf, __VGPU_X, 0.5 * erfc(x * -0.70710678118654752))
-__VGPU_GIVING(int, ilogb, __VGPU_X, __clc_ilogb(x))
-__VGPU_GIVING(long, lrint, __VGPU_X, __double2ll_rn(x))
-__VGPU_GIVING(long long, llrint, __VGPU_X, __double2ll_rn(x))
-__VGPU_GIVING(long, lround, __VGPU_X, __double2ll_rz(round(x)))
-__VGPU_GIVING(long long, llround, __VGPU_X, __double2ll_rz(round(x)))
-__VGPU_GIVING(void, sincos, __VGPU_X_SIN_COS, (void)(*s = sin(x), *c = cos(x)))
-__VGPU_GIVING(void, sincospi, __VGPU_X_SIN_COS, (void)(*s = sinpi(x), *c = cospi(x)))
+__VGPU_WHOLE(int, ilogb, __vgpu_ilogb(x))
+__VGPU_WHOLE(long, lrint, __double2ll_rn(x))
+__VGPU_WHOLE(long long, llrint, __double2ll_rn(x))
+__VGPU_WHOLE(long, lround, __double2ll_rz(round(x)))
+__VGPU_WHOLE(long long, llround, __double2ll_rz(round(x)))
+__VGPU_GIVING(, void, sincos, __VGPU_X_SIN_COS, (void)(*s = sin(x), *c = cos(x)))
+__VGPU_GIVING(__VGPU_CUDA, void, sincospi, __VGPU_X_SIN_COS, (void)(*s = sinpi(x), *c = cospi(x)))
 
-/*
- * The inverse of erf() at 1 - @tail, which is @x, for x >= 0. Newton's method, on the logarithm of
- * erfc() in the tail, starts from a bound on the side from which it converges.
- */
-static __device__ inline double __vgpu_erf_root(double x, double tail)
-{
-	const double slope = 1.1283791670955126; /* 2 / sqrt(pi) */
-	double root = x < 0.5 ? x / slope : sqrt(-log(tail));
+/* The C library's inner names for what <cmath> has as constexpr functions. */
+#define __VGPU_TEST(name, builtin)					\
+	__VGPU_DEVICE int name##f(float x) { return builtin(x); }	\
+	__VGPU_DEVICE int name(double x) { return builtin(x); }
 
-	for (int step = 0; step < 7 && tail > 0; step++) {
-		double rate = slope * exp(-root * root), rest = erfc(root);
+__VGPU_TEST(__isnan, __builtin_isnan) __VGPU_TEST(__isinf, __builtin_isinf)
+__VGPU_TEST(__finite, __builtin_isfinite) __VGPU_TEST(__signbit, __builtin_signbit)
 
-		root += x < 0.5 ? (x - erf(root)) / rate : log(rest / tail) * rest / rate;
-	}
-	return root;
-}
-
-__VGPU_REAL(erfinv, __VGPU_X, copysign(__vgpu_erf_root(fabs(x), 1.0 - fabs(x)), (double)x))
-__VGPU_REAL(erfcinv, __VGPU_X,
-	    x > 1 ? -__vgpu_erf_root(x - 1.0, 2.0 - x) : __vgpu_erf_root(1.0 - x, x))
-__VGPU_REAL(normcdfinv, __VGPU_X, -1.4142135623730951 * erfcinv(2.0 * x))
-
-__VGPU_DEVICE float fdividef(float x, float y) { return x / y; }
-__VGPU_DEVICE float saturate(float x) { return __saturatef(x); }
+__VGPU_CUDA __VGPU_DEVICE float fdividef(float x, float y) { return x / y; }
+__VGPU_CUDA __VGPU_DEVICE double fdivide(double x, double y) { return x / y; }
+__VGPU_CUDA __VGPU_DEVICE float saturate(float x) { return __saturatef(x); }
 __VGPU_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 __VGPU_DEVICE double nan(const char *) { return __builtin_nan(""); }
 __VGPU_DEVICE float abs(float x) { return fabsf(x); }
@@ -246,11 +245,6 @@ __VGPU_MIN_MAX(ull, unsigned long long, unsigned long long, unsigned long long)
 __VGPU_MIN_MAX_REAL(float, float, float, f) __VGPU_MIN_MAX_REAL(double, double, double, )
 __VGPU_MIN_MAX_REAL(double, float, double, ) __VGPU_MIN_MAX_REAL(double, double, float, )
 
-#if !__GLIBC_PREREQ(2, 42)
-static inline float rsqrtf(float x) { return 1 / __builtin_sqrtf(x); }
-static inline double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
-#endif
-
 namespace std {
 using ::abs; using ::acos; using ::acosh; using ::asin; using ::asinh; using ::atan; using ::atan2;
 using ::atanh; using ::cbrt; using ::ceil; using ::copysign; using ::cos; using ::cosh; using ::erf;
@@ -263,9 +257,9 @@ using ::round; using ::scalbln; using ::scalbn; using ::sin; using ::sinh; using
 using ::tanh; using ::tgamma; using ::trunc;
 }
 
-/* Unlike std::pow(), CUDA's keeps a float's precision under an integer power. */
-__VGPU_DEVICE float pow(float x, int n) { return n == 2 ? x * x : powf(x, n); }
+/* A square is common, and one multiplication rounds it rightly. */
 __VGPU_DEVICE double pow(double x, int n) { return n == 2 ? x * x : pow(x, (double)n); }
+__VGPU_DEVICE double pow(float x, int n) { return pow((double)x, n); }
 /* clang-format on */
 
 #endif
