@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-OPENCL_TESTS := $(addprefix tests/opencl_,buffers events images kernels math programs)
+OPENCL_TESTS := $(addprefix tests/opencl_,buffers conversions events images kernels math programs)
 
 $(OPENCL_TESTS:%=$(B)/%): $(B)/tests/opencl_%: $(B)/obj/tests/opencl/%.o \
 		$(B)/obj/tests/opencl/harness.o | $(OPENCL_DEPS)

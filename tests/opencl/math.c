@@ -4,6 +4,7 @@
  * of the specification. VGPU_TEST_SAMPLES asks for more samples.
  */
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 
 #include "harness.h"
@@ -31,6 +32,54 @@ static wide mantissa(wide x)
 	return frexpl(x, &(int){ 0 });
 }
 
+static wide sine_of_half_turns(wide x)
+{
+	wide whole = rintl(x), sine = sinl((x - whole) * M_PIl);
+
+	return sine == 0 ? 0 * x : fmodl(whole, 2) ? -sine : sine;
+}
+
+static wide cosine_of_half_turns(wide x)
+{
+	return sine_of_half_turns(0.5L - fabsl(remainderl(x, 2)));
+}
+
+static int small_integer(wide y)
+{
+	return fminl(fmaxl(y, -99), 99);
+}
+
+static wide root(wide x, int n)
+{
+	wide size = powl(fabsl(x), 1.0L / n);
+
+	return !n || (x < 0 && n % 2 == 0) ? NAN : n % 2 ? copysignl(size, x) : size;
+}
+
+static wide gamma_sign(wide x)
+{
+	return x > 0 ? 1 : x == floorl(x) ? 0 : fmodl(floorl(x), 2) ? -1 : 1;
+}
+
+/* clang-format off */
+#define REFERENCE(name, expression) static wide name(wide x, wide y) { return expression; }
+REFERENCE(tangent_of_half_turns, sine_of_half_turns(x) / cosine_of_half_turns(x))
+REFERENCE(asin_in_half_turns, asinl(x) / M_PIl)
+REFERENCE(acos_in_half_turns, acosl(x) / M_PIl)
+REFERENCE(atan_in_half_turns, atanl(x) / M_PIl)
+REFERENCE(atan2_in_half_turns, atan2l(x, y) / M_PIl)
+REFERENCE(whole_power, powl(x, small_integer(y)))
+REFERENCE(whole_root, root(x, small_integer(y)))
+REFERENCE(real_power, isnan(y * logl(x)) ? NAN : powl(fabsl(x), y))
+REFERENCE(fraction_to_zero, modfl(x, &y))
+REFERENCE(fraction_from_below, isinf(x) ? 1 / x : x == 0 ? x : x - floorl(x))
+REFERENCE(exponent_of, isnan(x) ? INT_MAX : ilogbl(x))
+REFERENCE(positive_lgamma, lgammal(fabsl(x)))
+REFERENCE(low_quotient, ({ int n = 0; remquol(x, y, &n); n % 8; }))
+REFERENCE(product_less_one, fmal(x, y, -1))
+/* clang-format on */
+
+#define SMALL_INTEGER "(int)clamp((double)y, -99.0, 99.0)"
 #define UNARY(name, ulps) { #name "(x)", ulps, name##l, NULL }
 #define BINARY(name, ulps) { #name "(x, y)", ulps, NULL, name##l }
 
@@ -77,6 +126,27 @@ static const struct function {
 	{ "ldexp(x, (int)clamp((double)y, -3e3, 3e3))", 0.5, NULL, scale },
 	{ "frexp(x, &n)", 0, mantissa, NULL },
 	{ "remquo(x, y, &n)", 0, NULL, remainderl },
+	{ "(remquo(x, y, &n), n % 8)", 0, NULL, low_quotient },
+	{ "sinpi(x)", 4, sine_of_half_turns, NULL },
+	{ "cospi(x)", 4, cosine_of_half_turns, NULL },
+	{ "tanpi(x)", 6, NULL, tangent_of_half_turns },
+	{ "asinpi(x)", 5, NULL, asin_in_half_turns },
+	{ "acospi(x)", 5, NULL, acos_in_half_turns },
+	{ "atanpi(x)", 5, NULL, atan_in_half_turns },
+	{ "atan2pi(x, y)", 6, NULL, atan2_in_half_turns },
+	{ "pown(x, " SMALL_INTEGER ")", 16, NULL, whole_power },
+	{ "rootn(x, " SMALL_INTEGER ")", 16, NULL, whole_root },
+	{ "powr(x, y)", 16, NULL, real_power },
+	{ "modf(x, &y)", 0, NULL, fraction_to_zero },
+	{ "(modf(x, &y), y)", 0, truncl, NULL },
+	{ "fract(x, &y)", 1, NULL, fraction_from_below },
+	{ "(sincos(x, &y), y)", 4, cosl, NULL },
+	{ "ilogb(x)", 0, NULL, exponent_of },
+	{ "lgamma(fabs(x))", 16, NULL, positive_lgamma },
+	{ "(lgamma_r(x, &n), n)", 0, gamma_sign, NULL },
+	{ "fma(x, y, (__typeof__(x))-1)", 0.501, NULL, product_less_one },
+	UNARY(rint, 0),
+	BINARY(copysign, 0),
 };
 
 static const double specials[] = {

@@ -41,6 +41,7 @@ BUILTINS_LANGUAGE := -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h \
 		-Xclang -cl-ext=+$(name)) \
 	-D__opencl_c_atomic_order_seq_cst -D__opencl_c_atomic_scope_device \
 	-Dcl_khr_subgroup_shuffle -Dcl_khr_subgroup_shuffle_relative
+BUILTINS_ALL := $(B)/obj/$(BUILTINS_DIR)/all.bc
 BUILTINS_PRINTF := $(B)/obj/$(BUILTINS_DIR)/printf.bc
 
 # OpenCL C cannot define a function with a variable number of arguments.
@@ -49,8 +50,15 @@ $(BUILTINS_PRINTF): $(BUILTINS_DIR)/printf.c
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) $(BUILTINS_FLAGS) -ffreestanding -o $@ $<
 
-$(OPENCL_BUILTINS): $(wildcard $(BUILTINS_DIR)/*.cl $(BUILTINS_DIR)/*.h) $(BUILTINS_PRINTF)
+$(BUILTINS_ALL): $(wildcard $(BUILTINS_DIR)/*.cl $(BUILTINS_DIR)/*.h) \
+		userlib/include/cuda/device/libm.h
 	$(call say,CLC,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CLANG) $(BUILTINS_FLAGS) $(BUILTINS_LANGUAGE) -o $@ $(BUILTINS_DIR)/all.cl \
-		-Xclang -mlink-bitcode-file -Xclang $(BUILTINS_PRINTF)
+	$(Q)$(CLANG) $(BUILTINS_FLAGS) $(BUILTINS_LANGUAGE) -o $@ $(BUILTINS_DIR)/all.cl
+
+# Not optimised again, which would copy each math function into every width of vector.
+$(OPENCL_BUILTINS): $(BUILTINS_ALL) $(BUILTINS_PRINTF) $(DEVICE_MATH)
+	$(call say,CLC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) $(BUILTINS_FLAGS) -Qunused-arguments -o $@ $< \
+		-Xclang -disable-llvm-passes $(call link_bitcode,$(filter-out $<,$^))

@@ -55,5 +55,7 @@
 #define EACH_WIDE_INTEGER(X) X(int) X(uint) X(long) X(ulong)
 #define EACH_INTEGER(X) EACH_NARROW_INTEGER(X) EACH_WIDE_INTEGER(X)
 #define EACH_REAL(X) X(float) X(double)
+/* Those that a kernel can write to. */
+#define EACH_SPACE(X, ...) X(private, __VA_ARGS__) X(local, __VA_ARGS__) X(global, __VA_ARGS__)
 
 #endif
