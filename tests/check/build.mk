@@ -14,7 +14,8 @@ $(B)/tests/check_vclock: $(call objs,tests/check/vclock.c userlib/analysis/check
 	$(call link)
 
 $(call objs,tests/check/instances.c): VGPU_CPPFLAGS += -Iuserlib/analysis
-$(B)/tests/check_instances: $(call objs,tests/check/instances.c userlib/analysis/demangle.c \
+$(B)/tests/check_instances: $(call objs,tests/check/instances.c \
+		$(addprefix userlib/analysis/,demangle.c requests.c tool_log.c) \
 		$(wildcard userlib/analysis/check/*.c)) $(HW_OBJS) $(COMPILER_OBJS)
 	$(call link,-lm)
 

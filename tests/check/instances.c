@@ -7,6 +7,7 @@
 #include "analysis.h"
 #include "check/log.h"
 #include "tap.h"
+#include "tool_log.h"
 #include "tools.h"
 
 #define ADDRESS 0x7f0000000000
@@ -18,10 +19,12 @@ static struct instance {
 
 static void start(struct instance *instance)
 {
+	const struct tool_log_header header = { .magic = TOOL_LOG_MAGIC };
 	char path[64];
 
 	instance->log = tmpfile();
 	CHECK(instance->log);
+	CHECK(write(fileno(instance->log), &header, sizeof(header)) == sizeof(header));
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fileno(instance->log));
 	CHECK(!vgpu_check_start(path, &instance->tool));
 }

@@ -5,9 +5,9 @@
 
 #include "check/log.h"
 #include "command.h"
-#include "json.h"
-#include "launch.h"
 #include "output.h"
+#include "tool_log.h"
+#include "watch.h"
 
 #define EXIT_ERRORS 1
 
@@ -18,10 +18,11 @@ static const char usage[] =
 	"uninitialized memory, misused barriers and masks, bad frees and leaks. Build with\n"
 	"-lineinfo to get source lines.\n"
 	"\n"
-	"  --json=FILE  also write the reports to FILE\n"
+	"  --json=FILE  also write the reports to FILE\n" WATCH_USAGE
 	"  --devices=N, --force   as for `vgpu run`\n"
 	"\n"
-	"The exit status is 1 if there was an error, and otherwise the program's.\n";
+	"The exit status is 1 if there was an error, and otherwise the program's. It is never\n"
+	"0 if some of the program's work was not checked.\n";
 
 static const struct command command = { "vgpu check", usage, true };
 
@@ -39,7 +40,7 @@ static const char *next_string(struct strings *strings)
 	const char *string = strings->at;
 
 	if (string >= strings->end)
-		die("the log of reports is damaged");
+		return "";
 	strings->at += strlen(string) + 1;
 	return string;
 }
@@ -86,23 +87,23 @@ static void put_report(struct json *json, const struct check_log_report *report,
 }
 
 /* Returns the report's strings, to be freed, or NULL if the log has no further whole report. */
-static char *read_report(FILE *log, struct check_log_report *report)
+static char *read_report(struct watch *watch, struct check_log_report *report)
 {
-	char *text;
+	size_t size = fread(report, 1, sizeof(*report), watch->log);
+	char *text = NULL;
 
-	if (fread(report, sizeof(*report), 1, log) != 1)
-		return NULL;
-	if (report->nr_accesses > CHECK_LOG_MAX_ACCESSES)
-		die("the log of reports is damaged");
-	text = need(calloc((size_t)report->text_size + 1, 1));
-	if (fread(text, report->text_size, 1, log) == 1)
+	if (size == sizeof(*report) && report->nr_accesses <= CHECK_LOG_MAX_ACCESSES)
+		text = calloc((size_t)report->text_size + 1, 1);
+	if (text && fread(text, report->text_size, 1, watch->log) == 1)
 		return text;
 	free(text);
+	if (size)
+		watch_add_gap(watch, "the log is damaged");
 	return NULL;
 }
 
 /* @out is NULL if no JSON is wanted. */
-static struct totals sum_up(FILE *log, FILE *out)
+static struct totals sum_up(struct watch *watch, FILE *out)
 {
 	struct json json = { .out = out };
 	struct check_log_report report;
@@ -113,7 +114,7 @@ static struct totals sum_up(FILE *log, FILE *out)
 		json_begin(&json, NULL, '{');
 		json_begin(&json, "reports", '[');
 	}
-	while ((text = read_report(log, &report))) {
+	while ((text = read_report(watch, &report))) {
 		if (report.is_warning)
 			totals.warnings++;
 		else
@@ -126,22 +127,38 @@ static struct totals sum_up(FILE *log, FILE *out)
 		json_end(&json, ']');
 		json_integer(&json, "errors", totals.errors);
 		json_integer(&json, "warnings", totals.warnings);
+		watch_put_json(watch, &json);
 		json_end(&json, '}');
 	}
 	return totals;
+}
+
+/* "0 errors" is only for a run that was checked to the end. */
+static void put_verdict(const struct watch *watch, struct totals totals)
+{
+	watch_put_gaps(watch, "checked");
+	if (!watch->header->nr_processes && !watch->nr_gaps)
+		fputs("vgpu check: no process used vgpu\n", stderr);
+	fputs(watch->nr_gaps ? "vgpu check: incomplete: " : "vgpu check: ", stderr);
+	if (watch->nr_gaps && !totals.errors)
+		fputs("no error in what was checked", stderr);
+	else
+		fprintf(stderr, "%u error%s", totals.errors, totals.errors == 1 ? "" : "s");
+	fprintf(stderr, ", %u warning%s\n", totals.warnings, totals.warnings == 1 ? "" : "s");
 }
 
 int main(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "json", required_argument, NULL, 'j' },
-		LAUNCH_OPTIONS,
+		WATCH_OPTIONS,
 	};
 	struct launch launch = {};
 	struct output json = {};
-	struct totals totals;
+	struct totals totals = {};
+	bool has_run, is_written;
+	struct watch watch;
 	int status;
-	FILE *log;
 
 	command_start(&command, argv);
 	while (launch_next_option(&launch, argc, argv, options) != -1)
@@ -149,18 +166,17 @@ int main(int argc, char **argv)
 	launch_require_local(&launch, "the checker");
 	/* It needs to see steps in the order of their effects. */
 	launch_require_one_sm(&launch, "the checker");
+	watch_start(&watch, &launch, "VGPU_CHECK");
 	output_open(&json);
-	log = need(fdopen(launch_make_log("VGPU_CHECK"), "r"));
-	status = launch_run(&launch);
+	has_run = watch_run(&watch, &launch);
 
-	totals = sum_up(log, output_begin(&json));
-	fclose(log);
-	/* A program that never started is not a clean one. */
-	if (totals.errors || totals.warnings || !launch_failed(status))
-		fprintf(stderr, "vgpu check: %u error%s, %u warning%s\n", totals.errors,
-			totals.errors == 1 ? "" : "s", totals.warnings,
-			totals.warnings == 1 ? "" : "s");
-	if (!output_end(&json))
+	if (has_run)
+		totals = sum_up(&watch, output_begin(&json));
+	is_written = output_end(&json);
+	if (has_run)
+		put_verdict(&watch, totals);
+	status = watch_end(&watch);
+	if (!is_written)
 		return EXIT_TROUBLE;
 	return totals.errors ? EXIT_ERRORS : status;
 }

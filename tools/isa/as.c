@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* vgpu as: assembles a program image. */
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
 #include "input.h"
+#include "output.h"
 
 static const char usage[] =
 	"usage: vgpu as -o IMAGE FILE\n"
@@ -18,12 +18,18 @@ static const char usage[] =
 
 static const struct command command = { "vgpu as", usage, false };
 
-static void write_image(const char *path, const void *image, size_t size)
+static bool write_image(const char *path, const void *image, size_t size)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "wb") : stdout;
+	struct output output = { .path = path };
 
-	if (!file || fwrite(image, 1, size, file) != size || fclose(file))
-		die("%s: %s", path, strerror(errno));
+	if (!strcmp(path, "-")) {
+		fwrite(image, 1, size, stdout);
+		flush_stdout();
+		return true;
+	}
+	output_open(&output);
+	fwrite(image, 1, size, output_begin(&output));
+	return output_end(&output);
 }
 
 int main(int argc, char **argv)
@@ -36,6 +42,7 @@ int main(int argc, char **argv)
 	struct vgpu_ptx_error error;
 	struct vgpu_ptx_text text;
 	const char *output = NULL;
+	bool is_written;
 	void *image;
 	size_t size;
 	int option;
@@ -55,8 +62,8 @@ int main(int argc, char **argv)
 	image = vgpu_assemble(&text, &size, &error);
 	if (!image)
 		die("%s", error.message);
-	write_image(output, image, size);
+	is_written = write_image(output, image, size);
 	free(image);
 	free((void *)text.data);
-	return 0;
+	return is_written ? 0 : EXIT_FAILURE;
 }

@@ -5,6 +5,8 @@
 
 $(B)/obj/tools/%.o: VGPU_CPPFLAGS += -Itools/lib
 
+$(B)/obj/tools/lib/watch.o: VGPU_CPPFLAGS += -Iuserlib/analysis
+
 $(B)/obj/tools/lib.a: $(call objs,$(wildcard tools/lib/*.c))
 	$(call say,AR,$@)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^

@@ -1,19 +1,33 @@
 // SPDX-License-Identifier: MIT
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 
 static const struct command *self;
 
+/*
+ * A file that got the number of a closed standard stream would get its text too. What takes its
+ * place here cannot be read or written either, and a program that we start finds it closed.
+ */
+static void reserve_standard_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH | O_CLOEXEC) < 0)
+			return;
+}
+
 void command_start(const struct command *command, char **argv)
 {
+	reserve_standard_streams();
 	self = command;
 	argv[0] = (char *)command->name;
 	program_invocation_short_name = argv[0];
@@ -73,6 +87,16 @@ void flush_stdout(void)
 {
 	if (fflush(stdout) || ferror(stdout))
 		die("standard output: %s", strerror(errno));
+}
+
+void block_write_signals(sigset_t *before)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGPIPE);
+	sigaddset(&signals, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &signals, before);
 }
 
 /* Everything is found from the program's own path, so the tree can be moved. */

@@ -3,6 +3,7 @@
 #ifndef VGPU_TOOLS_COMMAND_H
 #define VGPU_TOOLS_COMMAND_H
 
+#include <signal.h>
 #include <stdbool.h>
 
 /* A command that runs no program ends with 1 if it fails, and with this if it is called wrongly. */
@@ -35,6 +36,9 @@ void *need(void *memory);
 
 /* Dies if anything that was printed did not reach standard output. */
 void flush_stdout(void);
+
+/* Makes a closed pipe and the limit on the size of files errors of a write. Gives the old mask. */
+void block_write_signals(sigset_t *before);
 
 /* The folder that holds bin/ and lib/, for a program that is @depth folders below it. */
 const char *command_prefix(int depth);

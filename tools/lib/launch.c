@@ -1,25 +1,22 @@
 // SPDX-License-Identifier: MIT
-#include <err.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "launch.h"
 
-static const char *count_option(const char *option, const char *text)
+static const char *count_option(const char *option, const char *text, long least)
 {
 	char *end;
 	long count = strtol(text, &end, 10);
 
-	if (*text < '0' || *text > '9' || *end || count < 1 || count > INT_MAX)
-		command_misuse("--%s needs a positive number, not '%s'", option, text);
+	if (*text < '0' || *text > '9' || *end || count < least || count > INT_MAX)
+		command_misuse("--%s needs a %s number, not '%s'", option,
+			       least ? "positive" : "whole", text);
 	return text;
 }
 
@@ -44,10 +41,13 @@ int launch_next_option(struct launch *launch, int argc, char **argv, const struc
 			launch->device = optarg;
 			break;
 		case LAUNCH_SMS:
-			launch->sms = count_option("sms", optarg);
+			launch->sms = count_option("sms", optarg, 1);
 			break;
 		case LAUNCH_DEVICES:
-			launch->devices = count_option("devices", optarg);
+			launch->devices = count_option("devices", optarg, 1);
+			break;
+		case LAUNCH_WAIT:
+			launch->wait = count_option("wait", optarg, 0);
 			break;
 		case LAUNCH_FORCE:
 			launch->force = true;
@@ -93,24 +93,7 @@ void launch_export(const struct launch *launch)
 	export("VGPU_DEVICES", launch->devices);
 }
 
-int launch_make_log(const char *variable)
-{
-	FILE *file = tmpfile();
-	int fd = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
-	const char *outer = getenv(variable) ?: "";
-	char *paths;
-
-	if (fd < 0)
-		die("cannot make a temporary file: %s", strerror(errno));
-	fclose(file);
-	if (asprintf(&paths, "%s%s/proc/%d/fd/%d", outer, *outer ? ":" : "", getpid(), fd) < 0)
-		need(NULL);
-	export(variable, paths);
-	free(paths);
-	return fd;
-}
-
-static __attribute__((noreturn)) void become_vgpu_run(const struct launch *launch)
+void launch_become_vgpu_run(const struct launch *launch)
 {
 	size_t length = 0, count = 0;
 	char **words;
@@ -128,64 +111,4 @@ static __attribute__((noreturn)) void become_vgpu_run(const struct launch *launc
 	launch_export(launch);
 	execv(words[0], words);
 	die("%s: %s", words[0], strerror(errno));
-}
-
-/* @signals are blocked. */
-static int wait_for(pid_t child, const sigset_t *signals)
-{
-	siginfo_t info;
-	pid_t ended;
-	int status;
-
-	while (!(ended = waitpid(child, &status, WNOHANG))) {
-		int number = sigwaitinfo(signals, &info);
-
-		/* A key's signal has reached the program too. */
-		if (number > 0 && number != SIGCHLD &&
-		    (info.si_code != SI_KERNEL || number == SIGHUP))
-			kill(child, number);
-	}
-	if (ended < 0)
-		die("cannot wait for the program: %s", strerror(errno));
-	return status;
-}
-
-int launch_run(const struct launch *launch)
-{
-	static const int watched[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-	sigset_t signals, before;
-	pid_t child;
-	int status;
-
-	sigemptyset(&signals);
-	for (size_t i = 0; i < sizeof(watched) / sizeof(watched[0]); i++)
-		sigaddset(&signals, watched[i]);
-	/* If it were ignored, the status would be thrown away. */
-	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &signals, &before);
-
-	fflush(NULL);
-	child = fork();
-	if (child < 0)
-		die("cannot start %s: %s", launch->program[0], strerror(errno));
-	if (!child) {
-		sigprocmask(SIG_SETMASK, &before, NULL);
-		become_vgpu_run(launch);
-	}
-	status = wait_for(child, &signals);
-
-	/* One that was sent to the whole group may have ended the program before we saw it. */
-	while (sigtimedwait(&signals, NULL, &(struct timespec){}) > 0)
-		continue;
-	sigprocmask(SIG_SETMASK, &before, NULL);
-
-	if (WIFEXITED(status))
-		return WEXITSTATUS(status);
-	warnx("the program was killed: %s", strsignal(WTERMSIG(status)));
-	return 128 + WTERMSIG(status);
-}
-
-bool launch_failed(int status)
-{
-	return status >= EXIT_TROUBLE && status <= EXIT_NOT_FOUND;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* For commands that run a program on vgpu: their common options, and watching over the program. */
+/* For commands that run a program on vgpu: their common options. */
 #ifndef VGPU_TOOLS_LAUNCH_H
 #define VGPU_TOOLS_LAUNCH_H
 
@@ -8,7 +8,7 @@
 
 struct launch {
 	/* The texts of the options; NULL leaves each to the environment. */
-	const char *device, *sms, *devices;
+	const char *device, *sms, *devices, *wait;
 	bool force;
 	/* The program and its arguments, up to a NULL. */
 	char **program;
@@ -18,7 +18,8 @@ enum {
 	LAUNCH_DEVICE = 256,
 	LAUNCH_SMS,
 	LAUNCH_DEVICES,
-	LAUNCH_FORCE
+	LAUNCH_FORCE,
+	LAUNCH_WAIT
 };
 
 /* The end of a table of struct option. */
@@ -45,20 +46,6 @@ void launch_require_one_sm(struct launch *launch, const char *who);
 /* Puts the options into the environment. */
 void launch_export(const struct launch *launch);
 
-/*
- * Returns an empty file, which the program's processes can open by the path in @variable. It has no
- * name in any folder, so nothing is left behind however the command ends. The paths of commands
- * that this one runs under stay in @variable, with colons between them.
- */
-int launch_make_log(const char *variable);
-
-/*
- * Runs the program under `vgpu run`, and returns its status as a shell would give it. A signal that
- * asks the command to end goes to the program, so that a report on what it had done can follow.
- */
-int launch_run(const struct launch *launch);
-
-/* Whether @status is one with which `vgpu run` says that the program did not start. */
-bool launch_failed(int status);
+__attribute__((noreturn)) void launch_become_vgpu_run(const struct launch *launch);
 
 #endif

@@ -259,6 +259,11 @@ static void put_pictures(FILE *out, const struct kernel *kernel)
 void write_html(FILE *out, const struct profile *profile)
 {
 	fputs(head, out);
+	for (int i = 0; i < profile->watch->nr_gaps; i++) {
+		fputs("<p><b>Not all was measured:</b> ", out);
+		put_text(out, MARKUP_HTML, profile->watch->gaps[i]);
+		fputs("</p>\n", out);
+	}
 	put_summary(out, profile);
 	for (size_t i = 0; i < profile->nr_kernels; i++) {
 		fprintf(out, "<h2 id='k%zu'>", i);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "json.h"
 #include "report.h"
@@ -145,6 +146,7 @@ void write_json(FILE *out, const struct profile *profile)
 	for (size_t i = 0; i < profile->nr_kernels; i++)
 		put_kernel(&json, profile->kernels[i]);
 	json_end(&json, ']');
+	watch_put_json(profile->watch, &json);
 	json_end(&json, '}');
 }
 
@@ -159,26 +161,25 @@ static void begin_trace_event(struct json *json, const char *phase, const char *
 	json_integer(json, "tid", event->operation->stream);
 }
 
-static bool is_same_stream(const struct event *a, const struct event *b)
+static int by_stream(const void *left, const void *right)
 {
-	return a->pid == b->pid && a->operation->stream == b->operation->stream;
+	const struct event *a = left, *b = right;
+
+	return ORDER(a->pid, b->pid) ?: ORDER(a->operation->stream, b->operation->stream);
 }
 
 static void name_streams(struct json *json, const struct profile *profile)
 {
-	const struct event **named = need(calloc(profile->nr_events + 1, sizeof(*named)));
-	size_t count = 0;
+	struct event *named = need(calloc(profile->nr_events + 1, sizeof(*named)));
 
+	memcpy(named, profile->events, profile->nr_events * sizeof(*named));
+	qsort(named, profile->nr_events, sizeof(*named), by_stream);
 	for (size_t i = 0; i < profile->nr_events; i++) {
-		const struct event *event = &profile->events[i];
-		size_t n = count;
+		const struct event *event = &named[i];
 		char name[64];
 
-		while (n && !is_same_stream(named[n - 1], event))
-			n--;
-		if (n)
+		if (i && !by_stream(event - 1, event))
 			continue;
-		named[count++] = event;
 		snprintf(name, sizeof(name), "device %u, stream", event->operation->device);
 		begin_trace_event(json, "M", "thread_name", event);
 		json_begin(json, "args", '{');
@@ -210,5 +211,6 @@ void write_trace(FILE *out, const struct profile *profile)
 		json_end(&json, '}');
 	}
 	json_end(&json, ']');
+	watch_put_json(profile->watch, &json);
 	json_end(&json, '}');
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* vgpu prof: runs a program with its kernels counted, and reports. */
-#include "launch.h"
 #include "output.h"
 #include "report.h"
 
@@ -12,7 +11,7 @@ static const char usage[] =
 	"\n"
 	"  --json=FILE   every launch, transfer and source line\n"
 	"  --trace=FILE  a timeline of the streams, for https://ui.perfetto.dev\n"
-	"  --html=FILE   one page with the annotated source and pictures of accesses\n"
+	"  --html=FILE   one page with the annotated source and pictures of accesses\n" WATCH_USAGE
 	"  --device=drm|local, --sms=N, --devices=N, --force   as for `vgpu run`\n";
 
 static const struct command command = { "vgpu prof", usage, true };
@@ -28,7 +27,7 @@ static const struct option options[] = {
 	{ "json", required_argument, NULL, OUTPUT_JSON },
 	{ "trace", required_argument, NULL, OUTPUT_TRACE },
 	{ "html", required_argument, NULL, OUTPUT_HTML },
-	LAUNCH_OPTIONS,
+	WATCH_OPTIONS,
 };
 
 static void (*const writers[NR_OUTPUTS])(FILE *out, const struct profile *profile) = {
@@ -41,26 +40,31 @@ int main(int argc, char **argv)
 {
 	struct output outputs[NR_OUTPUTS] = {};
 	struct launch launch = {};
-	struct profile profile;
-	int option, log, status;
+	bool has_run, is_written = true;
+	struct profile profile = {};
+	struct watch watch;
+	int option, status;
 
 	command_start(&command, argv);
 	while ((option = launch_next_option(&launch, argc, argv, options)) != -1)
 		outputs[option].path = optarg;
+	watch_start(&watch, &launch, PROF_LOG_VARIABLE);
 	for (int i = 0; i < NR_OUTPUTS; i++)
 		output_open(&outputs[i]);
-	log = launch_make_log(PROF_LOG_VARIABLE);
-	status = launch_run(&launch);
+	has_run = watch_run(&watch, &launch);
 
-	profile_read(&profile, log);
-	if (profile.nr_events || !status)
-		write_table(stderr, &profile);
+	if (has_run)
+		profile_read(&profile, &watch);
 	for (int i = 0; i < NR_OUTPUTS; i++) {
-		if (output_begin(&outputs[i]))
+		if (has_run && output_begin(&outputs[i]))
 			writers[i](outputs[i].file, &profile);
-		if (!output_end(&outputs[i]))
-			status = EXIT_TROUBLE;
+		is_written &= output_end(&outputs[i]);
 	}
+	if (profile.nr_events || (!watch.status && !watch.nr_gaps))
+		write_table(stderr, &profile);
+	if (has_run)
+		watch_put_gaps(&watch, "measured");
 	profile_free(&profile);
-	return status;
+	status = watch_end(&watch);
+	return is_written ? status : EXIT_TROUBLE;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Reads the log. */
 #include <err.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,16 +9,21 @@
 
 #include "report.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+static int by_number(const void *a, const void *b)
+{
+	const struct kernel *first = a, *second = b;
 
-/* From the back, as a later process may have been given the same id. */
+	return ORDER(first->pid, second->pid) ?: ORDER(first->number, second->number);
+}
+
 static struct kernel *find_kernel(const struct profile *profile, const struct prof_record *record)
 {
-	for (size_t i = profile->nr_kernels; i--;)
-		if (profile->kernels[i]->pid == record->pid &&
-		    profile->kernels[i]->number == record->program)
-			return profile->kernels[i];
-	return NULL;
+	struct kernel key, **found;
+
+	key.pid = record->pid;
+	key.number = record->program;
+	found = tfind(&key, &profile->by_number, by_number);
+	return found ? *found : NULL;
 }
 
 static bool read_program(struct profile *profile, const struct prof_record *record)
@@ -33,13 +39,15 @@ static bool read_program(struct profile *profile, const struct prof_record *reco
 	kernel->number = record->program;
 	kernel->insns = insns;
 	kernel->nr_insns = nr_insns;
-	kernel->counts = need(calloc(nr_insns + 1, sizeof(*kernel->counts)));
 	kernel->notes = need(vgpu_notes_read(record + 1, record->size));
 	kernel->symbol = vgpu_notes_function(kernel->notes, 0) ?: "?";
 	kernel->name = demangle(kernel->symbol);
 
-	profile->kernels =
-		need(reallocarray(profile->kernels, profile->nr_kernels + 1, sizeof(kernel)));
+	/* It replaces that of an earlier process with the same id. */
+	*(struct kernel **)need(tsearch(kernel, &profile->by_number, by_number)) = kernel;
+	if (!(profile->nr_kernels & (profile->nr_kernels - 1)))
+		profile->kernels = need(reallocarray(profile->kernels, 2 * profile->nr_kernels + 1,
+						     sizeof(kernel)));
 	profile->kernels[profile->nr_kernels++] = kernel;
 	return true;
 }
@@ -48,12 +56,9 @@ static bool read_insns(struct kernel *kernel, const struct prof_record *record)
 {
 	const struct prof_insn *insns = (const void *)(record + 1);
 
-	for (size_t i = 0; i < record->size / sizeof(*insns); i++) {
-		if (!kernel || insns[i].pc >= kernel->nr_insns)
-			return false;
-		prof_add_counters(&kernel->counts[insns[i].pc].counters, &insns[i].counters);
-		prof_add_sample(&kernel->counts[insns[i].pc].sample, &insns[i].sample);
-	}
+	if (!kernel || record->size != kernel->nr_insns * sizeof(*insns))
+		return false;
+	kernel->counts = insns;
 	return true;
 }
 
@@ -63,7 +68,7 @@ static bool read_operation(struct profile *profile, struct kernel *kernel,
 	const struct prof_operation *operation = (const void *)(record + 1);
 
 	if (record->size != sizeof(*operation) || operation->kind >= PROF_NR_KINDS ||
-	    (operation->kind == PROF_LAUNCH) != !!kernel)
+	    (operation->kind == PROF_LAUNCH) != (kernel && kernel->counts))
 		return false;
 	profile->events[profile->nr_events++] = (struct event){ record->pid, kernel, operation };
 	if (!kernel)
@@ -132,7 +137,6 @@ static void free_kernel(struct kernel *kernel)
 {
 	vgpu_notes_free(kernel->notes);
 	free(kernel->name);
-	free(kernel->counts);
 	free(kernel->lines);
 	free(kernel);
 }
@@ -181,32 +185,38 @@ static void arrange(struct profile *profile)
 	qsort(profile->events, profile->nr_events, sizeof(profile->events[0]), by_start);
 }
 
-void profile_read(struct profile *profile, int fd)
+static void keep(void *kernel)
 {
+}
+
+void profile_read(struct profile *profile, struct watch *watch)
+{
+	int fd = fileno(watch->log);
 	struct stat status;
 	size_t size;
 
-	*profile = (struct profile){};
+	*profile = (struct profile){ .watch = watch };
 	if (fstat(fd, &status))
 		err(EXIT_TROUBLE, "cannot read the log");
 	size = status.st_size;
 	profile->log_size = size;
-	profile->log = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
+	profile->log = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (profile->log == MAP_FAILED)
 		err(EXIT_TROUBLE, "cannot read the log");
 	profile->events =
 		need(calloc(size / sizeof(struct prof_operation) + 1, sizeof(struct event)));
 
-	for (size_t at = 0; at < size;) {
+	for (size_t at = ftell(watch->log); at < size;) {
 		const struct prof_record *record = profile->log + at;
 
 		at += sizeof(*record);
 		if (at > size || record->size > size - at || !read_record(profile, record)) {
-			warnx("the log is damaged; showing what came before");
+			watch_add_gap(watch, "the log is damaged");
 			break;
 		}
 		at += (record->size + 7ull) & ~7ull;
 	}
+	tdestroy(profile->by_number, keep);
 	arrange(profile);
 }
 

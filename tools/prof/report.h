@@ -9,8 +9,10 @@
 #include "notes.h"
 #include "prof.h"
 #include "text.h"
+#include "watch.h"
 
 #define SECTOR_SIZE 32
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* The instructions of one source line. Without line information it is a line of PTX, in no file. */
 struct line {
@@ -30,7 +32,7 @@ struct kernel {
 	const struct vgpu_insn *insns;
 	uint32_t nr_insns;
 	/* By instruction. */
-	struct prof_insn *counts;
+	const struct prof_insn *counts;
 	/* Those that ran, by file and number. */
 	struct line *lines;
 	size_t nr_lines;
@@ -50,11 +52,14 @@ struct event {
 };
 
 struct profile {
+	const struct watch *watch;
 	const void *log;
 	size_t log_size;
 	/* The costliest on a real GPU first. */
 	struct kernel **kernels;
 	size_t nr_kernels;
+	/* A tree of them by process and number, while the log is read. */
+	void *by_number;
 	/* In the order of their starts. */
 	struct event *events;
 	size_t nr_events;
@@ -62,7 +67,7 @@ struct profile {
 };
 
 /* profile.c. Like everything here, it exits if memory runs out. */
-void profile_read(struct profile *profile, int fd);
+void profile_read(struct profile *profile, struct watch *watch);
 void profile_free(struct profile *profile);
 
 /* metrics.c. A ratio is NaN where there is nothing to divide by. */

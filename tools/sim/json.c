@@ -66,5 +66,6 @@ void write_json(FILE *out, const struct report *report)
 	json_begin(&json, "total", '{');
 	put_counters(&json, config, &report->total);
 	json_end(&json, '}');
+	watch_put_json(report->watch, &json);
 	json_end(&json, '}');
 }

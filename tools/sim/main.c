@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "command.h"
-#include "launch.h"
 #include "output.h"
 #include "report.h"
 
@@ -20,7 +19,7 @@ static const char usage[] =
 	"  --set=NAME=VALUE  change a parameter; repeat it, or join several with commas\n"
 	"  --sms=N           the same as --set=sms=N\n"
 	"  --list            print the presets, schedulers and parameters, and run nothing\n"
-	"  --json=FILE       also write every launch to FILE\n"
+	"  --json=FILE       also write every launch to FILE\n" WATCH_USAGE
 	"  --devices=N, --force   as for `vgpu run`\n";
 
 static const struct command command = { "vgpu sim", usage, true };
@@ -28,7 +27,7 @@ static const struct command command = { "vgpu sim", usage, true };
 static const struct option options[] = {
 	{ "scheduler", required_argument, NULL, 's' }, { "preset", required_argument, NULL, 'p' },
 	{ "set", required_argument, NULL, 'v' },       { "list", no_argument, NULL, 'l' },
-	{ "json", required_argument, NULL, 'j' },      LAUNCH_OPTIONS,
+	{ "json", required_argument, NULL, 'j' },      WATCH_OPTIONS,
 };
 
 struct request {
@@ -81,21 +80,12 @@ static void parse(struct request *request, int argc, char **argv)
 	free(settings);
 }
 
-/* Leaves the file at its first record. */
-static FILE *start_log(const struct sim_config *config)
-{
-	FILE *log = need(fdopen(launch_make_log(SIM_LOG_VARIABLE), "r+"));
-
-	if (fwrite(config, sizeof(*config), 1, log) != 1 || fflush(log))
-		die("cannot write a temporary file: %s", strerror(errno));
-	return log;
-}
-
 static int simulate(struct request *request)
 {
 	struct launch launch = request->launch;
-	struct report report;
-	FILE *log, *json;
+	struct report report = {};
+	bool has_run, is_written;
+	struct watch watch;
 	char sms[16];
 	int status;
 
@@ -103,19 +93,25 @@ static int simulate(struct request *request)
 	/* Programs size their grids by the SMs that they are told of. */
 	snprintf(sms, sizeof(sms), "%u", request->config.sim.sms);
 	launch.sms = sms;
+	watch_start(&watch, &launch, SIM_LOG_VARIABLE);
+	if (fwrite(&request->config.sim, sizeof(request->config.sim), 1, watch.log) != 1 ||
+	    fflush(watch.log))
+		die("there is no room for a log, so the program is not run: %s", strerror(errno));
 	output_open(&request->json);
-	log = start_log(&request->config.sim);
-	status = launch_run(&launch);
+	has_run = watch_run(&watch, &launch);
 
-	report_read(&report, &request->config, log);
-	fclose(log);
-	if (report.nr_grids || !status)
+	if (has_run)
+		report_read(&report, &request->config, &watch);
+	if (has_run && output_begin(&request->json))
+		write_json(request->json.file, &report);
+	is_written = output_end(&request->json);
+	if (report.nr_grids || (!watch.status && !watch.nr_gaps))
 		write_table(stderr, &report);
-	json = output_begin(&request->json);
-	if (json)
-		write_json(json, &report);
+	if (has_run)
+		watch_put_gaps(&watch, "modelled");
 	report_free(&report);
-	return output_end(&request->json) ? status : EXIT_TROUBLE;
+	status = watch_end(&watch);
+	return is_written ? status : EXIT_TROUBLE;
 }
 
 int main(int argc, char **argv)

@@ -2,6 +2,7 @@
 /* Reads the log. Streams finish in an order of their own, so the grids are sorted. */
 #include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis.h"
 #include "command.h"
@@ -53,15 +54,17 @@ static struct kernel *find_kernel(void **tree, char *symbol)
 }
 
 /* A process that was killed may have left half a record. */
-static bool read_grid(FILE *log, void **kernels, struct grid *grid)
+static bool read_grid(struct watch *watch, void **kernels, struct grid *grid)
 {
+	size_t size = fread(&grid->record, 1, sizeof(grid->record), watch->log), room = 0;
 	char *symbol = NULL;
-	size_t room = 0;
 
-	if (fread(&grid->record, sizeof(grid->record), 1, log) != 1)
+	if (!size)
 		return false;
-	if (getdelim(&symbol, &room, '\0', log) != grid->record.symbol_size ||
+	if (size != sizeof(grid->record) ||
+	    getdelim(&symbol, &room, '\0', watch->log) != grid->record.symbol_size ||
 	    grid->record.occupancy.limit > VGPU_SM_LIMIT_REGISTERS) {
+		watch_add_gap(watch, "the log is damaged");
 		free(symbol);
 		return false;
 	}
@@ -69,12 +72,26 @@ static bool read_grid(FILE *log, void **kernels, struct grid *grid)
 	return true;
 }
 
-static size_t process_of(const struct report *report, uint32_t pid)
+/* Processes are told apart by the place of their first grid. */
+struct process {
+	uint32_t pid;
+	size_t place;
+};
+
+static int compare_processes(const void *a, const void *b)
 {
-	for (size_t i = report->nr_grids; i--;)
-		if (report->grids[i].record.pid == pid)
-			return report->grids[i].process;
-	return report->nr_grids;
+	return memcmp(a, b, sizeof(uint32_t));
+}
+
+static size_t process_of(void **tree, const struct grid *grid)
+{
+	struct process *process = need(malloc(sizeof(*process))), **found;
+
+	*process = (struct process){ grid->record.pid, grid->place };
+	found = need(tsearch(process, tree, compare_processes));
+	if (*found != process)
+		free(process);
+	return (*found)->place;
 }
 
 static int compare_grids(const void *left, const void *right)
@@ -106,22 +123,23 @@ static void keep(void *kernel)
 {
 }
 
-void report_read(struct report *report, const struct config *config, FILE *log)
+void report_read(struct report *report, const struct config *config, struct watch *watch)
 {
 	struct grid grid = {};
-	void *kernels = NULL;
+	void *kernels = NULL, *processes = NULL;
 	size_t room = 0;
 
-	*report = (struct report){ .config = config };
-	for (; read_grid(log, &kernels, &grid); grid.place++) {
+	*report = (struct report){ .watch = watch, .config = config };
+	for (; read_grid(watch, &kernels, &grid); grid.place++) {
 		if (report->nr_grids == room) {
 			room = 2 * room + 16;
 			report->grids = need(reallocarray(report->grids, room, sizeof(grid)));
 		}
-		grid.process = process_of(report, grid.record.pid);
+		grid.process = process_of(&processes, &grid);
 		report->grids[report->nr_grids++] = grid;
 	}
 	tdestroy(kernels, keep);
+	tdestroy(processes, free);
 	if (!report->grids)
 		return;
 

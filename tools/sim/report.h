@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "config.h"
+#include "watch.h"
 
 /* A kernel, with sums over its launches. */
 struct kernel {
@@ -28,6 +29,7 @@ struct grid {
 };
 
 struct report {
+	const struct watch *watch;
 	const struct config *config;
 	/* Process by process, in the order in which they were asked for. */
 	struct grid *grids;
@@ -53,7 +55,7 @@ static inline double per_thousand(const struct sim_counters *counters, uint64_t 
 extern const char *const slot_names[SIM_NR_SLOTS];
 
 /* Reads the records that follow the configuration in @log. */
-void report_read(struct report *report, const struct config *config, FILE *log);
+void report_read(struct report *report, const struct config *config, struct watch *watch);
 void report_free(struct report *report);
 uint32_t resident_warps(const struct sim_record *record);
 

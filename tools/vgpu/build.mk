@@ -3,7 +3,7 @@
 # The vgpu command.
 
 VGPU_COMMAND_OBJS := $(call objs,$(addprefix tools/vgpu/,main.c run.c inspect.c) \
-	userlib/analysis/conflicts.c)
+	userlib/analysis/requests.c userlib/analysis/tool_log.c)
 
 ALL += $(B)/bin/vgpu
 

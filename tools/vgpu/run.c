@@ -64,16 +64,31 @@ static void shuffle(struct launch *launch, const char *seed)
 	set_variable("VGPU_SHUFFLE", seed, "", false);
 }
 
+/* A script may swallow our status, and the tools above it would then seem to find nothing. */
+static void tell_tools(const struct launch *launch, const char *why)
+{
+	char text[512];
+
+	snprintf(text, sizeof(text), "refused to run %.64s: %s", launch->program[0], why);
+	vgpu_tools_give_up(text);
+}
+
 /* Every tool starts its program through this command, so here they all meet. */
 static void refuse_conflicts(struct launch *launch)
 {
-	const char *checker = getenv("VGPU_CHECK");
+	struct vgpu_tool_requests requests;
 	char why[256];
 
-	if (vgpu_tools_conflict(why, sizeof(why)))
+	vgpu_tools_find(&requests);
+	if (vgpu_tools_conflict(&requests, why, sizeof(why))) {
+		tell_tools(launch, why);
 		die("%s", why);
-	if (checker && *checker && launch->sms)
-		launch_require_one_sm(launch, "the checker");
+	}
+	if (!(vgpu_tools_effects(&requests) & VGPU_TOOL_SERIALISES) || !launch->sms)
+		return;
+	if (strtol(launch->sms, NULL, 10) != 1)
+		tell_tools(launch, "the checker runs on one SM");
+	launch_require_one_sm(launch, "the checker");
 }
 
 /* A sanitized build's libraries need the sanitizer's, which this program then has too. */
@@ -122,8 +137,10 @@ int run_command(const char *prefix, int argc, char **argv)
 	if (seed)
 		shuffle(&launch, seed);
 	refuse_conflicts(&launch);
-	if (!launch.force && !inspect_program(launch.program[0]))
+	if (!launch.force && !inspect_program(launch.program[0])) {
+		tell_tools(&launch, "it cannot use vgpu");
 		return EXIT_CANNOT_RUN;
+	}
 
 	launch_export(&launch);
 	use_our_libraries(prefix);

@@ -14,8 +14,8 @@
 #include "vgpu_packets.h"
 
 /*
- * The low bits of a launch's number are its id. It carries that in the upper half of an environment
- * word, by which an observer matches a grid with the operation that its tool was told of.
+ * While the device has a launch, that has an id which no other has. It carries it in the upper half
+ * of an environment word, by which an observer matches a grid with what its tool was told of.
  */
 #define VGPU_TOOL_LAUNCH_ID_ENV 0
 #define VGPU_TOOL_LAUNCH_ID_SHIFT 16
@@ -53,7 +53,10 @@ struct vgpu_tool_memory {
 	const char *name;
 };
 
-/* The end of a stream's first @number operations. Streams are named by their ids, from 1. */
+/*
+ * The end of a stream's first @number operations. Streams are named by their ids, from 1. Not all
+ * are the program's: libvgpu makes some up, to say how work is ordered.
+ */
 struct vgpu_tool_point {
 	uint64_t stream;
 	uint64_t number;
@@ -64,8 +67,10 @@ struct vgpu_tool_operation {
 	struct vgpu_tool_point point;
 	/* What it waits for besides its stream; of stream 0 if nothing. */
 	struct vgpu_tool_point after;
-	/* The stream waits here for something that libvgpu cannot name, such as a user event. */
-	bool after_unknown;
+	/* That is a signal from the host: the one operation of its stream, and perhaps yet to come. */
+	bool after_signal;
+	/* It is a part of the operation that ends at @point, which has begun, and waits for no more. */
+	bool is_nested;
 	/* NULL for a wait, and for work of the host. */
 	const struct vgpu_packet *packet;
 	/* Of a launch, its number among those of the process, from 1; otherwise 0. */
@@ -86,6 +91,10 @@ struct vgpu_tool {
 	struct vgpu_tool *next;
 	/* Needs the local backend. */
 	struct vgpu_observer *observer;
+	/* Where it reports. libvgpu notes there whether work is pending, and waits for that at exit. */
+	struct tool_log *log;
+	/* libvgpu measures all work for it. */
+	struct prof_recorder *recorder;
 	/* Leave gaps between allocations, reuse no address soon after it is freed, keep notices. */
 	bool spaces_memory;
 
@@ -106,13 +115,15 @@ struct vgpu_tool {
 
 	/* Before the operation can start. */
 	void (*enqueue)(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation);
+	/* A launch goes to the device. All that it waits for has been enqueued and signalled. */
+	void (*submit)(struct vgpu_tool *tool, uint64_t launch, uint16_t id);
 	/* After a copy or fill, and before what is ordered after it. */
 	void (*transfer)(struct vgpu_tool *tool, const struct vgpu_tool_transfer *transfer);
 	/* The program has learnt that a point is reached. */
 	void (*host_wait)(struct vgpu_tool *tool, struct vgpu_tool_point point);
 
 	void (*fault)(struct vgpu_tool *tool, const struct vgpu_fault *fault, const char *message);
-	/* After the program's exit handlers. Kernels may still be running. */
+	/* After the program's exit handlers. Kernels that did not end in time are still running. */
 	void (*exit)(struct vgpu_tool *tool);
 };
 
@@ -121,6 +132,8 @@ struct vgpu_tools {
 	struct vgpu_tool *first;
 	/* Theirs, for each context. */
 	struct vgpu_observer *observers;
+	/* What they need of the device, whatever the environment says. */
+	bool needs_local, needs_one_sm;
 	/* Kept by libvgpu. */
 	uint64_t nr_launches;
 	bool have_started;
@@ -128,7 +141,7 @@ struct vgpu_tools {
 };
 
 /*
- * Starts those that the environment asks for. Returns NULL, or what went wrong. A later call only
+ * Starts those that the process runs under. Returns NULL, or what went wrong. A later call only
  * returns the same again.
  */
 const char *vgpu_tools_start(struct vgpu_tools *tools);

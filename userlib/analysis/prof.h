@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The log that `vgpu prof` reads, and the recorder that writes it. Every process under the command
- * appends whole records to the one file that PROF_LOG_VARIABLE names. Both ends are of one build.
+ * appends whole records to it: see tool_log.h. Both ends are of one build.
  */
 #ifndef VGPU_ANALYSIS_PROF_H
 #define VGPU_ANALYSIS_PROF_H
@@ -31,7 +31,7 @@ struct prof_totals {
 
 enum prof_type {
 	PROF_PROGRAM = 1, /* an image follows */
-	PROF_INSNS, /* struct prof_insn follow: what the program has done since its last such record */
+	PROF_INSNS, /* a struct prof_insn for each instruction follows, which the process keeps adding to */
 	PROF_OPERATION, /* a struct prof_operation follows */
 };
 
@@ -45,7 +45,6 @@ struct prof_record {
 };
 
 struct prof_insn {
-	uint64_t pc;
 	struct vgpu_counters counters;
 	struct vgpu_sample sample;
 };
@@ -92,11 +91,6 @@ const struct vgpu_insn *prof_insns_of(const void *image, size_t size, uint32_t *
 /* prof_record.c. The caller serialises all calls. */
 struct prof_recorder;
 struct prof_program;
-
-/* Returns NULL unless the process is being profiled. */
-struct prof_recorder *prof_start(void);
-/* Writes what is still in memory. */
-void prof_flush(struct prof_recorder *recorder);
 
 /* It lasts as long as the recorder. Returns NULL when out of memory. */
 struct prof_program *prof_add_program(struct prof_recorder *recorder, const void *image,

@@ -16,6 +16,10 @@ enum vgpu_tool_effect {
 	VGPU_TOOL_INSTRUMENTS = 1 << 2,
 	/* It takes the engine's counters. */
 	VGPU_TOOL_COUNTS = 1 << 3,
+	/* Each of its values is the path of a log: see tool_log.h. */
+	VGPU_TOOL_REPORTS = 1 << 4,
+	/* It must see steps in the order of their effects, so the device gets one SM. */
+	VGPU_TOOL_SERIALISES = 1 << 5,
 };
 
 struct vgpu_tool;
@@ -23,24 +27,42 @@ struct vgpu_tool;
 /* Makes a tool from a value of its variable. Returns NULL, or what went wrong. */
 typedef const char *vgpu_tool_starter(const char *value, struct vgpu_tool **tool);
 
-vgpu_tool_starter vgpu_check_start, vgpu_sim_start, vgpu_shuffle_start;
+vgpu_tool_starter vgpu_check_start, vgpu_sim_start, vgpu_shuffle_start, vgpu_prof_start;
 
 /*
  * X(variable, name, starter, effects, the effects that it cannot bear)
  *
  * A variable holds one value for each command that asked for the tool, with colons between them,
- * and each value starts an instance. The profiler needs no hooks, and libvgpu starts it itself.
+ * and each value starts an instance.
  */
 #define VGPU_TOOLS(X)                                                                            \
-	X("VGPU_CHECK", "vgpu check", vgpu_check_start, VGPU_TOOL_STEPS | VGPU_TOOL_INSTRUMENTS, \
-	  0)                                                                                     \
-	X("VGPU_SIM", "vgpu sim", vgpu_sim_start, VGPU_TOOL_STEPS | VGPU_TOOL_SCHEDULES,         \
+	X("VGPU_CHECK", "vgpu check", vgpu_check_start,                                          \
+	  VGPU_TOOL_STEPS | VGPU_TOOL_INSTRUMENTS | VGPU_TOOL_REPORTS | VGPU_TOOL_SERIALISES, 0) \
+	X("VGPU_SIM", "vgpu sim", vgpu_sim_start,                                                \
+	  VGPU_TOOL_STEPS | VGPU_TOOL_SCHEDULES | VGPU_TOOL_REPORTS,                             \
 	  VGPU_TOOL_SCHEDULES | VGPU_TOOL_INSTRUMENTS)                                           \
 	X("VGPU_SHUFFLE", "vgpu run --shuffle", vgpu_shuffle_start,                              \
 	  VGPU_TOOL_STEPS | VGPU_TOOL_SCHEDULES, VGPU_TOOL_SCHEDULES)                            \
-	X("VGPU_PROF_LOG", "vgpu prof", NULL, VGPU_TOOL_COUNTS, VGPU_TOOL_STEPS | VGPU_TOOL_COUNTS)
+	X("VGPU_PROF_LOG", "vgpu prof", vgpu_prof_start, VGPU_TOOL_COUNTS | VGPU_TOOL_REPORTS,   \
+	  VGPU_TOOL_STEPS | VGPU_TOOL_COUNTS)
 
-/* Whether the environment asks for two tools that cannot run together; @why then names them. */
-bool vgpu_tools_conflict(char *why, size_t size);
+#define VGPU_TOOL_ONE(...) 1,
+#define VGPU_NR_TOOLS ((int)sizeof((char[]){ VGPU_TOOLS(VGPU_TOOL_ONE) }))
+#define VGPU_TOOL_VALUES_SIZE 1024
+
+/* The values for each row of the table. */
+struct vgpu_tool_requests {
+	char values[VGPU_NR_TOOLS][VGPU_TOOL_VALUES_SIZE];
+};
+
+/* Those of the environment, and the logs of the commands among the process's ancestors. */
+void vgpu_tools_find(struct vgpu_tool_requests *requests);
+unsigned int vgpu_tools_effects(const struct vgpu_tool_requests *requests);
+/* Whether two of them cannot run together; @why then names them. */
+bool vgpu_tools_conflict(const struct vgpu_tool_requests *requests, char *why, size_t size);
+
+/* Tells each command above this process what it misses. The process is the subject of @text. */
+void vgpu_tools_give_up(const char *text);
+__attribute__((noreturn)) void vgpu_tools_out_of_memory(void);
 
 #endif

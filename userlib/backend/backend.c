@@ -47,7 +47,16 @@ int vgpu_be_discover(struct vgpu_be_device *devices[VGPU_BE_MAX_DEVICES],
 	count = local ? 0 : vgpu_node_discover(devices, timeout_ms, drm, why);
 	if (count || drm)
 		return count ?: -ENODEV;
-	return vgpu_local_discover(devices, timeout_ms, why);
+	return vgpu_local_discover(devices, timeout_ms, 0, why);
+}
+
+int vgpu_be_discover_local(struct vgpu_be_device *devices[VGPU_BE_MAX_DEVICES], uint32_t nr_sms,
+			   char why[VGPU_BE_WHY_SIZE])
+{
+	uint32_t timeout_ms = 0;
+
+	return vgpu_be_env_number("VGPU_TIMEOUT_MS", 0, U32_MAX, &timeout_ms, why) ?:
+		       vgpu_local_discover(devices, timeout_ms, nr_sms, why);
 }
 
 void vgpu_be_device_destroy(struct vgpu_be_device *device)

@@ -83,6 +83,9 @@ struct vgpu_be_sync {
  */
 int vgpu_be_discover(struct vgpu_be_device *devices[VGPU_BE_MAX_DEVICES],
 		     char why[VGPU_BE_WHY_SIZE]);
+/* Local ones, whatever VGPU_DEVICE says. Unless @nr_sms is 0, it overrides VGPU_SMS. */
+int vgpu_be_discover_local(struct vgpu_be_device *devices[VGPU_BE_MAX_DEVICES], uint32_t nr_sms,
+			   char why[VGPU_BE_WHY_SIZE]);
 void vgpu_be_device_destroy(struct vgpu_be_device *device);
 
 /* Leaves @value alone if the variable is unset or empty. */

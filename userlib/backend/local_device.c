@@ -251,7 +251,8 @@ static struct vgpu_be_device *device_create(const struct local_device *model)
 	return &device->base;
 }
 
-int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, char *why)
+int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, uint32_t nr_sms,
+			char *why)
 {
 	struct local_device model = {};
 	uint32_t wanted = 1, count;
@@ -259,6 +260,8 @@ int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, ch
 	if (vgpu_be_env_number("VGPU_DEVICES", 1, VGPU_BE_MAX_DEVICES, &wanted, why) ||
 	    configure(&model, timeout_ms, why))
 		return -EINVAL;
+	model.config.nr_sms = nr_sms ?: model.config.nr_sms;
+	model.base.nr_sms = model.config.nr_sms;
 
 	model.scheduler = vgpu_local_scheduler_create();
 	if (!model.scheduler)

@@ -69,7 +69,8 @@ struct vgpu_be_timeline {
 /* Both return the number of devices. The first may find none, and then says why. */
 int vgpu_node_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, bool forced,
 		       char *why);
-int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, char *why);
+int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, uint32_t nr_sms,
+			char *why);
 
 /* Leaves a sentence in @why and returns @error. */
 __printf(3, 4) int vgpu_be_fail(char *why, int error, const char *format, ...);

@@ -1,34 +1,36 @@
 // SPDX-License-Identifier: MIT
 /* The checker as a tool of libvgpu. */
 #include <search.h>
-#include <stdio.h>
 
 #include "check.h"
 #include "tools.h"
 
-static void *or_die(void *memory)
+void *check_need(void *memory)
 {
-	if (!memory) {
-		fputs("vgpu check: out of memory\n", stderr);
-		abort();
-	}
+	if (!memory)
+		vgpu_tools_out_of_memory();
 	return memory;
 }
 
 void *check_alloc(size_t size)
 {
-	return or_die(calloc(1, size ? size : 1));
+	return check_need(calloc(1, size ? size : 1));
 }
 
 void *check_resize(void *memory, size_t size)
 {
-	return or_die(realloc(memory, size));
+	return check_need(realloc(memory, size));
+}
+
+void *check_grow(void *items, size_t count, size_t size)
+{
+	return count & (count - 1) ? items : check_resize(items, (2 * count + 1) * size);
 }
 
 void *check_intern(void **tree, const void *key, size_t size,
 		   int (*compare)(const void *, const void *), bool *added)
 {
-	const void **item = or_die(tsearch(key, tree, compare));
+	const void **item = check_need(tsearch(key, tree, compare));
 
 	*added = *item == key;
 	if (*added)
@@ -116,6 +118,14 @@ static void enqueue(struct vgpu_tool *tool, const struct vgpu_tool_operation *op
 	mutex_unlock(&checker->lock);
 }
 
+static void submit(struct vgpu_tool *tool, uint64_t launch, uint16_t id)
+{
+	struct checker *checker = enter(tool);
+
+	streams_submit(checker, launch, id);
+	mutex_unlock(&checker->lock);
+}
+
 static void transfer(struct vgpu_tool *tool, const struct vgpu_tool_transfer *what)
 {
 	struct checker *checker = enter(tool);
@@ -172,19 +182,19 @@ static void finish(struct vgpu_tool *tool)
 	mutex_unlock(&checker->lock);
 }
 
-const char *vgpu_check_start(const char *log, struct vgpu_tool **result)
+const char *vgpu_check_start(const char *path, struct vgpu_tool **result)
 {
-	struct checker *checker = check_alloc(sizeof(*checker));
-	const char *problem = report_open(checker, log);
+	struct tool_log *log = tool_log_open(path);
+	struct checker *checker;
 
-	if (problem) {
-		free(checker);
-		return problem;
-	}
+	if (!log)
+		return "cannot open the log of `vgpu check`";
+	checker = check_alloc(sizeof(*checker));
 	mutex_init(&checker->lock);
 	checker->observer = check_observer;
 	checker->tool = (struct vgpu_tool){
 		.observer = &checker->observer,
+		.log = log,
 		.spaces_memory = true,
 		.allocate = allocate,
 		.release = release,
@@ -192,6 +202,7 @@ const char *vgpu_check_start(const char *log, struct vgpu_tool **result)
 		.refused = refused,
 		.set_rules = set_rules,
 		.enqueue = enqueue,
+		.submit = submit,
 		.transfer = transfer,
 		.host_wait = host_wait,
 		.fault = fault,

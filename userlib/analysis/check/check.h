@@ -15,6 +15,7 @@
 #include "vclock.h"
 #include "notes.h"
 #include "observer.h"
+#include "tool_log.h"
 
 #define MAX_ACCESS 16
 
@@ -50,7 +51,8 @@ struct checker {
 		/* What any thread of the host has waited for, and how many transfers they have made. */
 		struct vclock *host;
 		u64 host_transfers;
-		struct operation *launches[VGPU_TOOL_LAUNCH_IDS];
+		/* By number less one, and those that the device has by id. */
+		struct operation **launches, *submitted[VGPU_TOOL_LAUNCH_IDS];
 	} streams;
 
 	struct {
@@ -60,7 +62,6 @@ struct checker {
 	} transactions;
 
 	struct {
-		int log;
 		/* Those so far: by instruction, which is quick to look up, and by source line. */
 		void *instructions, *lines;
 		/* A bit for each kind of problem that a kernel has had. */
@@ -73,7 +74,8 @@ struct operation {
 	struct vgpu_tool_point point;
 	/* By stream, in numbers of operations. */
 	struct vclock *after;
-	bool after_unknown;
+	/* Whether that is known. It is not while something before it waits for a signal. */
+	bool is_placed;
 	vgpuCheckRule *rules;
 	size_t nr_rules;
 	/* Of a launch: its own grid, and then each child in turn. */
@@ -141,10 +143,12 @@ struct region {
 	struct record allocated_by, freed_by;
 	bool freed;
 	/* Where a stream will free it. */
-	const struct operation *retirement;
-	/* Accesses of operations that no later access comes after. */
+	struct operation *retirement;
+	/* It was not placed when it was enqueued, so the users before that have yet to be judged. */
+	bool is_retirement_open;
+	/* An access of each operation that has used it, but for some that a later one comes after. */
 	struct record *users;
-	size_t nr_users;
+	size_t nr_users, room_for_users;
 	const struct grid *last_user;
 	bool used_by_kernel;
 	struct shadow shadow;
@@ -255,8 +259,11 @@ struct access {
 };
 
 /* check.c. A checker that is out of memory cannot go on, so these end the process. */
+void *check_need(void *memory);
 void *check_alloc(size_t size);
 void *check_resize(void *memory, size_t size);
+/* Makes room for one more in an array of @count that has only ever grown by this. */
+void *check_grow(void *items, size_t count, size_t size);
 /* Returns the item of a tsearch() tree that equals @key, after adding a copy if there is none. */
 void *check_intern(void **tree, const void *key, size_t size,
 		   int (*compare)(const void *, const void *), bool *added);
@@ -265,11 +272,14 @@ void *check_intern(void **tree, const void *key, size_t size,
 void streams_enqueue(struct checker *checker, const struct vgpu_tool_operation *operation);
 void streams_set_rules(struct checker *checker, u64 stream, const vgpuCheckRule *rules,
 		       size_t count);
+void streams_submit(struct checker *checker, u64 launch, u16 id);
 void streams_host_wait(struct checker *checker, struct vgpu_tool_point point);
 struct operation *streams_launch(struct checker *checker, u16 id);
 struct operation *streams_transfer(struct checker *checker, struct vgpu_tool_point point);
 /* The place just before an operation that is not yet enqueued. */
 struct operation *streams_before(struct checker *checker, struct vgpu_tool_point next);
+/* Returns whether it is placed by now. */
+bool operation_place(struct checker *checker, struct operation *operation);
 /* Of two operations of one stream, @earlier is taken to be so. */
 bool operation_precedes(const struct operation *earlier, const struct operation *later);
 
@@ -339,7 +349,7 @@ struct vclock **shadow_word(struct shadow *shadow, size_t offset, const struct g
 /* regions.c: global memory. */
 void regions_allocate(struct checker *checker, const struct vgpu_tool_memory *memory);
 void regions_release(struct checker *checker, u64 address, u64 size);
-void regions_retire(struct checker *checker, u64 address, const struct operation *retirement);
+void regions_retire(struct checker *checker, u64 address, struct operation *retirement);
 void regions_add_chunk(struct checker *checker, u64 address, u64 size, struct record allocated_by);
 /* From now on, any access inside the heap that holds @address passes. */
 void regions_trust_heap(struct checker *checker, u64 address);
@@ -414,7 +424,6 @@ struct report {
 	u64 address;
 };
 
-const char *report_open(struct checker *checker, const char *path);
 void report(struct checker *checker, const struct report *report, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 /* In a kernel. */

@@ -3,13 +3,20 @@
 #include "check.h"
 #include "opcodes.h"
 
+/* What a struct record can tell apart. */
+#define MAX_AGENTS ((1u << 31) - 1)
+_Static_assert(VGPU_MAX_INSNS <= 1 << 20, "a struct record can name each instruction");
+
 u32 agent_add(struct checker *checker, const struct grid *grid, const u32 index[3])
 {
 	size_t count = checker->nr_agents++;
 
-	if (!(count & (count - 1)))
-		checker->agents = check_resize(checker->agents,
-					       (2 * count + 1) * sizeof(struct agent));
+	if (count == MAX_AGENTS) {
+		tool_log_gap(checker->tool.log->header,
+			     "ran more blocks than the checker can number");
+		abort();
+	}
+	checker->agents = check_grow(checker->agents, count, sizeof(struct agent));
 	checker->agents[count] = (struct agent){ grid, { index[0], index[1], index[2] } };
 	return checker->nr_agents;
 }
@@ -140,6 +147,7 @@ static void block_end(struct vgpu_observer *observer, const struct vgpu_warp_vie
 
 	block_free(take_block(checker, view));
 	mutex_unlock(&checker->lock);
+	tool_log_note_progress(checker->tool.log);
 }
 
 static void check_control(const struct step *step)

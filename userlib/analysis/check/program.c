@@ -49,9 +49,8 @@ struct program *program_of(struct checker *checker, const struct vgpu_program *e
 		/* A report may name it long after its module has gone. */
 		vgpu_program_get((struct vgpu_program *)engine);
 		program->image = vgpu_program_image(engine);
-		program->notes = vgpu_notes_read(program->image->header, program->image->size);
-		if (!program->notes)
-			abort();
+		program->notes =
+			check_need(vgpu_notes_read(program->image->header, program->image->size));
 		find_allocator(program);
 	}
 	return program;

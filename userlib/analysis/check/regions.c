@@ -65,6 +65,7 @@ void region_free(struct region *region)
 	free(region->users);
 	region->users = NULL;
 	region->nr_users = 0;
+	region->room_for_users = 0;
 }
 
 static void forget(struct region_set *set, u64 address, u64 size)
@@ -104,7 +105,7 @@ void regions_allocate(struct checker *checker, const struct vgpu_tool_memory *me
 	forget(&checker->chunks, memory->address, memory->size);
 	region = add(&checker->allocations, memory->address, memory->size, memory->kind);
 	if (memory->name)
-		region->name = strdup(memory->name);
+		region->name = check_need(strdup(memory->name));
 	else if (memory->kind != VGPU_TOOL_INTERNAL && memory->kind != VGPU_TOOL_HEAP)
 		region->allocated_at = report_caller();
 }
@@ -129,6 +130,42 @@ void regions_trust_heap(struct checker *checker, u64 address)
 	forget(&checker->chunks, heap->address, heap->size);
 }
 
+static bool precedes_retirement(struct checker *checker, const struct region *region,
+				struct record record)
+{
+	const struct operation *use = agent_of(checker, record)->grid->operation;
+
+	if (use->point.stream == region->retirement->point.stream)
+		return use->point.number < region->retirement->point.number;
+	return !operation_place(checker, region->retirement) ||
+	       operation_precedes(use, region->retirement);
+}
+
+static void judge_users(struct checker *checker, struct region *region)
+{
+	region->is_retirement_open = !operation_place(checker, region->retirement);
+	for (size_t i = 0; i < region->nr_users; i++)
+		if (!precedes_retirement(checker, region, region->users[i]))
+			report(checker,
+			       &(struct report){ USE_AFTER_FREE,
+						 { { "access", region->users[i] } },
+						 .has_address = true,
+						 .space = VGPU_SPACE_GLOBAL,
+						 .address = region->address },
+			       "nothing orders an access before the free in another stream");
+}
+
+void regions_retire(struct checker *checker, u64 address, struct operation *retirement)
+{
+	struct region *region = find(&checker->allocations, address);
+
+	if (!region)
+		return;
+	region->retirement = retirement;
+	region->freed_at = report_caller();
+	judge_users(checker, region);
+}
+
 /* One allocation of libvgpu may hold several variables. */
 void regions_release(struct checker *checker, u64 address, u64 size)
 {
@@ -137,6 +174,8 @@ void regions_release(struct checker *checker, u64 address, u64 size)
 
 	if (!region)
 		return;
+	if (region->is_retirement_open)
+		judge_users(checker, region);
 	region_free(region);
 	forget(&checker->chunks, region->address, region->size);
 	if (region->allocated_at && !region->freed_at)
@@ -148,48 +187,49 @@ void regions_release(struct checker *checker, u64 address, u64 size)
 				end - region->address - region->size);
 }
 
-static bool precedes_retirement(struct checker *checker, const struct region *region,
-				struct record record)
+static const struct operation *operation_of(struct checker *checker, const struct record *record)
 {
-	const struct operation *use = agent_of(checker, record)->grid->operation;
-
-	if (use->point.stream == region->retirement->point.stream)
-		return use->point.number < region->retirement->point.number;
-	return operation_precedes(use, region->retirement);
+	return agent_of(checker, *record)->grid->operation;
 }
 
-void regions_retire(struct checker *checker, u64 address, const struct operation *retirement)
+static int by_stream_and_age(const void *left, const void *right, void *checker)
 {
-	struct region *region = find(&checker->allocations, address);
+	const struct record *a = left, *b = right;
+	u64 first = operation_of(checker, a)->point.stream;
+	u64 second = operation_of(checker, b)->point.stream;
 
-	if (!region)
-		return;
-	region->retirement = retirement;
-	region->freed_at = report_caller();
-	for (size_t i = 0; i < region->nr_users; i++)
-		if (!precedes_retirement(checker, region, region->users[i]))
-			report(checker,
-			       &(struct report){ USE_AFTER_FREE,
-						 { { "access", region->users[i] } },
-						 .has_address = true,
-						 .space = VGPU_SPACE_GLOBAL,
-						 .address = address },
-			       "nothing orders an access before the free in another stream");
+	return first != second ? (first > second) - (first < second) :
+				 (int)a->agent - (int)b->agent;
+}
+
+/* Keeps the last of each stream, unless @next comes after it, and makes room for as many again. */
+static void prune_users(struct checker *checker, struct region *region,
+			const struct operation *next)
+{
+	struct record *users = region->users;
+	size_t count = region->nr_users, kept = 0;
+
+	if (count)
+		qsort_r(users, count, sizeof(*users), by_stream_and_age, checker);
+	for (size_t i = 0; i < count; i++) {
+		const struct operation *use = operation_of(checker, &users[i]);
+
+		if ((i + 1 == count ||
+		     operation_of(checker, &users[i + 1])->point.stream != use->point.stream) &&
+		    !operation_precedes(use, next))
+			users[kept++] = users[i];
+	}
+	region->nr_users = kept;
+	region->room_for_users = 2 * kept + 1;
+	region->users = check_resize(users, region->room_for_users * sizeof(*users));
 }
 
 static void add_user(struct checker *checker, struct region *region, const struct grid *grid,
 		     struct record record)
 {
-	size_t kept = 0;
-
-	for (size_t i = 0; i < region->nr_users; i++)
-		if (!operation_precedes(agent_of(checker, region->users[i])->grid->operation,
-					grid->operation))
-			region->users[kept++] = region->users[i];
-	if (kept == region->nr_users)
-		region->users = check_resize(region->users, (kept + 1) * sizeof(record));
-	region->users[kept] = record;
-	region->nr_users = kept + 1;
+	if (region->nr_users == region->room_for_users)
+		prune_users(checker, region, grid->operation);
+	region->users[region->nr_users++] = record;
 	region->last_user = grid;
 	region->used_by_kernel |= !!grid->program;
 }

@@ -5,7 +5,6 @@
  */
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/uio.h>
@@ -51,12 +50,6 @@ struct key {
 		u64 position;
 	} sides[2];
 };
-
-const char *report_open(struct checker *checker, const char *path)
-{
-	checker->reports.log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-	return checker->reports.log < 0 ? "cannot open the log that VGPU_CHECK names" : NULL;
-}
 
 bool report_has_seen(struct checker *checker, enum problem problem)
 {
@@ -227,10 +220,8 @@ static void describe_shared(FILE *out, const struct program *program, u64 addres
 static void describe_memory(struct checker *checker, const struct report *report,
 			    char text[TEXT_SIZE])
 {
-	FILE *out = fmemopen(text, TEXT_SIZE - 1, "w");
+	FILE *out = check_need(fmemopen(text, TEXT_SIZE - 1, "w"));
 
-	if (!out)
-		return;
 	if (!report->has_address)
 		put_site(out, "this call is at", report->site);
 	else if (report->space == VGPU_SPACE_SHARED)
@@ -328,16 +319,6 @@ static struct check_log_report put_report(struct checker *checker, FILE *text, F
 	return header;
 }
 
-/* In one write, so that reports of different processes do not mix. */
-static void write_report(int fd, void *header, size_t header_size, char *text, size_t size)
-{
-	struct iovec parts[] = { { header, header_size }, { text, size } };
-
-	if (writev(fd, parts, 2) != (ssize_t)(header_size + size))
-		perror("vgpu check: cannot write a report");
-	free(text);
-}
-
 void report(struct checker *checker, const struct report *report, const char *format, ...)
 {
 	char message[TEXT_SIZE], *bytes[2];
@@ -355,14 +336,15 @@ void report(struct checker *checker, const struct report *report, const char *fo
 	vsnprintf(message, sizeof(message), format, args);
 	va_end(args);
 
-	text = open_memstream(&bytes[0], &sizes[0]);
-	log = open_memstream(&bytes[1], &sizes[1]);
-	if (!text || !log)
-		abort();
+	text = check_need(open_memstream(&bytes[0], &sizes[0]));
+	log = check_need(open_memstream(&bytes[1], &sizes[1]));
 	header = put_report(checker, text, log, report, message);
 	if (fclose(text) || fclose(log))
-		abort();
+		check_need(NULL);
 	header.text_size = sizes[1];
-	write_report(checker->reports.log, &header, sizeof(header), bytes[1], sizes[1]);
-	write_report(STDERR_FILENO, NULL, 0, bytes[0], sizes[0]);
+	tool_log_append(checker->tool.log,
+			(struct iovec[]){ { &header, sizeof(header) }, { bytes[1], sizes[1] } }, 2);
+	tool_write(STDERR_FILENO, &(struct iovec){ bytes[0], sizes[0] }, 1);
+	free(bytes[0]);
+	free(bytes[1]);
 }

@@ -23,6 +23,14 @@ static u64 actor(u32 agent, u32 part)
 	return (u64)agent << 16 | part;
 }
 
+static u32 tick(struct block *block)
+{
+	if (block->time == U32_MAX)
+		tool_log_gap(block->checker->tool.log->header,
+			     "had a block synchronize more often than the checker can count");
+	return ++block->time;
+}
+
 static bool covers(const struct vclock *vclock, struct record record)
 {
 	u32 agent = record.agent, thread = record.thread;
@@ -104,7 +112,7 @@ void sync_lanes(struct block *block, u32 index, u32 lanes)
 	struct vclock *shared = NULL;
 	size_t count = 0;
 
-	block->time++;
+	tick(block);
 	if (lanes == U32_MAX) {
 		note_sync(warp->sync_time, block->time, warp->unordered);
 		gather(&warp->vclock, warp, lanes);
@@ -139,7 +147,7 @@ void sync_barrier_arrive(struct block *block, u32 index, u32 barrier)
 
 static void release_block(struct block *block)
 {
-	note_sync(block->sync_time, ++block->time, block->fenced ? 0 : block->unordered);
+	note_sync(block->sync_time, tick(block), block->fenced ? 0 : block->unordered);
 	block->unordered = 0;
 	block->fenced = false;
 	for (u32 i = 0; i < block->nr_warps; i++) {
@@ -185,8 +193,7 @@ void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
 		{ actor(block->agent, WHOLE_BLOCK), last_sync(block->sync_time) },
 		{ actor(block->agent, FIRST_WARP + step->view->warp),
 		  last_sync(step->warp->sync_time) },
-		{ actor(block->agent, FIRST_THREAD + step_record(step, lane).thread),
-		  ++block->time },
+		{ actor(block->agent, FIRST_THREAD + step_record(step, lane).thread), tick(block) },
 	};
 
 	/* Most threads that fence never write a flag, so the block's vector clock is added only then. */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "model.h"
+#include "tools.h"
 
 /* Turns of an SM in one step of the engine, which notices a kill only between steps. */
 #define STEP_BUDGET 2000
@@ -13,6 +14,7 @@ static void *need(void *memory)
 {
 	if (!memory) {
 		fputs("vgpu sim: out of memory for the model\n", stderr);
+		vgpu_tools_give_up("left the model without memory");
 		_exit(EXIT_TROUBLE);
 	}
 	return memory;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The file that SIM_LOG_VARIABLE names. `vgpu sim` starts it with a struct sim_config, and every
+ * The log of `vgpu sim`: see tool_log.h. A struct sim_config follows its header, and every
  * process under the command appends whole records. Both ends are of one build.
  */
 #ifndef VGPU_SIM_LOG_H

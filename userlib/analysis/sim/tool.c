@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The model as a tool of libvgpu: it drives every grid, and appends a record of each to the log. */
-#include <fcntl.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "analysis.h"
 #include "model.h"
 #include "notes.h"
+#include "tool_log.h"
 #include "tools.h"
 
 /* A grid that has begun. One that is killed never ends, and is recorded when the process does. */
@@ -16,6 +15,7 @@ struct run {
 	struct mutex lock;
 	struct sim_gpu *gpu;
 	struct sim_record record;
+	bool is_recorded;
 	char symbol[];
 };
 
@@ -25,18 +25,17 @@ struct sim {
 	struct sim_config config;
 	/* Guards the rest. It is taken before a run's lock. */
 	struct mutex lock;
-	/* Negative once nothing more is to be written. */
-	int log;
-	u64 nr_launches;
 	struct list_head runs;
+	/* Of the launches that the device has, by id. */
+	u64 numbers[VGPU_TOOL_LAUNCH_IDS];
 };
 
-static void enqueue(struct vgpu_tool *tool, const struct vgpu_tool_operation *operation)
+static void submit(struct vgpu_tool *tool, uint64_t launch, uint16_t id)
 {
 	struct sim *sim = container_of(tool, struct sim, tool);
 
 	mutex_lock(&sim->lock);
-	sim->nr_launches = operation->launch ?: sim->nr_launches;
+	sim->numbers[id] = launch;
 	mutex_unlock(&sim->lock);
 }
 
@@ -68,36 +67,22 @@ static struct run *begin(struct sim *sim, struct vgpu_sm *host, const struct vgp
 	vgpu_notes_free(notes);
 
 	mutex_lock(&sim->lock);
-	/* An id is the low bits of the number. */
-	run->record.number = sim->nr_launches - (u16)(sim->nr_launches - id);
+	run->record.number = sim->numbers[id];
 	list_add_tail(&run->node, &sim->runs);
 	mutex_unlock(&sim->lock);
 	return run;
 }
 
-static void close_log(struct sim *sim)
-{
-	if (sim->log >= 0)
-		close(sim->log);
-	sim->log = -1;
-}
-
-/* In one call, so that the records of different processes do not mix. */
 static void append(struct sim *sim, struct run *run)
 {
 	struct iovec parts[] = { { &run->record, sizeof(run->record) },
 				 { run->symbol, run->record.symbol_size } };
-	ssize_t written;
 
-	if (sim->log < 0)
+	if (run->is_recorded)
 		return;
+	run->is_recorded = true;
 	run->record.counters = sim_gpu_counters(run->gpu);
-	written = TEMP_FAILURE_RETRY(writev(sim->log, parts, ARRAY_SIZE(parts)));
-	if (written == (ssize_t)(parts[0].iov_len + parts[1].iov_len))
-		return;
-	fprintf(stderr, "vgpu sim: the report will be incomplete: cannot write the log: %s\n",
-		strerror(written < 0 ? errno : ENOSPC));
-	close_log(sim);
+	tool_log_append(sim->tool.log, parts, ARRAY_SIZE(parts));
 }
 
 static void end(struct sim *sim, struct run *run, bool is_finished)
@@ -140,39 +125,41 @@ static void record_unfinished(struct vgpu_tool *tool)
 		append(sim, run);
 		mutex_unlock(&run->lock);
 	}
-	close_log(sim);
 	mutex_unlock(&sim->lock);
 }
 
-static const char *open_log(struct sim *sim, const char *path)
+static void block_end(struct vgpu_observer *observer, const struct vgpu_warp_view *warp)
 {
-	struct sim_config *config = &sim->config;
-
-	sim->log = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
-	if (sim->log < 0)
-		return "cannot open the file that " SIM_LOG_VARIABLE " names";
-	if (pread(sim->log, config, sizeof(*config), 0) != sizeof(*config) ||
-	    config->magic != SIM_MAGIC || !sim_scheduler_named(config->scheduler))
-		return SIM_LOG_VARIABLE " was not set by the `vgpu sim` of this libvgpu";
-	return NULL;
+	tool_log_note_progress(container_of(observer, struct sim, observer)->tool.log);
 }
 
-const char *vgpu_sim_start(const char *log, struct vgpu_tool **tool)
+static bool read_config(struct tool_log *log, struct sim_config *config)
 {
-	struct sim *sim = sim_alloc(1, sizeof(*sim));
-	const char *problem = open_log(sim, log);
+	return pread(tool_log_descriptor(log), config, sizeof(*config),
+		     sizeof(struct tool_log_header)) == sizeof(*config) &&
+	       config->magic == SIM_MAGIC && sim_scheduler_named(config->scheduler);
+}
 
-	if (problem) {
-		close_log(sim);
-		free(sim);
-		return problem;
-	}
+const char *vgpu_sim_start(const char *path, struct vgpu_tool **tool)
+{
+	struct tool_log *log = tool_log_open(path);
+	struct sim_config config;
+	struct sim *sim;
+
+	if (!log && errno != EPROTO)
+		return "cannot open the log of `vgpu sim`";
+	if (!log || !read_config(log, &config))
+		return SIM_LOG_VARIABLE " was not set by the `vgpu sim` of this libvgpu";
+	sim = sim_alloc(1, sizeof(*sim));
+	sim->config = config;
 	mutex_init(&sim->lock);
 	INIT_LIST_HEAD(&sim->runs);
 	sim->observer.drive = drive;
+	sim->observer.block_end = block_end;
 	sim->tool = (struct vgpu_tool){ .observer = &sim->observer,
+					.log = log,
 					.residency = residency,
-					.enqueue = enqueue,
+					.submit = submit,
 					.exit = record_unfinished };
 	*tool = &sim->tool;
 	return NULL;

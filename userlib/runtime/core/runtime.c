@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "ipc.h"
-#include "prof.h"
 #include "tool.h"
 
 struct runtime runtime = {
@@ -111,11 +110,6 @@ static void note_exit(void)
 {
 	API_CALL;
 
-	if (runtime.recorder && !runtime.forked) {
-		if (runtime.collect_measurements)
-			runtime.collect_measurements();
-		prof_flush(runtime.recorder);
-	}
 	runtime.exiting = true;
 }
 
@@ -163,7 +157,9 @@ vgpuError_t runtime_init(void)
 		return fail(vgpuErrorInitializationError, "%s", problem);
 	if (vgpu_be_env_number("VGPU_TM_LOG", 1, VGPU_MAX_TX_LOG_SIZE, &runtime.tx_log_size, why))
 		return fail(vgpuErrorInitializationError, "%s", why);
-	count = vgpu_be_discover(found, why);
+	count = runtime.tools.needs_local ?
+			vgpu_be_discover_local(found, runtime.tools.needs_one_sm, why) :
+			vgpu_be_discover(found, why);
 	if (count == -ENODEV)
 		return fail(vgpuErrorNoDevice, "%s", why);
 	if (count < 0)
@@ -174,8 +170,8 @@ vgpuError_t runtime_init(void)
 		err = fail(vgpuErrorInitializationError, "cannot register exit handlers");
 	if (err)
 		forget_devices(found, count);
-	else
-		runtime.recorder = prof_start();
+	for_each_tool(tool, recorder)
+		runtime.recorder = tool->recorder;
 	runtime.initialized = !err;
 	return err;
 }

@@ -128,6 +128,8 @@ struct client {
 	pthread_mutex_t queue_turn;
 	/* Frees the queues of idle streams, and their memory. It is set with the first queue. */
 	void (*release_queues)(struct client *client, size_t keep);
+	/* For tools: how many streams have ended, and how many the legacy stream has waited for. */
+	uint64_t nr_ended_streams, nr_followed_streams;
 	LIST_HEAD(, vgpu_event) events;
 	LIST_HEAD(, vgpu_module) modules;
 	/* Of struct loaded_program, by handle. */
@@ -155,8 +157,6 @@ struct runtime {
 	bool exiting;
 	/* Set under `vgpu prof`. */
 	struct prof_recorder *recorder;
-	/* Gives it the measurements that are ready. It is set when the first is begun. */
-	void (*collect_measurements)(void);
 	/* From VGPU_TM_LOG; 0 is the device's default. */
 	uint32_t tx_log_size;
 	unsigned long long last_id;

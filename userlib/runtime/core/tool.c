@@ -16,13 +16,3 @@ int vgpuCheckIsOn(void)
 
 	return !runtime_init() && TOOL_HAS(set_rules);
 }
-
-__attribute__((destructor)) static void tool_exit(void)
-{
-	if (!TOOL_HAS(exit) || runtime.forked)
-		return;
-	runtime_lock();
-	for_each_tool(tool, exit)
-		tool->exit(tool);
-	runtime_unlock();
-}

@@ -8,6 +8,7 @@
 #include "../module/module.h"
 #include "../stream/capture.h"
 #include "../stream/copy.h"
+#include "../stream/pending.h"
 #include "../stream/tool.h"
 #include "graph.h"
 
@@ -138,7 +139,6 @@ static bool run_body(struct vgpu_stream *inner, const struct vgpu_graph_node *no
 	if (enqueue_graph(inner, params->bodies[body]))
 		client_kill(inner->client, last_error(), self.message);
 	point_wait(stream_tail(inner));
-	tool_host_wait(stream_tail(inner));
 	return params->type == vgpuGraphCondTypeWhile && !inner->client->error;
 }
 
@@ -152,7 +152,7 @@ static void run_conditional(struct vgpu_stream *stream, void *argument)
 	if (!inner)
 		client_kill(client, last_error(), self.message);
 	else
-		tool_wait_unknown(inner);
+		tool_nest(inner, stream);
 	while (inner && !client->error && run_body(inner, node)) {
 		/* An empty body never sleeps. */
 		runtime_unlock();
@@ -198,11 +198,12 @@ static vgpuError_t enqueue_node(struct vgpu_stream *stream, struct vgpu_graph_no
 	case vgpuGraphNodeTypeMemOps:
 		return mem_ops_enqueue(stream, &node->params.memOps);
 	case vgpuGraphNodeTypeConditional:
-		tool_wait_unknown(stream);
 		err = stream_call(stream, run_conditional, &node, sizeof(struct vgpu_graph_node *));
-		if (!err)
-			node->graph->refs++;
-		return err;
+		if (err)
+			return err;
+		node->graph->refs++;
+		pending_add(stream);
+		return vgpuSuccess;
 	default:
 		return work_enqueue(stream, &node->params);
 	}
@@ -210,13 +211,19 @@ static vgpuError_t enqueue_node(struct vgpu_stream *stream, struct vgpu_graph_no
 
 static vgpuError_t enqueue_graph(struct vgpu_stream *stream, const struct vgpu_graph *graph)
 {
+	bool in_lanes = graph_tool_needs_lanes(stream, graph);
+	uint64_t start = stream->queued;
 	vgpuError_t err = vgpuSuccess;
 
 	for (size_t i = 0; i < graph->order.count && !err; i++) {
 		struct vgpu_graph_node *node = graph->order.items[i];
 
+		if (in_lanes)
+			graph_tool_begin(stream, node, start);
 		if (!node->disabled)
 			err = enqueue_node(stream, node);
+		if (in_lanes)
+			graph_tool_end(stream, node);
 	}
 	return err;
 }

@@ -49,6 +49,8 @@ struct vgpu_graph_node {
 	int priority;
 	/* For whichever walk over the graph is under way. */
 	size_t mark;
+	/* Where tools take it to end, in the launch that is being enqueued. */
+	struct vgpu_tool_point tool_end;
 };
 
 struct vgpu_graph *graph_create(void);
@@ -71,6 +73,11 @@ void node_clear(struct vgpu_graph_node *node);
 /* The graphs that a node owns. */
 struct vgpu_graph **node_children(struct vgpu_graph_node *node, size_t *count);
 void condition_put(struct condition *condition);
+
+/* tool.c. The last two go around each node's work; @start is where the stream was before the first. */
+bool graph_tool_needs_lanes(const struct vgpu_stream *stream, const struct vgpu_graph *graph);
+void graph_tool_begin(struct vgpu_stream *stream, struct vgpu_graph_node *node, uint64_t start);
+void graph_tool_end(struct vgpu_stream *stream, struct vgpu_graph_node *node);
 
 vgpuError_t mem_ops_init(vgpuMemOpsNodeParams *own, const vgpuMemOpsNodeParams *params);
 vgpuError_t mem_ops_enqueue(struct vgpu_stream *stream, const vgpuMemOpsNodeParams *params);

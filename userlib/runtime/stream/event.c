@@ -28,8 +28,10 @@ static struct vgpu_event *event_create(unsigned int flags)
 
 static void signal_user(struct vgpu_event *event)
 {
-	if (!point_reached(event->point))
-		stream_skip(event->point.stream);
+	if (point_reached(event->point))
+		return;
+	tool_signal(event->point.stream->id, false);
+	stream_skip(event->point.stream);
 }
 
 /* The device may have yet to write the timestamp. */
@@ -102,6 +104,7 @@ static vgpuError_t publish(struct vgpu_event *event)
 
 	if (err)
 		return err;
+	tool_publish(point);
 	ret = vgpu_be_sync_set(event->sync, point_on_device(point));
 	return ret ? fail_errno(ret, "record the event") : vgpuSuccess;
 }
@@ -141,9 +144,17 @@ static bool await_shared(struct vgpu_be_point point, int64_t timeout)
 	return ret != -ETIME;
 }
 
+struct shared_wait {
+	struct vgpu_be_point point;
+	uint64_t signal;
+};
+
 static void run_shared_wait(struct vgpu_stream *stream, void *argument)
 {
-	await_shared(*(struct vgpu_be_point *)argument, VGPU_BE_FOREVER);
+	const struct shared_wait *wait = argument;
+
+	await_shared(wait->point, VGPU_BE_FOREVER);
+	tool_signal(wait->signal, true);
 }
 
 static vgpuError_t shared_point(const struct vgpu_event *event, struct vgpu_be_point *point)
@@ -155,18 +166,20 @@ static vgpuError_t shared_point(const struct vgpu_event *event, struct vgpu_be_p
 
 vgpuError_t event_follow(struct vgpu_stream *stream, struct vgpu_event *event)
 {
-	struct vgpu_be_point point;
+	struct shared_wait wait;
 	vgpuError_t err;
 
 	if (!event->sync)
 		return stream_follow(stream, event->point);
-	err = shared_point(event, &point);
+	err = shared_point(event, &wait.point);
 	if (err)
 		return err;
-	tool_wait_unknown(stream);
-	err = stream_call(stream, run_shared_wait, &point, sizeof(point));
-	if (err)
-		vgpu_be_timeline_put(point.timeline);
+	wait.signal = tool_await_signal(stream);
+	err = stream_call(stream, run_shared_wait, &wait, sizeof(wait));
+	if (err) {
+		tool_signal(wait.signal, false);
+		vgpu_be_timeline_put(wait.point.timeline);
+	}
 	return err;
 }
 
@@ -177,13 +190,15 @@ static vgpuError_t event_check(struct vgpu_event *event, bool wait)
 	struct vgpu_be_point shared;
 	struct client *client;
 	struct point own = {};
+	bool is_shared;
 
 	if (err)
 		return err;
 	/* The event may be destroyed or recorded again meanwhile. */
 	client = client_get(event->client);
 	point_store(&own, event->point);
-	if (event->sync) {
+	is_shared = event->sync;
+	if (is_shared) {
 		err = shared_point(event, &shared);
 		if (!err && !await_shared(shared, wait ? VGPU_BE_FOREVER : 0))
 			err = vgpuErrorNotReady;
@@ -195,6 +210,8 @@ static vgpuError_t event_check(struct vgpu_event *event, bool wait)
 		err = vgpuErrorNotReady;
 	}
 	if (!err) {
+		if (is_shared)
+			tool_host_wait_published();
 		tool_host_wait(own);
 		streams_synced(client);
 	}
@@ -251,6 +268,7 @@ vgpuError_t vgpuEventCreateUser(vgpuEvent_t *result)
 		event_destroy(event);
 		return last_error();
 	}
+	stream->id = runtime_new_id();
 	stream->queued = 1;
 	TAILQ_INIT(&stream->retiring);
 	pthread_cond_init(&stream->wake, NULL);

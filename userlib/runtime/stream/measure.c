@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * A measured packet gets memory for two timestamps and its counters. That is read when the stream
- * releases it, so that nothing waits and streams overlap as they would have.
+ * A measured packet gets memory for two timestamps. That is read when the stream releases it, so
+ * that nothing waits and streams overlap as they would have.
+ *
+ * The counters of a launch can take megabytes. It gets them only when it goes to the device, and is
+ * held back while other launches have too many.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -11,17 +14,25 @@
 #include "measure.h"
 #include "prof.h"
 
-/* In the device's memory. Counters follow. */
+#define COUNTERS_BUDGET (16 * MIB)
+/* Until then its packet has this plus the address of its measurement, in place of theirs. */
+#define UNPREPARED 1
+
+/* In the device's memory. */
 struct times {
 	uint64_t start_ns;
 	uint64_t end_ns;
-} __attribute__((aligned(VGPU_COUNTERS_ALIGN)));
+};
 
 struct measurement {
 	struct prof_operation operation;
 	struct prof_program *program;
 	uint32_t nr_sms;
+	struct allocation *counters;
 };
+
+/* Bytes of counters that launches hold. */
+static size_t counters_held;
 
 /* Records the work that has ended, and waits for none. */
 static void collect(void)
@@ -128,7 +139,8 @@ static vgpuError_t describe(struct measurement *measurement, struct vgpu_stream 
 }
 
 static vgpuError_t submit_between_timestamps(struct vgpu_stream *stream,
-					     const struct vgpu_packet *packet, struct times *times)
+					     const struct vgpu_packet *packet, struct times *times,
+					     struct measurement *measurement)
 {
 	struct vgpu_packet_timestamp stamp = { { VGPU_PACKET_TIMESTAMP, 0, sizeof(stamp) }, 0 };
 	size_t size = packet->size + 2 * sizeof(stamp);
@@ -145,11 +157,43 @@ static vgpuError_t submit_between_timestamps(struct vgpu_stream *stream,
 	last->address = (uintptr_t)&times->end_ns;
 	launch = memcpy(first + 1, packet, packet->size);
 	if (packet->type == VGPU_PACKET_LAUNCH)
-		launch->counters = (uintptr_t)(times + 1);
+		launch->counters = (uintptr_t)measurement + UNPREPARED;
 
 	err = stream_submit_job(stream, first, size);
 	free(first);
 	return err;
+}
+
+vgpuError_t measure_prepare(struct vgpu_stream *stream, void *job, size_t size)
+{
+	struct vgpu_packet_launch *launch = job + ((struct vgpu_packet *)job)->size;
+	struct measurement *measurement;
+	bool is_idle;
+
+	if ((void *)launch == job + size || launch->header.type != VGPU_PACKET_LAUNCH ||
+	    !(launch->counters & UNPREPARED))
+		return vgpuSuccess;
+	measurement = (struct measurement *)(uintptr_t)(launch->counters - UNPREPARED);
+	size = prof_counters_size(measurement->program, measurement->nr_sms);
+	if (counters_held && counters_held + size > COUNTERS_BUDGET)
+		collect();
+	/* An idle stream must not wait for others, whose kernels may be waiting for this one. */
+	is_idle = point_reached((struct point){ stream, stream->submitted });
+	if (is_idle || counters_held + size <= COUNTERS_BUDGET)
+		measurement->counters = internal_alloc(stream->client, size);
+	if (!measurement->counters)
+		return is_idle ? last_error() : vgpuErrorNotReady;
+	counters_held += size;
+	launch->counters = (uintptr_t)measurement->counters->address;
+	return vgpuSuccess;
+}
+
+static void measurement_free(struct measurement *measurement)
+{
+	if (measurement->counters)
+		counters_held -= prof_counters_size(measurement->program, measurement->nr_sms);
+	allocation_release(measurement->counters);
+	free(measurement);
 }
 
 /* Records and frees what a released allocation measured. */
@@ -162,20 +206,16 @@ static void record(const struct allocation *allocation, void *data)
 	measurement->operation.end_ns = times->end_ns;
 	if (times->start_ns && measurement->program)
 		prof_record_launch(runtime.recorder, measurement->program, &measurement->operation,
-				   times + 1, measurement->nr_sms);
+				   allocation_alias(measurement->counters), measurement->nr_sms);
 	else if (times->start_ns)
 		prof_record_transfer(runtime.recorder, &measurement->operation);
-	/* Another exit handler may still be using the device. */
-	if (runtime.exiting)
-		prof_flush(runtime.recorder);
-	free(measurement);
+	measurement_free(measurement);
 }
 
 vgpuError_t measure_submit(struct vgpu_stream *stream, const struct vgpu_packet *packet)
 {
 	struct allocation *memory = NULL;
 	struct measurement *measurement;
-	size_t size = sizeof(struct times);
 	vgpuError_t err;
 
 	if (packet->type == VGPU_PACKET_TIMESTAMP || packet->type == VGPU_PACKET_FENCE)
@@ -186,20 +226,18 @@ vgpuError_t measure_submit(struct vgpu_stream *stream, const struct vgpu_packet 
 	if (!measurement)
 		return last_error();
 	err = describe(measurement, stream, packet);
-	if (!err && measurement->program)
-		size += prof_counters_size(measurement->program, measurement->nr_sms);
 	if (!err)
-		memory = internal_alloc(stream->client, size);
-	err = memory ? submit_between_timestamps(stream, packet, (void *)memory->address) :
+		memory = internal_alloc(stream->client, sizeof(struct times));
+	err = memory ? submit_between_timestamps(stream, packet, (void *)memory->address,
+						 measurement) :
 		       last_error();
 	if (err) {
 		allocation_release(memory);
-		free(measurement);
+		measurement_free(measurement);
 		return err;
 	}
 	memory->on_release = record;
 	memory->release_data = measurement;
-	runtime.collect_measurements = collect;
 	stream_retire(stream, memory);
 	return vgpuSuccess;
 }

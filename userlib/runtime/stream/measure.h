@@ -8,6 +8,8 @@
 
 /* Queues a packet so that it is measured. */
 vgpuError_t measure_submit(struct vgpu_stream *stream, const struct vgpu_packet *packet);
+/* As tool_submit(). */
+vgpuError_t measure_prepare(struct vgpu_stream *stream, void *job, size_t size);
 uint64_t measure_clock(void);
 /* A copy that the host has just made. Pageable memory has no block. */
 void measure_host_copy(const struct vgpu_stream *stream, const struct block *src,

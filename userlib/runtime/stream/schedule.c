@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "measure.h"
+#include "pending.h"
 #include "queue.h"
 #include "tool.h"
 
@@ -147,6 +148,12 @@ vgpuError_t point_wait(struct point point)
 
 void stream_throttle(struct vgpu_stream *stream)
 {
+	const struct operation *next = STAILQ_FIRST(&stream->held);
+
+	/* The profiler holds launches back long before the queue is full. */
+	if (runtime.recorder && next && !next->call && !next->after.stream && !self.serving &&
+	    stream->queued - stream->submitted >= THROTTLE_DEPTH)
+		point_wait_submitted((struct point){ stream, stream->submitted + 1 });
 	if (stream->submitted - stream->completed >= THROTTLE_DEPTH)
 		point_wait((struct point){ stream, stream->submitted - THROTTLE_DEPTH / 2 });
 }
@@ -190,6 +197,12 @@ static vgpuError_t submit(struct vgpu_stream *stream, struct point after, const 
 	ret = queue_acquire(stream);
 	if (ret == -ENOSPC || stream->submitted - stream->completed >= VGPU_BE_QUEUE_DEPTH)
 		return vgpuErrorNotReady;
+	if (!ret && size && runtime.tools.first) {
+		vgpuError_t err = tool_submit(stream, (void *)packet, size);
+
+		if (err)
+			return err;
+	}
 
 	dependency = point_on_device(after);
 	job.after = &dependency;
@@ -354,11 +367,16 @@ vgpuError_t stream_submit_job(struct vgpu_stream *stream, const void *packets, s
 
 vgpuError_t stream_submit(struct vgpu_stream *stream, struct vgpu_packet *packet)
 {
-	if (runtime.tools.first)
-		tool_enqueue(stream, (struct point){}, packet);
-	if (runtime.recorder)
-		return measure_submit(stream, packet);
-	return stream_submit_job(stream, packet, packet->size);
+	vgpuError_t err;
+
+	if (!runtime.tools.first)
+		return stream_submit_job(stream, packet, packet->size);
+	tool_enqueue(stream, (struct point){}, packet);
+	err = runtime.recorder ? measure_submit(stream, packet) :
+				 stream_submit_job(stream, packet, packet->size);
+	if (!err && packet->type != VGPU_PACKET_TIMESTAMP)
+		pending_add(stream);
+	return err;
 }
 
 vgpuError_t stream_follow(struct vgpu_stream *stream, struct point point)

@@ -51,6 +51,7 @@ void stream_enlist(struct vgpu_stream *stream, enum stream_list_kind kind)
 /* The stream is destroyed and idle. Only points refer to it from here on. */
 static void dismantle(struct vgpu_stream *stream)
 {
+	tool_end_stream(stream);
 	queue_release(stream);
 	allocation_release(stream->grid_workspace);
 	stream->grid_workspace = NULL;
@@ -61,7 +62,7 @@ static void dismantle(struct vgpu_stream *stream)
 	stream_put(stream);
 }
 
-/* The stream is idle, and a tool has heard that the program waited for it. */
+/* The stream is idle. Unless it is destroyed, a tool has heard that the program waited for it. */
 static void deactivate(struct vgpu_stream *stream)
 {
 	stream_delist(stream, STREAMS_ACTIVE);
@@ -76,8 +77,9 @@ void streams_collect(struct client *client, size_t most)
 
 		stream_enlist(stream, STREAMS_ACTIVE);
 		stream_collect(stream);
-		/* For a tool, it stays until the program has waited for it. */
-		if (!TOOL_HAS(host_wait) && point_reached(stream_tail(stream)))
+		/* For a tool, a live one stays until the program has waited for it. */
+		if ((stream->destroyed || !TOOL_HAS(host_wait)) &&
+		    point_reached(stream_tail(stream)))
 			deactivate(stream);
 	}
 }
@@ -133,7 +135,7 @@ void stream_destroy(struct vgpu_stream *stream)
 	if (stream->destroyed)
 		return;
 	mark_destroyed(stream);
-	if (!TOOL_HAS(host_wait) && point_reached(stream_tail(stream)))
+	if (point_reached(stream_tail(stream)))
 		dismantle(stream);
 	else
 		stream_enlist(stream, STREAMS_ACTIVE);
@@ -239,7 +241,7 @@ vgpuError_t stream_begin(struct vgpu_stream *stream)
 		if (!err)
 			stream_delist(other, STREAMS_AHEAD);
 	}
-	return err;
+	return err ?: tool_follow_ended(stream);
 }
 
 void streams_synced(struct client *client)
@@ -282,6 +284,7 @@ vgpuError_t streams_drain(struct client *client)
 	TAILQ_FOREACH(stream, &active->streams, places[STREAMS_ACTIVE])
 		point_store(&points[count++], stream_tail(stream));
 
+	tool_host_wait_ended(client);
 	client_get(client);
 	if (self.serving && self.serving->client == client)
 		err = fail(vgpuErrorNotPermitted, "a callback cannot wait for its own context");

@@ -62,6 +62,9 @@ struct vgpu_stream {
 	/* Where the blocks of a cooperative launch meet. */
 	struct allocation *grid_workspace;
 
+	/* If it is of a stream, tools are told that all work here is a part of that operation. */
+	struct vgpu_tool_point tool_alias;
+
 	struct capture *capture;
 	/* The nodes that the next captured one depends on. */
 	struct set capture_tail;
