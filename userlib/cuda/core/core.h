@@ -55,32 +55,70 @@ static inline vgpuError_t vcu_only_flags(unsigned long long flags, unsigned long
 
 /* rules.c */
 
-/* What kind of call an entry point is. These are bits, so that a call can be of several kinds. */
+/*
+ * What kind of call an entry point is: one of the first four, and any of the others. The names in
+ * the comments are examples. tests/api holds each call's kind against a GPU.
+ */
 enum vcu_rule {
-	/* Of the driver API, and allowed before cuInit(). */
+	/* May be made at any time: cuInit(), cudaGetErrorName(). No other kind may, by a callback. */
 	VCU_EARLY = 0,
-	/* Of the runtime API, which starts CUDA and makes a context by itself. */
-	VCU_RUNTIME = 1,
-	/* Needs cuInit(). */
-	VCU_INIT = 2,
-	/* Needs cuInit(), and a current context unless its stream brings one. */
-	VCU_CONTEXT = 4,
+	/* Needs cuInit(), and no context: cuDeviceGet(). */
+	VCU_INIT = 1 << 0,
+	/* Likewise, since its object brings a context, and fails after a fault: cuMemFree(). */
+	VCU_OBJECT = 1 << 1,
+	/* Like that, but needs a current context unless its stream brings one: cuMemAlloc(). */
+	VCU_CONTEXT = 1 << 2,
+	/* Starts CUDA, makes a context current if none is, and fails after a fault: cudaMalloc(). */
+	VCU_RUNTIME = 1 << 3,
+
+	/* A callback may make it, unless it names a default stream: cuEventQuery(). */
+	VCU_IN_CALLBACK = 1 << 4,
+	/* Works in a context that has faulted: cuCtxGetDevice(). */
+	VCU_AFTER_FAULT = 1 << 5,
+	/* Makes no context current, unless it names a default stream: cudaEventQuery(). */
+	VCU_UNBOUND = 1 << 6,
+	/* Before cuInit() it finds fault with its handle, since none exists: cuEventDestroy(). */
+	VCU_BY_HANDLE = 1 << 7,
+	/* Any capture that is not relaxed forbids it, unless it is on that capture's stream. */
+	VCU_UNSAFE = 1 << 8,
+	/* Its stream must not be capturing: cudaGraphLaunch(). */
+	VCU_UNCAPTURED = 1 << 9,
+	/* Its purpose is to make a context current: cuCtxSetCurrent(). */
+	VCU_SWITCHES = 1 << 10,
+
+	/* A call of the runtime API that needs no context: cudaDeviceGetAttribute(). */
+	VCU_DEVICE = VCU_RUNTIME | VCU_UNBOUND | VCU_AFTER_FAULT,
 };
 
 VCU_API vgpuError_t vcu_init(unsigned int flags);
-/* Fails if a call on @stream that has these @rules may not be made now. */
+/* Fail if a call of that kind may not be made now. The second is for one that takes a stream. */
+VCU_API vgpuError_t vcu_enter(unsigned int rules);
 VCU_API vgpuError_t vcu_enter_on(vgpuStream_t stream, unsigned int rules);
-
-static inline vgpuError_t vcu_enter(unsigned int rules)
-{
-	return vcu_enter_on(NULL, rules);
-}
+/* Ends a call, and explains its @error if need be. */
+VCU_API void vcu_leave(const char *name, vgpuError_t error);
 
 /* The calls whose names end in _ptsz or _ptds are for programs with a default stream per thread. */
 static inline vgpuStream_t vcu_per_thread(vgpuStream_t stream)
 {
 	return stream ?: vgpuStreamPerThread;
 }
+
+/* context.c: which context the runtime API uses. */
+
+/* Gives the state of the current context, having made one current and active if need be. */
+vgpuError_t vcu_bind_context(vgpuCtxState *state);
+/* Gives the runtime its reference to the device's primary context, which becomes active. */
+VCU_API vgpuError_t vcu_hold_primary(int device);
+VCU_API vgpuError_t vcu_set_device(int device);
+VCU_API vgpuError_t vcu_get_device(int *device);
+VCU_API vgpuError_t vcu_reset_device(void);
+
+/* environment.c */
+
+/* Hides the devices that CUDA_VISIBLE_DEVICES does not name, and reads the other variables. */
+vgpuError_t vcu_read_environment(void);
+/* Follows each launch, and waits for it under CUDA_LAUNCH_BLOCKING. */
+VCU_API vgpuError_t vcu_after_launch(vgpuStream_t stream);
 
 /* report.c */
 

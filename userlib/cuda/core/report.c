@@ -32,7 +32,10 @@ static bool is_new(const char *call, const char *message)
 	return true;
 }
 
-/* These may not happen on a real GPU, so the program's own message cannot be expected to help. */
+/*
+ * Some of these may not happen on a real GPU, so the program's own message cannot be expected to
+ * help. The others come from a rule that the call breaks, which its arguments do not show.
+ */
 static bool needs_explaining(vgpuError_t error, const char *message)
 {
 	switch (error) {
@@ -45,9 +48,13 @@ static bool needs_explaining(vgpuError_t error, const char *message)
 	case vgpuErrorInvalidPtx:
 	case vgpuErrorOperatingSystem:
 	case vgpuErrorNotSupported:
+	case vgpuErrorNotPermitted:
+	case vgpuErrorContextIsDestroyed:
+	case vgpuErrorStreamCaptureUnsupported:
+	case vgpuErrorStreamCaptureImplicit:
 		return true;
 	default:
-		return false;
+		return strstr(message, "CUDA_VISIBLE_DEVICES");
 	}
 }
 

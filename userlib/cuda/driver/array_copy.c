@@ -50,7 +50,7 @@ VCU_API CUresult cuMemcpyHtoA_v2_ptds(CUarray dst, size_t offset, const void *sr
 VCU_API CUresult cuMemcpyHtoAAsync_v2(CUarray dst, size_t offset, const void *src, size_t size,
 				      CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
 	return finish_call(__func__, error ?: copy_in(dst, offset, src, size, vcu_queued(stream)));
 }
@@ -80,7 +80,7 @@ VCU_API CUresult cuMemcpyAtoH_v2_ptds(void *dst, CUarray src, size_t offset, siz
 VCU_API CUresult cuMemcpyAtoHAsync_v2(void *dst, CUarray src, size_t offset, size_t size,
 				      CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
 	return finish_call(__func__, error ?: copy_out(dst, src, offset, size, vcu_queued(stream)));
 }

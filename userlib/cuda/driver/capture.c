@@ -5,7 +5,7 @@
 
 VCU_API CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuStreamBeginCapture(stream, mode));
 }
@@ -18,7 +18,7 @@ VCU_API CUresult cuStreamBeginCapture_v2_ptsz(CUstream stream, CUstreamCaptureMo
 #undef cuStreamBeginCapture
 VCU_API CUresult cuStreamBeginCapture(CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vgpuStreamBeginCapture(stream, vgpuStreamCaptureModeGlobal);
@@ -35,7 +35,7 @@ VCU_API CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
 					     const CUgraphEdgeData *edges, size_t count,
 					     CUstreamCaptureMode mode)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vcu_capture_to_graph(stream, graph, dependencies, edges, count, mode);
@@ -53,7 +53,7 @@ VCU_API CUresult cuStreamBeginCaptureToGraph_ptsz(CUstream stream, CUgraph graph
 
 VCU_API CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuStreamEndCapture(stream, graph));
 }
@@ -65,7 +65,7 @@ VCU_API CUresult cuStreamEndCapture_ptsz(CUstream stream, CUgraph *graph)
 
 VCU_API CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, NULL, NULL, NULL, NULL, NULL);
@@ -79,7 +79,7 @@ VCU_API CUresult cuStreamIsCapturing_ptsz(CUstream stream, CUstreamCaptureStatus
 
 VCU_API CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vgpuThreadExchangeStreamCaptureMode((vgpuStreamCaptureMode *)mode);
@@ -90,7 +90,7 @@ VCU_API CUresult cuStreamUpdateCaptureDependencies_v2(CUstream stream, CUgraphNo
 						      const CUgraphEdgeData *edges, size_t count,
 						      unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_capture_after(stream, dependencies, edges, count, flags);
@@ -110,7 +110,7 @@ VCU_API CUresult cuStreamUpdateCaptureDependencies_v2_ptsz(CUstream stream,
 VCU_API CUresult cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode *dependencies,
 						   size_t count, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_capture_after(stream, dependencies, NULL, count, flags);
@@ -129,7 +129,7 @@ VCU_API CUresult cuStreamGetCaptureInfo_v3(CUstream stream, CUstreamCaptureStatu
 					   const CUgraphNode **dependencies,
 					   const CUgraphEdgeData **edges, size_t *count)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error && edges)
 		error = NEED(dependencies);
@@ -151,7 +151,7 @@ VCU_API CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatu
 					   cuuint64_t *id, CUgraph *graph,
 					   const CUgraphNode **dependencies, size_t *count)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, graph, dependencies, NULL, count);
@@ -170,7 +170,7 @@ VCU_API CUresult cuStreamGetCaptureInfo_v2_ptsz(CUstream stream, CUstreamCapture
 VCU_API CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status,
 					cuuint64_t *id)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, NULL, NULL, NULL, NULL);

@@ -50,7 +50,7 @@ VCU_API CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags
 
 VCU_API CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags, CUdevice device)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_SWITCHES);
 
 	return finish_call(__func__, error ?: create_context(context, false, flags, device));
 }
@@ -60,7 +60,7 @@ VCU_ALIAS(cuCtxCreate, cuCtxCreate_v2);
 VCU_API CUresult cuCtxCreate_v3(CUcontext *context, void *affinities, int count, unsigned int flags,
 				CUdevice device)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_SWITCHES);
 
 	return finish_call(__func__, error ?: create_context(context, count, flags, device));
 }
@@ -68,7 +68,7 @@ VCU_API CUresult cuCtxCreate_v3(CUcontext *context, void *affinities, int count,
 VCU_API CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params, unsigned int flags,
 				CUdevice device)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_SWITCHES);
 
 	if (!error)
 		error = create_context(context,
@@ -80,14 +80,16 @@ VCU_API CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params, u
 
 VCU_API CUresult cuCtxDestroy_v2(CUcontext context)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuCtxDestroy(context));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?: vgpuCtxDestroy(context));
 }
 
 VCU_ALIAS(cuCtxDestroy, cuCtxDestroy_v2);
 
 VCU_API CUresult cuCtxPushCurrent_v2(CUcontext context)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuCtxPushCurrent(context));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_SWITCHES) ?: vgpuCtxPushCurrent(context));
 }
 
 VCU_ALIAS(cuCtxPushCurrent, cuCtxPushCurrent_v2);
@@ -101,7 +103,8 @@ VCU_ALIAS(cuCtxPopCurrent, cuCtxPopCurrent_v2);
 
 VCU_API CUresult cuCtxSetCurrent(CUcontext context)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuCtxSetCurrent(context));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_SWITCHES) ?: vgpuCtxSetCurrent(context));
 }
 
 VCU_API CUresult cuCtxGetCurrent(CUcontext *context)
@@ -112,21 +115,21 @@ VCU_API CUresult cuCtxGetCurrent(CUcontext *context)
 /* In these four, a NULL context is the current one. */
 VCU_API CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context)
 {
-	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vgpuCtxGetDevice(context, device));
 }
 
 VCU_API CUresult cuCtxSynchronize_v2(CUcontext context)
 {
-	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT);
+	vgpuError_t error = vcu_enter((context ? VCU_INIT : VCU_CONTEXT) | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuCtxSynchronize(context));
 }
 
 VCU_API CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 {
-	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vgpuCtxGetId(context, id));
 }
@@ -134,34 +137,39 @@ VCU_API CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 /* The version in which sizes and addresses got 64 bits, as NVIDIA's driver answers. */
 VCU_API CUresult cuCtxGetApiVersion(CUcontext context, unsigned int *version)
 {
-	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: STORE(version, 3020));
 }
 
 VCU_API CUresult cuCtxGetDevice(CUdevice *device)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuCtxGetDevice(NULL, device));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?:
+					     vgpuCtxGetDevice(NULL, device));
 }
 
 VCU_API CUresult cuCtxSynchronize(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuCtxSynchronize(NULL));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuCtxSynchronize(NULL));
 }
 
 VCU_API CUresult cuCtxGetFlags(unsigned int *flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuCtxGetFlags(NULL, flags));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?:
+					     vgpuCtxGetFlags(NULL, flags));
 }
 
 VCU_API CUresult cuCtxSetFlags(unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuCtxSetFlags(NULL, flags));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?:
+					     vgpuCtxSetFlags(NULL, flags));
 }
 
 VCU_API CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuDeviceSetLimit(limit, value));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuDeviceSetLimit(limit, value));
 }
 
 VCU_API CUresult cuCtxGetLimit(size_t *value, CUlimit limit)
@@ -185,13 +193,15 @@ VCU_API CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags)
 
 VCU_API CUresult cuCtxDisablePeerAccess(CUcontext peer)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuCtxDisablePeerAccess(peer));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuCtxDisablePeerAccess(peer));
 }
 
 /* Hints. */
 VCU_API CUresult cuCtxSetCacheConfig(CUfunc_cache config)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vcu_set_cache_config(config));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vcu_set_cache_config(config));
 }
 
 VCU_API CUresult cuCtxGetCacheConfig(CUfunc_cache *config)
@@ -201,7 +211,7 @@ VCU_API CUresult cuCtxGetCacheConfig(CUfunc_cache *config)
 
 VCU_API CUresult cuCtxSetSharedMemConfig(CUsharedconfig config)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_UNSAFE));
 }
 
 VCU_API CUresult cuCtxGetSharedMemConfig(CUsharedconfig *config)
@@ -220,10 +230,10 @@ VCU_API CUresult cuCtxResetPersistingL2Cache(void)
 
 VCU_API CUresult cuProfilerStart(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_UNSAFE));
 }
 
 VCU_API CUresult cuProfilerStop(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_UNSAFE));
 }

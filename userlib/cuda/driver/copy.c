@@ -133,7 +133,7 @@ VCU_API CUresult cuMemcpy_ptds(CUdeviceptr dst, CUdeviceptr src, size_t size)
 
 VCU_API CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t size, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
 	if (!error)
 		error = copy_1d(dst, src, size, vgpuMemcpyDefault, vcu_queued(stream));
@@ -169,7 +169,7 @@ VCU_API CUresult cuMemcpyPeer_ptds(CUdeviceptr dst, CUcontext dst_context, CUdev
 VCU_API CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dst_context, CUdeviceptr src,
 				   CUcontext src_context, size_t size, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNCAPTURED);
 
 	if (!error)
 		error = copy_1d(dst, src, size, vgpuMemcpyDefault, vcu_queued(stream));
@@ -205,7 +205,7 @@ VCU_API CUresult cuMemcpyHtoD_v2_ptds(CUdeviceptr dst, const void *src, size_t s
 VCU_API CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr dst, const void *src, size_t size,
 				      CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
 	if (!error)
 		error = copy_1d(dst, (uintptr_t)src, size, vgpuMemcpyHostToDevice,
@@ -241,7 +241,7 @@ VCU_API CUresult cuMemcpyDtoH_v2_ptds(void *dst, CUdeviceptr src, size_t size)
 
 VCU_API CUresult cuMemcpyDtoHAsync_v2(void *dst, CUdeviceptr src, size_t size, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
 	if (!error)
 		error = copy_1d((uintptr_t)dst, src, size, vgpuMemcpyDeviceToHost,
@@ -276,7 +276,7 @@ VCU_API CUresult cuMemcpyDtoD_v2_ptds(CUdeviceptr dst, CUdeviceptr src, size_t s
 VCU_API CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr dst, CUdeviceptr src, size_t size,
 				      CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
 	if (!error)
 		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice, vcu_queued(stream));
@@ -303,7 +303,8 @@ VCU_API CUresult cuMemcpy2D_v2_ptds(const CUDA_MEMCPY2D *params)
 
 VCU_API CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *params, CUstream stream)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: copy_2d(params, vcu_queued(stream)));
+	return finish_call(__func__, vcu_enter_on(stream, VCU_CONTEXT) ?:
+					     copy_2d(params, vcu_queued(stream)));
 }
 
 VCU_API CUresult cuMemcpy2DAsync_v2_ptsz(const CUDA_MEMCPY2D *params, CUstream stream)
@@ -325,7 +326,8 @@ VCU_API CUresult cuMemcpy3D_v2_ptds(const CUDA_MEMCPY3D *params)
 
 VCU_API CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *params, CUstream stream)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: copy_3d(params, vcu_queued(stream)));
+	return finish_call(__func__, vcu_enter_on(stream, VCU_CONTEXT) ?:
+					     copy_3d(params, vcu_queued(stream)));
 }
 
 VCU_API CUresult cuMemcpy3DAsync_v2_ptsz(const CUDA_MEMCPY3D *params, CUstream stream)
@@ -351,7 +353,7 @@ VCU_API CUresult cuMemcpy3DPeer_ptds(const CUDA_MEMCPY3D_PEER *params)
 
 VCU_API CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *params, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: copy_3d_peer(params, vcu_queued(stream)));
 }

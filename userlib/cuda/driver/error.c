@@ -5,8 +5,7 @@
 
 CUresult finish_call(const char *name, vgpuError_t error)
 {
-	if (error)
-		vcu_report(name, error);
+	vcu_leave(name, error);
 
 	/* Only the runtime API has numbers for these. */
 	switch (error) {

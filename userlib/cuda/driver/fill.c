@@ -31,7 +31,7 @@ VCU_API CUresult cuMemsetD8_v2_ptds(CUdeviceptr dst, unsigned char value, size_t
 VCU_API CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count,
 				 CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = fill_1d(dst, value, sizeof(value), count, vcu_queued(stream));
@@ -69,7 +69,7 @@ VCU_API CUresult cuMemsetD2D8_v2_ptds(CUdeviceptr dst, size_t pitch, unsigned ch
 VCU_API CUresult cuMemsetD2D8Async(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width,
 				   size_t height, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_fill_2d(POINTER(dst), pitch, value, sizeof(value), width, height,
@@ -105,7 +105,7 @@ VCU_API CUresult cuMemsetD16_v2_ptds(CUdeviceptr dst, unsigned short value, size
 VCU_API CUresult cuMemsetD16Async(CUdeviceptr dst, unsigned short value, size_t count,
 				  CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = fill_1d(dst, value, sizeof(value), count, vcu_queued(stream));
@@ -143,7 +143,7 @@ VCU_API CUresult cuMemsetD2D16_v2_ptds(CUdeviceptr dst, size_t pitch, unsigned s
 VCU_API CUresult cuMemsetD2D16Async(CUdeviceptr dst, size_t pitch, unsigned short value,
 				    size_t width, size_t height, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_fill_2d(POINTER(dst), pitch, value, sizeof(value), width, height,
@@ -179,7 +179,7 @@ VCU_API CUresult cuMemsetD32_v2_ptds(CUdeviceptr dst, unsigned int value, size_t
 VCU_API CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned int value, size_t count,
 				  CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = fill_1d(dst, value, sizeof(value), count, vcu_queued(stream));
@@ -217,7 +217,7 @@ VCU_API CUresult cuMemsetD2D32_v2_ptds(CUdeviceptr dst, size_t pitch, unsigned i
 VCU_API CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width,
 				    size_t height, CUstream stream)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vcu_fill_2d(POINTER(dst), pitch, value, sizeof(value), width, height,

@@ -90,7 +90,7 @@ VCU_API CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *fro
 					   const CUgraphNode *to, const CUgraphEdgeData *edges,
 					   size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vcu_add_edges(graph, from, to, edges, count));
 }
@@ -99,7 +99,7 @@ VCU_API CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *fro
 VCU_API CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from,
 					const CUgraphNode *to, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vcu_add_edges(graph, from, to, NULL, count));
 }
@@ -108,7 +108,7 @@ VCU_API CUresult cuGraphRemoveDependencies_v2(CUgraph graph, const CUgraphNode *
 					      const CUgraphNode *to, const CUgraphEdgeData *edges,
 					      size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vcu_remove_edges(graph, from, to, edges, count));
 }
@@ -117,7 +117,7 @@ VCU_API CUresult cuGraphRemoveDependencies_v2(CUgraph graph, const CUgraphNode *
 VCU_API CUresult cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from,
 					   const CUgraphNode *to, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vcu_remove_edges(graph, from, to, NULL, count));
 }
@@ -172,14 +172,14 @@ VCU_API CUresult cuGraphNodeGetDependentNodes(CUgraphNode node, CUgraphNode *nod
 
 VCU_API CUresult cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphDebugDotPrint(graph, path));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: vgpuGraphDebugDotPrint(graph, path));
 }
 
 VCU_API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle, CUgraph graph,
 						CUcontext context, unsigned int initial,
 						unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = create_condition(handle, graph, context, initial, flags);
@@ -189,7 +189,7 @@ VCU_API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle
 VCU_API CUresult cuGraphInstantiate_v2(CUgraphExec *exec, CUgraph graph, CUgraphNode *culprit,
 				       char *log, size_t size)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	if (!error)
 		error = instantiate_with_log(exec, graph, culprit, log, size);
@@ -201,7 +201,7 @@ VCU_ALIAS(cuGraphInstantiate, cuGraphInstantiate_v2);
 VCU_API CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph,
 					     unsigned long long flags)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
 }
@@ -209,7 +209,7 @@ VCU_API CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph,
 VCU_API CUresult cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
 					      CUDA_GRAPH_INSTANTIATE_PARAMS *params)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vcu_instantiate(exec, graph, params, NULL));
 }
@@ -217,7 +217,7 @@ VCU_API CUresult cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
 VCU_API CUresult cuGraphInstantiateWithParams_ptsz(CUgraphExec *exec, CUgraph graph,
 						   CUDA_GRAPH_INSTANTIATE_PARAMS *params)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_instantiate(exec, graph, params, vgpuStreamPerThread);
@@ -226,7 +226,8 @@ VCU_API CUresult cuGraphInstantiateWithParams_ptsz(CUgraphExec *exec, CUgraph gr
 
 VCU_API CUresult cuGraphExecDestroy(CUgraphExec exec)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphExecDestroy(exec));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vgpuGraphExecDestroy(exec));
 }
 
 VCU_API CUresult cuGraphExecGetFlags(CUgraphExec exec, cuuint64_t *flags)
@@ -257,21 +258,21 @@ VCU_API CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph, CUgraphNode 
 
 VCU_API CUresult cuGraphNodeSetEnabled(CUgraphExec exec, CUgraphNode node, unsigned int enabled)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vgpuGraphNodeSetEnabled(exec, node, enabled));
 }
 
 VCU_API CUresult cuGraphNodeGetEnabled(CUgraphExec exec, CUgraphNode node, unsigned int *enabled)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vgpuGraphNodeGetEnabled(exec, node, enabled));
 }
 
 VCU_API CUresult cuGraphUpload(CUgraphExec exec, CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuGraphUpload(exec, stream));
 }
@@ -283,7 +284,7 @@ VCU_API CUresult cuGraphUpload_ptsz(CUgraphExec exec, CUstream stream)
 
 VCU_API CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuGraphLaunch(exec, stream));
 }
@@ -321,7 +322,7 @@ VCU_API CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attrib
 VCU_API CUresult cuUserObjectCreate(CUuserObject *object, void *data, CUhostFn destroy,
 				    unsigned int count, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vgpuUserObjectCreate(object, data, destroy, count, flags);
@@ -330,18 +331,18 @@ VCU_API CUresult cuUserObjectCreate(CUuserObject *object, void *data, CUhostFn d
 
 VCU_API CUresult cuUserObjectRetain(CUuserObject object, unsigned int count)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuUserObjectRetain(object, count));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: vgpuUserObjectRetain(object, count));
 }
 
 VCU_API CUresult cuUserObjectRelease(CUuserObject object, unsigned int count)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuUserObjectRelease(object, count));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: vgpuUserObjectRelease(object, count));
 }
 
 VCU_API CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count,
 					 unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vgpuGraphRetainUserObject(graph, object, count, flags);
@@ -350,7 +351,7 @@ VCU_API CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, uns
 
 VCU_API CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vgpuGraphReleaseUserObject(graph, object, count));
 }

@@ -195,7 +195,7 @@ VCU_API CUresult cuLinkAddData_v2(CUlinkState state, CUjitInputType type, void *
 				  const char *name, unsigned int count, CUjit_option *options,
 				  void **values)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: link_add(state, type, data, size, name));
 }
@@ -205,17 +205,17 @@ VCU_ALIAS(cuLinkAddData, cuLinkAddData_v2);
 VCU_API CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char *path,
 				  unsigned int count, CUjit_option *options, void **values)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: link_add_file(state, type, path));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: link_add_file(state, type, path));
 }
 
 VCU_ALIAS(cuLinkAddFile, cuLinkAddFile_v2);
 
 VCU_API CUresult cuLinkComplete(CUlinkState state, void **image, size_t *size)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: link_complete(state, image, size));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: link_complete(state, image, size));
 }
 
 VCU_API CUresult cuLinkDestroy(CUlinkState state)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: link_destroy(state));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: link_destroy(state));
 }

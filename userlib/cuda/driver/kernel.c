@@ -6,7 +6,8 @@
 VCU_API CUresult cuFuncLoad(CUfunction kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncLoad(function));
 }
@@ -14,7 +15,8 @@ VCU_API CUresult cuFuncLoad(CUfunction kernel)
 VCU_API CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetAttribute(value, attribute, function));
 }
@@ -22,7 +24,7 @@ VCU_API CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, 
 VCU_API CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, int value)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncSetAttribute(function, attribute, value));
 }
@@ -30,7 +32,7 @@ VCU_API CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attr
 VCU_API CUresult cuFuncSetCacheConfig(CUfunction kernel, CUfunc_cache config)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vcu_check_cache_config(config));
 }
@@ -38,7 +40,7 @@ VCU_API CUresult cuFuncSetCacheConfig(CUfunction kernel, CUfunc_cache config)
 VCU_API CUresult cuFuncSetSharedMemConfig(CUfunction kernel, CUsharedconfig config)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	return finish_call(__func__, error ?: vcu_find_function(&function, kernel));
 }
@@ -46,7 +48,7 @@ VCU_API CUresult cuFuncSetSharedMemConfig(CUfunction kernel, CUsharedconfig conf
 VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetModule(module, function));
 }
@@ -54,7 +56,8 @@ VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction kernel)
 VCU_API CUresult cuFuncGetName(const char **name, CUfunction kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
@@ -62,7 +65,8 @@ VCU_API CUresult cuFuncGetName(const char **name, CUfunction kernel)
 VCU_API CUresult cuFuncGetParamInfo(CUfunction kernel, size_t index, size_t *offset, size_t *size)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
 }
@@ -70,7 +74,8 @@ VCU_API CUresult cuFuncGetParamInfo(CUfunction kernel, size_t index, size_t *off
 VCU_API CUresult cuKernelGetFunction(CUfunction *result, CUkernel kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: STORE(result, function));
 }
@@ -78,7 +83,8 @@ VCU_API CUresult cuKernelGetFunction(CUfunction *result, CUkernel kernel)
 VCU_API CUresult cuKernelGetName(const char **name, CUkernel kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
@@ -86,7 +92,8 @@ VCU_API CUresult cuKernelGetName(const char **name, CUkernel kernel)
 VCU_API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
 }
@@ -94,7 +101,7 @@ VCU_API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *off
 VCU_API CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute, CUkernel kernel,
 				      CUdevice device)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vcu_kernel_get_attribute(value, attribute, kernel, device);
@@ -104,7 +111,7 @@ VCU_API CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute
 VCU_API CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel,
 				      CUdevice device)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vcu_kernel_set_attribute(kernel, attribute, value, device);
@@ -114,7 +121,8 @@ VCU_API CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value,
 VCU_API CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
+				    vcu_find_function(&function, kernel);
 
 	if (!error)
 		error = vcu_check_device(device);
@@ -125,7 +133,7 @@ VCU_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunc
 							     int block_size, size_t shared_size)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
 	if (!error)
 		error = vgpuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size,
@@ -137,7 +145,7 @@ VCU_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
 	int *blocks, CUfunction kernel, int block_size, size_t shared_size, unsigned int flags)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
 	if (!error)
 		error = vgpuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size,
@@ -151,7 +159,7 @@ VCU_API CUresult cuOccupancyMaxPotentialBlockSize(int *grid_size, int *block_siz
 						  size_t shared_size, int limit)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
 	if (!error)
 		error = vgpuOccupancyMaxPotentialBlockSize(grid_size, block_size, function,
@@ -166,7 +174,7 @@ VCU_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid_size, int *
 							   unsigned int flags)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
 	if (!error)
 		error = vgpuOccupancyMaxPotentialBlockSize(grid_size, block_size, function,
@@ -178,7 +186,7 @@ VCU_API CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *shared_size, CU
 							 int blocks, int block_size)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
 	if (!error)
 		error = vgpuOccupancyAvailableDynamicSMemPerBlock(shared_size, function, blocks,

@@ -26,7 +26,7 @@ static vgpuError_t launch(const CUDA_KERNEL_NODE_PARAMS *params, unsigned int fl
 	vgpuError_t error = kernel_node(&ours, params);
 
 	ours.flags = flags;
-	return error ?: vgpuLaunchKernelEx(&ours, stream);
+	return error ?: vgpuLaunchKernelEx(&ours, stream) ?: vcu_after_launch(stream);
 }
 
 static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel, void **args,
@@ -45,9 +45,7 @@ static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel
 	params.blockDimY = config->blockDimY;
 	params.blockDimZ = config->blockDimZ;
 	params.sharedMemBytes = config->sharedMemBytes;
-	error = vcu_enter_on(config->hStream, VCU_CONTEXT);
-	if (!error)
-		error = vcu_launch_attributes(&asked, config->attrs, config->numAttrs);
+	error = vcu_launch_attributes(&asked, config->attrs, config->numAttrs);
 	return error ?: launch(&params, asked.flags, config->hStream ?: default_stream);
 }
 
@@ -99,7 +97,7 @@ VCU_API CUresult cuLaunchCooperativeKernel_ptsz(CUfunction kernel, unsigned int 
 VCU_API CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kernel, void **args,
 				  void **extra)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter_on(config ? config->hStream : NULL, VCU_CONTEXT);
 
 	return finish_call(__func__, error ?: launch_config(config, kernel, args, extra, NULL));
 }
@@ -107,7 +105,7 @@ VCU_API CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kerne
 VCU_API CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig *config, CUfunction kernel, void **args,
 				       void **extra)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter_on(config ? config->hStream : NULL, VCU_CONTEXT);
 
 	if (!error)
 		error = launch_config(config, kernel, args, extra, vgpuStreamPerThread);

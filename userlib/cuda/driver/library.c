@@ -22,25 +22,27 @@ VCU_API CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path,
 
 VCU_API CUresult cuLibraryUnload(CUlibrary library)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_library_unload(library));
+	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_BY_HANDLE | VCU_UNSAFE) ?:
+					     vcu_library_unload(library));
 }
 
 VCU_API CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library, const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vcu_library_kernel((void **)kernel, library, name));
 }
 
 VCU_API CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vcu_library_module(module, library));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
+					     vcu_library_module(module, library));
 }
 
 VCU_API CUresult cuLibraryGetGlobal(CUdeviceptr *address, size_t *size, CUlibrary library,
 				    const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vcu_library_global((void **)address, size, library, name);
@@ -50,7 +52,7 @@ VCU_API CUresult cuLibraryGetGlobal(CUdeviceptr *address, size_t *size, CUlibrar
 VCU_API CUresult cuLibraryGetManaged(CUdeviceptr *address, size_t *size, CUlibrary library,
 				     const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vcu_library_global((void **)address, size, library, name);

@@ -92,7 +92,7 @@ static vgpuError_t pointer_attributes(unsigned int count, const CUpointer_attrib
 VCU_API CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
 {
 	void *pointer;
-	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: check_size(size);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: check_size(size);
 
 	if (!error)
 		error = NEED(address);
@@ -107,7 +107,7 @@ VCU_API CUresult cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t 
 				    size_t height, unsigned int element_size)
 {
 	void *pointer;
-	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(address);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
 		error = vgpuMallocPitch(&pointer, pitch, width, height);
@@ -119,7 +119,7 @@ VCU_API CUresult cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t 
 VCU_API CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned int flags)
 {
 	void *pointer;
-	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: check_size(size);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: check_size(size);
 
 	if (!error)
 		error = NEED(address);
@@ -132,7 +132,8 @@ VCU_API CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned i
 
 VCU_API CUresult cuMemFree_v2(CUdeviceptr address)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuFree(POINTER(address)));
+	return finish_call(__func__,
+			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vgpuFree(POINTER(address)));
 }
 
 VCU_API CUresult cuMemGetInfo_v2(size_t *available, size_t *total)
@@ -165,22 +166,24 @@ VCU_API CUresult cuPointerGetAttributes(unsigned int count, CUpointer_attribute 
 
 VCU_API CUresult cuMemAllocHost_v2(void **pointer, size_t size)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuMallocHost(pointer, size));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuMallocHost(pointer, size));
 }
 
 VCU_API CUresult cuMemHostAlloc(void **pointer, size_t size, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuHostAlloc(pointer, size, flags));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?:
+					     vgpuHostAlloc(pointer, size, flags));
 }
 
 VCU_API CUresult cuMemFreeHost(void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuFreeHost(pointer));
+	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vgpuFreeHost(pointer));
 }
 
 VCU_API CUresult cuMemHostRegister_v2(void *pointer, size_t size, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuHostRegister(pointer, size, flags));
 }
@@ -189,7 +192,8 @@ VCU_ALIAS(cuMemHostRegister, cuMemHostRegister_v2);
 
 VCU_API CUresult cuMemHostUnregister(void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuHostUnregister(pointer));
+	return finish_call(__func__,
+			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vgpuHostUnregister(pointer));
 }
 
 VCU_API CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *host, unsigned int flags)
@@ -212,7 +216,7 @@ VCU_API CUresult cuMemHostGetFlags(unsigned int *flags, void *host)
 #undef cuMemAdvise
 VCU_API CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advice, CUdevice device)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_memory_advise(POINTER(address), size, advice, vcu_location_type(device),
@@ -223,7 +227,7 @@ VCU_API CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advi
 VCU_API CUresult cuMemAdvise_v2(CUdeviceptr address, size_t size, CUmem_advise advice,
 				CUmemLocation location)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_memory_advise(POINTER(address), size, advice, location.type,
@@ -235,7 +239,7 @@ VCU_API CUresult cuMemAdvise_v2(CUdeviceptr address, size_t size, CUmem_advise a
 VCU_API CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice device,
 				    CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	if (!error)
 		error = vcu_memory_prefetch(POINTER(address), size, vcu_location_type(device),
@@ -252,7 +256,7 @@ VCU_API CUresult cuMemPrefetchAsync_ptsz(CUdeviceptr address, size_t size, CUdev
 VCU_API CUresult cuMemPrefetchAsync_v2(CUdeviceptr address, size_t size, CUmemLocation location,
 				       unsigned int flags, CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	if (!error)
 		error = vcu_memory_prefetch(POINTER(address), size, location.type, location.id,
@@ -270,7 +274,8 @@ VCU_API CUresult cuMemPrefetchAsync_v2_ptsz(CUdeviceptr address, size_t size,
 VCU_API CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t size,
 					unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNSAFE |
+							 VCU_UNCAPTURED);
 
 	if (!error)
 		error = vcu_attach_memory(stream, POINTER(address), size, flags);
@@ -285,7 +290,7 @@ VCU_API CUresult cuStreamAttachMemAsync_ptsz(CUstream stream, CUdeviceptr addres
 
 VCU_API CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vgpuIpcGetMemHandle((vgpuIpcHandle *)handle, POINTER(address));

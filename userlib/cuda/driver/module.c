@@ -57,7 +57,8 @@ VCU_API CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image)
 
 VCU_API CUresult cuModuleUnload(CUmodule module)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuModuleUnload(module));
+	return finish_call(__func__,
+			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vgpuModuleUnload(module));
 }
 
 VCU_API CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode)
@@ -67,14 +68,14 @@ VCU_API CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode)
 
 VCU_API CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	return finish_call(__func__, error ?: vgpuModuleGetFunction(function, module, name));
 }
 
 VCU_API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule module)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vgpuModuleGetFunctionCount(count, module));
 }
@@ -82,7 +83,7 @@ VCU_API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule module)
 VCU_API CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int count,
 					    CUmodule module)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vgpuModuleEnumerateFunctions(functions, count, module);
@@ -92,7 +93,7 @@ VCU_API CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int 
 VCU_API CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule module,
 				      const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	if (!error)
 		error = vgpuModuleGetGlobal((void **)address, size, module, name);

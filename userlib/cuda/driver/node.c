@@ -123,7 +123,7 @@ VCU_API CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph,
 					 const CUDA_KERNEL_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: kernel_node(&ours.kernel, params);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -134,7 +134,8 @@ VCU_API CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode node,
 					       const CUDA_KERNEL_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+								    kernel_node(&ours.kernel, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -143,14 +144,15 @@ VCU_API CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec exec, CUgraphNode
 						   const CUDA_KERNEL_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+								    kernel_node(&ours.kernel, params);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API CUresult cuGraphKernelNodeGetParams_v2(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS *params)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: get_kernel_node(node, params, sizeof(*params)));
 }
@@ -161,7 +163,7 @@ VCU_API CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph,
 				      const CUDA_KERNEL_NODE_PARAMS_v1 *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: old_kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: old_kernel_node(&ours.kernel, params);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -173,7 +175,8 @@ VCU_API CUresult cuGraphKernelNodeSetParams(CUgraphNode node,
 					    const CUDA_KERNEL_NODE_PARAMS_v1 *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: old_kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    old_kernel_node(&ours.kernel, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -183,7 +186,8 @@ VCU_API CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode no
 						const CUDA_KERNEL_NODE_PARAMS_v1 *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: old_kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    old_kernel_node(&ours.kernel, params);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
@@ -191,7 +195,7 @@ VCU_API CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode no
 #undef cuGraphKernelNodeGetParams
 VCU_API CUresult cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS_v1 *params)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: get_kernel_node(node, params, sizeof(*params)));
 }
@@ -207,7 +211,7 @@ VCU_API CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUlaunchAttribu
 VCU_API CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUlaunchAttributeID attribute,
 					       const CUlaunchAttributeValue *value)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	return finish_call(__func__, error ?: vcu_node_set_attribute(node, attribute, value));
 }
@@ -222,7 +226,7 @@ VCU_API CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph,
 				      const CUDA_MEMCPY3D *params, CUcontext context)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_check_context(context);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_check_context(context);
 
 	if (!error)
 		error = copy_3d_params(&ours.copy, params);
@@ -234,7 +238,8 @@ VCU_API CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphMemcpyNodeSetParams(CUgraphNode node, const CUDA_MEMCPY3D *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: copy_3d_params(&ours.copy, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+				    copy_3d_params(&ours.copy, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -243,7 +248,7 @@ VCU_API CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec exec, CUgraphNode no
 						const CUDA_MEMCPY3D *params, CUcontext context)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_check_context(context);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: vcu_check_context(context);
 
 	if (!error)
 		error = copy_3d_params(&ours.copy, params);
@@ -265,7 +270,8 @@ VCU_API CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph,
 					  const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemOps };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: batch_node(&ours.memOps, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+				    batch_node(&ours.memOps, params);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -276,7 +282,8 @@ VCU_API CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node,
 						const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemOps };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: batch_node(&ours.memOps, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+				    batch_node(&ours.memOps, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -285,7 +292,8 @@ VCU_API CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec exec, CUgraphNod
 						    const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemOps };
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: batch_node(&ours.memOps, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
+								    batch_node(&ours.memOps, params);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
@@ -294,7 +302,7 @@ VCU_API CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node,
 						CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours;
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vcu_get_node(node, vgpuGraphNodeTypeMemOps, &ours);
@@ -306,7 +314,7 @@ VCU_API CUresult cuGraphAddMemsetNode(CUgraphNode *node, CUgraph graph,
 				      const CUDA_MEMSET_NODE_PARAMS *params, CUcontext context)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_check_context(context);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_check_context(context);
 
 	if (!error)
 		error = vcu_fill_node(&ours, params);
@@ -318,7 +326,7 @@ VCU_API CUresult cuGraphAddMemsetNode(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphMemsetNodeSetParams(CUgraphNode node, const CUDA_MEMSET_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_fill_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: vcu_fill_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -328,7 +336,7 @@ VCU_API CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec exec, CUgraphNode no
 						CUcontext context)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_check_context(context);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: vcu_check_context(context);
 
 	if (!error)
 		error = vcu_fill_node(&ours, params);
@@ -345,7 +353,7 @@ VCU_API CUresult cuGraphAddHostNode(CUgraphNode *node, CUgraph graph,
 				    const CUDA_HOST_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_EARLY) ?: vcu_host_node(&ours, params);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -355,7 +363,7 @@ VCU_API CUresult cuGraphAddHostNode(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphHostNodeSetParams(CUgraphNode node, const CUDA_HOST_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_EARLY) ?: vcu_host_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -364,14 +372,14 @@ VCU_API CUresult cuGraphExecHostNodeSetParams(CUgraphExec exec, CUgraphNode node
 					      const CUDA_HOST_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?: vcu_host_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API CUresult cuGraphHostNodeGetParams(CUgraphNode node, CUDA_HOST_NODE_PARAMS *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_get_host_node(node, params));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: vcu_get_host_node(node, params));
 }
 
 VCU_API CUresult cuGraphAddEventRecordNode(CUgraphNode *node, CUgraph graph,
@@ -379,7 +387,7 @@ VCU_API CUresult cuGraphAddEventRecordNode(CUgraphNode *node, CUgraph graph,
 					   CUevent event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -389,7 +397,7 @@ VCU_API CUresult cuGraphAddEventRecordNode(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode node, CUevent event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -398,14 +406,14 @@ VCU_API CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec exec, CUgraphNod
 						    CUevent event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode node, CUevent *event)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vcu_get_node_event(node, vgpuGraphNodeTypeEventRecord, event);
@@ -417,7 +425,7 @@ VCU_API CUresult cuGraphAddEventWaitNode(CUgraphNode *node, CUgraph graph,
 					 CUevent event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -427,7 +435,7 @@ VCU_API CUresult cuGraphAddEventWaitNode(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode node, CUevent event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -435,14 +443,14 @@ VCU_API CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode node, CUevent event)
 VCU_API CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec exec, CUgraphNode node, CUevent event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode node, CUevent *event)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vcu_get_node_event(node, vgpuGraphNodeTypeWaitEvent, event);
@@ -465,7 +473,7 @@ VCU_API CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec exec, CUgraphNod
 						    CUgraph child)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeGraph, .graph = child };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
@@ -479,7 +487,7 @@ VCU_API CUresult cuGraphAddEmptyNode(CUgraphNode *node, CUgraph graph,
 				     const CUgraphNode *dependencies, size_t count)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEmpty };
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -499,7 +507,7 @@ VCU_API CUresult cuGraphAddMemAllocNode(CUgraphNode *node, CUgraph graph,
 
 VCU_API CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARAMS *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_get_alloc_node(node, params));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: vcu_get_alloc_node(node, params));
 }
 
 VCU_API CUresult cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph,
@@ -517,13 +525,13 @@ VCU_API CUresult cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph,
 
 VCU_API CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr *address)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_get_free_node(node, address));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: vcu_get_free_node(node, address));
 }
 
 VCU_API CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: any_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: any_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -532,7 +540,7 @@ VCU_API CUresult cuGraphExecNodeSetParams(CUgraphExec exec, CUgraphNode node,
 					  CUgraphNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: any_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: any_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
@@ -546,7 +554,7 @@ VCU_API CUresult cuGraphAddNode_v2(CUgraphNode *node, CUgraph graph,
 				   const CUgraphNode *dependencies, const CUgraphEdgeData *edges,
 				   size_t count, CUgraphNodeParams *params)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	if (!error)
 		error = add_node(node, graph, dependencies, edges, count, params);
@@ -557,7 +565,7 @@ VCU_API CUresult cuGraphAddNode_v2(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphAddNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
 				size_t count, CUgraphNodeParams *params)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	if (!error)
 		error = add_node(node, graph, dependencies, NULL, count, params);

@@ -6,7 +6,7 @@
 VCU_API CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream)
 {
 	void *pointer;
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT) ?: NEED(address);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
 		error = vgpuMallocAsync(&pointer, size, stream);
@@ -24,7 +24,7 @@ VCU_API CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUme
 					 CUstream stream)
 {
 	void *pointer;
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT) ?: NEED(address);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
 		error = vgpuMallocFromPoolAsync(&pointer, size, pool, stream);
@@ -41,7 +41,7 @@ VCU_API CUresult cuMemAllocFromPoolAsync_ptsz(CUdeviceptr *address, size_t size,
 
 VCU_API CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuFreeAsync(POINTER(address), stream));
 }
@@ -65,28 +65,31 @@ VCU_API CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device)
 
 VCU_API CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDeviceSetMemPool(device, pool));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vgpuDeviceSetMemPool(device, pool));
 }
 
 VCU_API CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *props)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_pool_create(pool, props));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vcu_pool_create(pool, props));
 }
 
 VCU_API CUresult cuMemPoolDestroy(CUmemoryPool pool)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuMemPoolDestroy(pool));
+	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vgpuMemPoolDestroy(pool));
 }
 
 VCU_API CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t keep)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuMemPoolTrimTo(pool, keep));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vgpuMemPoolTrimTo(pool, keep));
 }
 
 VCU_API CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 				       void *value)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMemPoolSetAttribute(pool, attribute, value));
 }
@@ -94,14 +97,14 @@ VCU_API CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute at
 VCU_API CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 				       void *value)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMemPoolGetAttribute(pool, attribute, value));
 }
 
 VCU_API CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *descs, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vcu_pool_set_access(pool, descs, count));
 }
@@ -109,7 +112,7 @@ VCU_API CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *de
 VCU_API CUresult cuMemPoolGetAccess(CUmemAccess_flags *access, CUmemoryPool pool,
 				    CUmemLocation *location)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vcu_pool_get_access(access, pool, location));
 }
@@ -118,19 +121,21 @@ VCU_API CUresult cuMemPoolExportToShareableHandle(void *fd, CUmemoryPool pool,
 						  CUmemAllocationHandleType type,
 						  unsigned long long flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_pool_export(fd, pool, type));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vcu_pool_export(fd, pool, type));
 }
 
 VCU_API CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *fd,
 						    CUmemAllocationHandleType type,
 						    unsigned long long flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_pool_import(pool, fd, type));
+	return finish_call(__func__,
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vcu_pool_import(pool, fd, type));
 }
 
 VCU_API CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
 
 	if (!error)
 		error = vgpuMemPoolExportPointer((vgpuIpcHandle *)data, POINTER(address));
@@ -141,7 +146,7 @@ VCU_API CUresult cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool,
 					CUmemPoolPtrExportData *data)
 {
 	void *pointer;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: NEED(address);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
 		error = vgpuMemPoolImportPointer(&pointer, pool, (vgpuIpcHandle *)data);

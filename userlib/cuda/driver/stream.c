@@ -32,14 +32,16 @@ VCU_API CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags
 
 VCU_API CUresult cuStreamDestroy_v2(CUstream stream)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuStreamDestroy(stream));
+	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+					     vgpuStreamDestroy(stream));
 }
 
 VCU_ALIAS(cuStreamDestroy, cuStreamDestroy_v2);
 
 VCU_API CUresult cuStreamSynchronize(CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNSAFE |
+							 VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuStreamSynchronize(stream));
 }
@@ -51,7 +53,10 @@ VCU_API CUresult cuStreamSynchronize_ptsz(CUstream stream)
 
 VCU_API CUresult cuStreamQuery(CUstream stream)
 {
-	return finish_call(__func__, vcu_enter_on(stream, VCU_CONTEXT) ?: vgpuStreamQuery(stream));
+	return finish_call(
+		__func__,
+		vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNSAFE | VCU_UNCAPTURED) ?:
+			vgpuStreamQuery(stream));
 }
 
 VCU_API CUresult cuStreamQuery_ptsz(CUstream stream)
@@ -61,7 +66,7 @@ VCU_API CUresult cuStreamQuery_ptsz(CUstream stream)
 
 VCU_API CUresult cuStreamGetFlags(CUstream stream, unsigned int *flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuStreamGetFlags(stream, flags));
 }
@@ -73,7 +78,7 @@ VCU_API CUresult cuStreamGetFlags_ptsz(CUstream stream, unsigned int *flags)
 
 VCU_API CUresult cuStreamGetPriority(CUstream stream, int *priority)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuStreamGetPriority(stream, priority));
 }
@@ -85,7 +90,7 @@ VCU_API CUresult cuStreamGetPriority_ptsz(CUstream stream, int *priority)
 
 VCU_API CUresult cuStreamGetId(CUstream stream, unsigned long long *id)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuStreamGetId(stream, id));
 }
@@ -97,7 +102,7 @@ VCU_API CUresult cuStreamGetId_ptsz(CUstream stream, unsigned long long *id)
 
 VCU_API CUresult cuStreamGetDevice(CUstream stream, CUdevice *device)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vcu_stream_device(stream, device));
 }
@@ -109,7 +114,7 @@ VCU_API CUresult cuStreamGetDevice_ptsz(CUstream stream, CUdevice *device)
 
 VCU_API CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuStreamGetCtx(stream, context));
 }
@@ -122,7 +127,8 @@ VCU_API CUresult cuStreamGetCtx_ptsz(CUstream stream, CUcontext *context)
 /* No stream has a green context. */
 VCU_API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, void **green)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT) ?: vgpuStreamGetCtx(stream, context);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK) ?:
+				    vgpuStreamGetCtx(stream, context);
 
 	if (!error)
 		error = green ? STORE(green, NULL) : vgpuSuccess;
@@ -137,7 +143,7 @@ VCU_API CUresult cuStreamGetCtx_v2_ptsz(CUstream stream, CUcontext *context, voi
 VCU_API CUresult cuStreamSetAttribute(CUstream stream, CUlaunchAttributeID attribute,
 				      const CUlaunchAttributeValue *value)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vcu_stream_set_attribute(stream, attribute, value));
 }
@@ -151,7 +157,7 @@ VCU_API CUresult cuStreamSetAttribute_ptsz(CUstream stream, CUlaunchAttributeID 
 VCU_API CUresult cuStreamGetAttribute(CUstream stream, CUlaunchAttributeID attribute,
 				      CUlaunchAttributeValue *value)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vcu_stream_get_attribute(stream, attribute, value));
 }
@@ -164,7 +170,7 @@ VCU_API CUresult cuStreamGetAttribute_ptsz(CUstream stream, CUlaunchAttributeID 
 
 VCU_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuStreamWaitEvent(stream, event, flags));
 }
@@ -177,7 +183,7 @@ VCU_API CUresult cuStreamWaitEvent_ptsz(CUstream stream, CUevent event, unsigned
 VCU_API CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *data,
 				     unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
 	if (!error)
 		error = vgpuStreamAddCallback(stream, (vgpuStreamCallback_t)callback, data, flags);
@@ -192,7 +198,7 @@ VCU_API CUresult cuStreamAddCallback_ptsz(CUstream stream, CUstreamCallback call
 
 VCU_API CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuLaunchHostFunc(stream, function, data));
 }
@@ -205,7 +211,7 @@ VCU_API CUresult cuLaunchHostFunc_ptsz(CUstream stream, CUhostFn function, void 
 VCU_API CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr address, cuuint32_t value,
 					 unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: write_value(address, &value, sizeof(value), stream));
 }
@@ -222,7 +228,7 @@ VCU_ALIAS(cuStreamWriteValue32_ptsz, cuStreamWriteValue32_v2_ptsz);
 VCU_API CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr address, cuuint64_t value,
 					 unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: write_value(address, &value, sizeof(value), stream));
 }
@@ -245,14 +251,15 @@ VCU_API CUresult cuEventCreate(CUevent *event, unsigned int flags)
 
 VCU_API CUresult cuEventDestroy_v2(CUevent event)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventDestroy(event));
+	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+					     vgpuEventDestroy(event));
 }
 
 VCU_ALIAS(cuEventDestroy, cuEventDestroy_v2);
 
 VCU_API CUresult cuEventRecord(CUevent event, CUstream stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuEventRecord(event, stream));
 }
@@ -264,7 +271,7 @@ VCU_API CUresult cuEventRecord_ptsz(CUevent event, CUstream stream)
 
 VCU_API CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuEventRecordWithFlags(event, stream, flags));
 }
@@ -276,24 +283,29 @@ VCU_API CUresult cuEventRecordWithFlags_ptsz(CUevent event, CUstream stream, uns
 
 VCU_API CUresult cuEventQuery(CUevent event)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventQuery(event));
+	return finish_call(__func__,
+			   vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
+				   vgpuEventQuery(event));
 }
 
 VCU_API CUresult cuEventSynchronize(CUevent event)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventSynchronize(event));
+	return finish_call(__func__,
+			   vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
+				   vgpuEventSynchronize(event));
 }
 
 VCU_API CUresult cuEventElapsedTime_v2(float *ms, CUevent start, CUevent end)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuEventElapsedTime(ms, start, end));
+	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+					     vgpuEventElapsedTime(ms, start, end));
 }
 
 VCU_ALIAS(cuEventElapsedTime, cuEventElapsedTime_v2);
 
 VCU_API CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
 	if (!error)
 		error = vgpuIpcGetEventHandle((vgpuIpcHandle *)handle, event);

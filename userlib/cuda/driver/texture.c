@@ -54,7 +54,7 @@ static CUDA_ARRAY3D_DESCRIPTOR deepen(const CUDA_ARRAY_DESCRIPTOR *flat)
 VCU_API CUresult cuArrayCreate_v2(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *desc)
 {
 	CUDA_ARRAY3D_DESCRIPTOR deep;
-	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(desc);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: NEED(desc);
 
 	if (!error)
 		deep = deepen(desc);
@@ -63,7 +63,7 @@ VCU_API CUresult cuArrayCreate_v2(CUarray *array, const CUDA_ARRAY_DESCRIPTOR *d
 
 VCU_API CUresult cuArray3DCreate_v2(CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *desc)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(desc);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: NEED(desc);
 
 	return finish_call(__func__, error ?: create_array(array, desc));
 }
@@ -71,7 +71,8 @@ VCU_API CUresult cuArray3DCreate_v2(CUarray *array, const CUDA_ARRAY3D_DESCRIPTO
 VCU_API CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *desc, CUarray array)
 {
 	vgpuArrayDesc ours;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vgpuArrayGetInfo(&ours, NULL, array);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+				    vgpuArrayGetInfo(&ours, NULL, array);
 
 	if (!error)
 		error = NEED(desc);
@@ -88,7 +89,8 @@ VCU_API CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *desc, CUarray ar
 VCU_API CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *desc, CUarray array)
 {
 	vgpuArrayDesc ours;
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: vgpuArrayGetInfo(&ours, NULL, array);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
+				    vgpuArrayGetInfo(&ours, NULL, array);
 
 	if (!error)
 		error = NEED(desc);
@@ -106,7 +108,8 @@ VCU_API CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *desc, CUarra
 
 VCU_API CUresult cuArrayDestroy(CUarray array)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuFreeArray(array));
+	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
+					     vgpuFreeArray(array));
 }
 
 VCU_API CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format,
@@ -217,37 +220,40 @@ VCU_API CUresult cuTexObjectCreate(CUtexObject *object, const CUDA_RESOURCE_DESC
 				   const CUDA_TEXTURE_DESC *desc,
 				   const CUDA_RESOURCE_VIEW_DESC *view)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_check_view(view);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vcu_check_view(view);
 
 	return finish_call(__func__, error ?: create_texture(object, resource, desc));
 }
 
 VCU_API CUresult cuTexObjectDestroy(CUtexObject object)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDestroyTextureObject(object));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuDestroyTextureObject(object));
 }
 
 VCU_API CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *desc, CUtexObject object)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: get_resource(desc, object));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: get_resource(desc, object));
 }
 
 VCU_API CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *desc, CUtexObject object)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: get_desc(desc, object));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: get_desc(desc, object));
 }
 
 VCU_API CUresult cuSurfObjectCreate(CUsurfObject *object, const CUDA_RESOURCE_DESC *resource)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: create_surface(object, resource));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: create_surface(object, resource));
 }
 
 VCU_API CUresult cuSurfObjectDestroy(CUsurfObject object)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDestroyTextureObject(object));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuDestroyTextureObject(object));
 }
 
 VCU_API CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *desc, CUsurfObject object)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: get_resource(desc, object));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: get_resource(desc, object));
 }

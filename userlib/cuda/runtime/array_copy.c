@@ -224,7 +224,7 @@ VCU_API cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t dst_x, size_t
 {
 	struct vcu_spot to = { dst, dst_x, dst_y };
 	struct vcu_spot from = { src, src_x, src_y };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_copy_run(vcu_copy_1d(NULL, NULL, size, kind), &to, &from,
@@ -238,7 +238,7 @@ VCU_API cudaError_t cudaMemcpyArrayToArray_ptds(cudaArray_t dst, size_t dst_x, s
 {
 	struct vcu_spot to = { dst, dst_x, dst_y };
 	struct vcu_spot from = { src, src_x, src_y };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_copy_run(vcu_copy_1d(NULL, NULL, size, kind), &to, &from,

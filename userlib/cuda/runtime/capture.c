@@ -66,7 +66,7 @@ VCU_API cudaError_t cudaStreamIsCapturing_ptsz(cudaStream_t stream,
 
 VCU_API cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuThreadExchangeStreamCaptureMode((vgpuStreamCaptureMode *)mode);

@@ -25,7 +25,7 @@
 VCU_API cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
 				  struct cudaMemLocation location)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_memory_advise(pointer, size, advice, location.type, location.id);
@@ -36,7 +36,7 @@ VCU_API cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size,
 					 struct cudaMemLocation location, unsigned int flags,
 					 cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	if (!error)
 		error = vcu_memory_prefetch(pointer, size, location.type, location.id, flags,
@@ -67,7 +67,7 @@ VCU_API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphN
 					     const cudaGraphNode_t *to,
 					     const cudaGraphEdgeData *edges, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_add_edges(graph, from, to, edges, count));
 }
@@ -76,7 +76,7 @@ VCU_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGra
 						const cudaGraphNode_t *to,
 						const cudaGraphEdgeData *edges, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_remove_edges(graph, from, to, edges, count));
 }
@@ -84,7 +84,7 @@ VCU_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGra
 VCU_API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
 				      cudaGraphEdgeData *edges, size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_get_edges(graph, from, to, edges, count));
 }
@@ -92,7 +92,7 @@ VCU_API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, 
 VCU_API cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes,
 						 cudaGraphEdgeData *edges, size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_get_dependencies(node, nodes, edges, count));
 }
@@ -100,7 +100,7 @@ VCU_API cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraph
 VCU_API cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
 						   cudaGraphEdgeData *edges, size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_get_dependents(node, nodes, edges, count));
 }

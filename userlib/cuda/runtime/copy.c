@@ -289,7 +289,7 @@ VCU_API cudaError_t cudaMemcpyPeer_ptds(void *dst, int dst_device, const void *s
 VCU_API cudaError_t cudaMemcpyPeerAsync(void *dst, int dst_device, const void *src, int src_device,
 					size_t size, cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	if (!error)
 		error = copy_peer(dst, dst_device, src, src_device, size, vcu_queued(stream));
@@ -321,7 +321,7 @@ VCU_API cudaError_t cudaMemcpy3DPeer_ptds(const struct cudaMemcpy3DPeerParms *pa
 VCU_API cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *params,
 					  cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: copy_3d_peer(params, vcu_queued(stream)));
 }

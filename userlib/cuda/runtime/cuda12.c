@@ -10,21 +10,21 @@ const int runtime_version = 12090;
 
 VCU_API cudaError_t cudaGetDeviceProperties(void *prop, int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: get_properties_12(prop, PROP_SIZE_11, device));
 }
 
 VCU_API cudaError_t cudaGetDeviceProperties_v2(void *prop, int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: get_properties_12(prop, PROP_SIZE_12, device));
 }
 
 VCU_API cudaError_t cudaEventElapsedTime_v2(float *ms, cudaEvent_t start, cudaEvent_t end)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuEventElapsedTime(ms, start, end));
 }
@@ -32,7 +32,7 @@ VCU_API cudaError_t cudaEventElapsedTime_v2(float *ms, cudaEvent_t start, cudaEv
 VCU_API cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
 				  int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_memory_advise(pointer, size, advice, vcu_location_type(device), device);
@@ -42,7 +42,7 @@ VCU_API cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMem
 VCU_API cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
 					 cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	if (!error)
 		error = vcu_memory_prefetch(pointer, size, vcu_location_type(device), device, 0,
@@ -70,7 +70,7 @@ VCU_API cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
 VCU_API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
 					     const cudaGraphNode_t *to, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_add_edges(graph, from, to, NULL, count));
 }
@@ -78,7 +78,7 @@ VCU_API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphN
 VCU_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
 						const cudaGraphNode_t *to, size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_remove_edges(graph, from, to, NULL, count));
 }
@@ -86,7 +86,7 @@ VCU_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGra
 VCU_API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
 				      size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_get_edges(graph, from, to, NULL, count));
 }
@@ -94,7 +94,7 @@ VCU_API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, 
 VCU_API cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *nodes,
 						 size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_get_dependencies(node, nodes, NULL, count));
 }
@@ -102,7 +102,7 @@ VCU_API cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraph
 VCU_API cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
 						   size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_get_dependents(node, nodes, NULL, count));
 }

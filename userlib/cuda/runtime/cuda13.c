@@ -7,5 +7,6 @@ const int runtime_version = 13000;
 
 VCU_API cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_properties(prop, device));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?: get_properties(prop, device));
 }

@@ -6,60 +6,70 @@
 #include "cuda/cuda_profiler_api.h"
 #include "cuda/cuda_runtime_api.h"
 
-static vgpuError_t get_device_count(int *count)
-{
-	return STORE(count, 0) ?: vgpuGetDeviceCount(count);
-}
-
 static vgpuError_t set_device_flags(unsigned int flags)
 {
 	int device;
 
-	return vgpuGetDevice(&device) ?: vgpuDevicePrimaryCtxSetFlags(device, flags);
+	return vcu_get_device(&device) ?: vgpuDevicePrimaryCtxSetFlags(device, flags);
 }
 
 static vgpuError_t get_device_flags(unsigned int *flags)
 {
-	unsigned int set;
+	vgpuContext_t current = NULL;
+	unsigned int set = 0;
+	int device, active;
+	vgpuError_t error;
 
-	return vgpuCtxGetFlags(NULL, &set) ?: STORE(flags, set | cudaDeviceMapHost);
+	vgpuCtxGetCurrent(&current);
+	if (current)
+		error = vgpuCtxGetFlags(current, &set);
+	else
+		error = vcu_get_device(&device) ?:
+						  vgpuDevicePrimaryCtxGetState(device, &set, &active);
+	return error ?: STORE(flags, set | cudaDeviceMapHost);
 }
 
 static vgpuError_t init_device(int device, unsigned int device_flags, unsigned int flags)
 {
+	vgpuError_t error = vgpuSuccess;
+
 	if (flags & cudaInitDeviceFlagsAreValid)
-		return vgpuDevicePrimaryCtxSetFlags(device, device_flags);
-	return vcu_check_device(device);
+		error = vgpuDevicePrimaryCtxSetFlags(device, device_flags);
+	return error ?: vcu_hold_primary(device);
 }
 
 VCU_API cudaError_t cudaDriverGetVersion(int *version)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(version, VCU_CUDA_VERSION));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(version, VCU_EARLY));
 }
 
 VCU_API cudaError_t cudaRuntimeGetVersion(int *version)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(version, runtime_version));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(version, runtime_version));
 }
 
 VCU_API cudaError_t cudaGetDeviceCount(int *count)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_device_count(count));
+	/* A program that ignores the error finds no device. */
+	vgpuError_t error = STORE(count, 0) ?: vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
+
+	return finish_call(__func__, error ?: vgpuGetDeviceCount(count));
 }
 
 VCU_API cudaError_t cudaGetDevice(int *device)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGetDevice(device));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vcu_get_device(device));
 }
 
 VCU_API cudaError_t cudaSetDevice(int device)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuSetDevice(device));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_SWITCHES) ?: vcu_set_device(device));
 }
 
 VCU_API cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	if (!error)
 		error = vcu_only_flags(flags, cudaInitDeviceFlagsAreValid);
@@ -69,7 +79,7 @@ VCU_API cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsign
 /* All devices are alike. */
 VCU_API cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(prop);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?: NEED(prop);
 
 	if (!error)
 		error = vcu_check_device(0);
@@ -78,46 +88,49 @@ VCU_API cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *p
 
 VCU_API cudaError_t cudaSetDeviceFlags(unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: set_device_flags(flags));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?: set_device_flags(flags));
 }
 
 VCU_API cudaError_t cudaGetDeviceFlags(unsigned int *flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: get_device_flags(flags));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: get_device_flags(flags));
 }
 
 VCU_API cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vgpuDeviceGetAttribute(value, attribute, device));
 }
 
 VCU_API cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_pci_bus_id(text, size, device));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vcu_pci_bus_id(text, size, device));
 }
 
 VCU_API cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vcu_device_by_pci_bus_id(device, text));
 }
 
 VCU_API cudaError_t cudaDeviceSynchronize(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSynchronize());
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSynchronize());
 }
 
 VCU_API cudaError_t cudaDeviceReset(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceReset());
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vcu_reset_device());
 }
 
 VCU_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSetLimit(limit, value));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSetLimit(limit, value));
 }
 
 VCU_API cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
@@ -127,7 +140,7 @@ VCU_API cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
 
 VCU_API cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vgpuDeviceCanAccessPeer(can, device, peer));
 }
@@ -141,13 +154,14 @@ VCU_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
 
 VCU_API cudaError_t cudaDeviceDisablePeerAccess(int peer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceDisablePeerAccess(peer));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?:
+					     vgpuDeviceDisablePeerAccess(peer));
 }
 
 VCU_API cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute,
 					      int device, int peer)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vcu_peer_attribute(value, attribute, device, peer));
 }
@@ -155,7 +169,8 @@ VCU_API cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr
 /* Hints. Shared memory has banks of four bytes whatever is asked, as on any GPU since Maxwell. */
 VCU_API cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_set_cache_config(config));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_set_cache_config(config));
 }
 
 VCU_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
@@ -165,7 +180,7 @@ VCU_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
 
 VCU_API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuInit());
 }
 
 VCU_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
@@ -177,33 +192,38 @@ VCU_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *confi
 
 VCU_API cudaError_t cudaCtxResetPersistingL2Cache(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_CONTEXT) ?: vgpuInit());
 }
 
 VCU_API cudaError_t cudaProfilerStart(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuInit());
 }
 
 VCU_API cudaError_t cudaProfilerStop(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuInit());
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
+				   vgpuInit());
 }
 
 /* The names that CUDA 13 dropped. */
 VCU_API cudaError_t cudaThreadSynchronize(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSynchronize());
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSynchronize());
 }
 
 VCU_API cudaError_t cudaThreadExit(void)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceReset());
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vcu_reset_device());
 }
 
 VCU_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSetLimit(limit, value));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSetLimit(limit, value));
 }
 
 VCU_API cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit)
@@ -213,7 +233,8 @@ VCU_API cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit)
 
 VCU_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_set_cache_config(config));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_set_cache_config(config));
 }
 
 VCU_API cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config)
@@ -243,7 +264,7 @@ VCU_API cudaError_t cudaGetDriverEntryPoint(const char *name, void **entry,
 					    unsigned long long flags,
 					    enum cudaDriverEntryPointQueryResult *result)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = driver_entry_point(name, entry, runtime_version, flags, result, NULL);
@@ -254,7 +275,7 @@ VCU_API cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **entry,
 						 unsigned long long flags,
 						 enum cudaDriverEntryPointQueryResult *result)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = driver_entry_point(name, entry, runtime_version, flags, result,
@@ -266,7 +287,7 @@ VCU_API cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **en
 						     unsigned int version, unsigned long long flags,
 						     enum cudaDriverEntryPointQueryResult *result)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = driver_entry_point(name, entry, (int)version, flags, result, NULL);
@@ -277,7 +298,7 @@ VCU_API cudaError_t cudaGetDriverEntryPointByVersion_ptsz(
 	const char *name, void **entry, unsigned int version, unsigned long long flags,
 	enum cudaDriverEntryPointQueryResult *result)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = driver_entry_point(name, entry, (int)version, flags, result,

@@ -7,10 +7,9 @@ static __thread cudaError_t last_error;
 
 cudaError_t finish_call(const char *name, vgpuError_t error)
 {
-	if (error == vgpuSuccess || error == vgpuErrorNotReady)
-		return error;
-	vcu_report(name, error);
-	last_error = error;
+	vcu_leave(name, error);
+	if (error && error != vgpuErrorNotReady)
+		last_error = error;
 	return error;
 }
 

@@ -5,56 +5,61 @@
 
 VCU_API cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphCreate(graph, flags));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vgpuGraphCreate(graph, flags));
 }
 
 VCU_API cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphDestroy(graph));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?: vgpuGraphDestroy(graph));
 }
 
 VCU_API cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphClone(clone, graph));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vgpuGraphClone(clone, graph));
 }
 
 VCU_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
 					     cudaGraph_t clone)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vgpuGraphNodeFindInClone(node, original, clone));
 }
 
 VCU_API cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphDestroyNode(node));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?: vgpuGraphDestroyNode(node));
 }
 
 VCU_API cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vgpuGraphGetNodes(graph, nodes, count));
 }
 
 VCU_API cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
 }
 
 VCU_API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphDebugDotPrint(graph, path));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vgpuGraphDebugDotPrint(graph, path));
 }
 
 VCU_API cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
 						     cudaGraph_t graph, unsigned int initial,
 						     unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_CONTEXT);
 
 	if (!error)
 		error = vgpuGraphConditionalHandleCreate(handle, graph, initial, flags);
@@ -64,7 +69,7 @@ VCU_API cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle 
 VCU_API cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
 					 unsigned long long flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
 }
@@ -72,7 +77,7 @@ VCU_API cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t grap
 VCU_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
 						  unsigned long long flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
 }
@@ -80,7 +85,7 @@ VCU_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGra
 VCU_API cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
 						   cudaGraphInstantiateParams *params)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vcu_instantiate(exec, graph, params, NULL));
 }
@@ -88,7 +93,7 @@ VCU_API cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGr
 VCU_API cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, cudaGraph_t graph,
 							cudaGraphInstantiateParams *params)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
 		error = vcu_instantiate(exec, graph, params, vgpuStreamPerThread);
@@ -97,18 +102,20 @@ VCU_API cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, c
 
 VCU_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphExecDestroy(exec));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT | VCU_UNSAFE) ?:
+					     vgpuGraphExecDestroy(exec));
 }
 
 VCU_API cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuGraphExecGetFlags(exec, flags));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vgpuGraphExecGetFlags(exec, flags));
 }
 
 VCU_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
 					cudaGraphExecUpdateResultInfo *info)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuGraphExecUpdate(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
@@ -118,7 +125,7 @@ VCU_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
 VCU_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
 					    unsigned int enabled)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vgpuGraphNodeSetEnabled(exec, node, enabled));
 }
@@ -126,14 +133,14 @@ VCU_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_
 VCU_API cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
 					    unsigned int *enabled)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vgpuGraphNodeGetEnabled(exec, node, enabled));
 }
 
 VCU_API cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuGraphUpload(exec, stream));
 }
@@ -145,7 +152,7 @@ VCU_API cudaError_t cudaGraphUpload_ptsz(cudaGraphExec_t exec, cudaStream_t stre
 
 VCU_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuGraphLaunch(exec, stream));
 }
@@ -157,14 +164,14 @@ VCU_API cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t exec, cudaStream_t stre
 
 VCU_API cudaError_t cudaDeviceGraphMemTrim(int device)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGraphMemTrim(device));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vgpuDeviceGraphMemTrim(device));
 }
 
 VCU_API cudaError_t cudaDeviceGetGraphMemAttribute(int device,
 						   enum cudaGraphMemAttributeType attribute,
 						   void *value)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	if (!error)
 		error = vgpuDeviceGetGraphMemAttribute(device, attribute, value);
@@ -175,7 +182,7 @@ VCU_API cudaError_t cudaDeviceSetGraphMemAttribute(int device,
 						   enum cudaGraphMemAttributeType attribute,
 						   void *value)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	if (!error)
 		error = vgpuDeviceSetGraphMemAttribute(device, attribute, value);
@@ -185,7 +192,7 @@ VCU_API cudaError_t cudaDeviceSetGraphMemAttribute(int device,
 VCU_API cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, cudaHostFn_t destroy,
 					 unsigned int count, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vgpuUserObjectCreate(object, data, destroy, count, flags);
@@ -194,12 +201,13 @@ VCU_API cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, c
 
 VCU_API cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuUserObjectRetain(object, count));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?:
+					     vgpuUserObjectRetain(object, count));
 }
 
 VCU_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuUserObjectRelease(object, count));
 }
@@ -207,7 +215,7 @@ VCU_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int 
 VCU_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
 					      unsigned int count, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	if (!error)
 		error = vgpuGraphRetainUserObject(graph, object, count, flags);
@@ -217,7 +225,7 @@ VCU_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_
 VCU_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
 					       unsigned int count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuGraphReleaseUserObject(graph, object, count));
 }

@@ -44,13 +44,14 @@ static vgpuError_t occupancy(int *blocks, const void *kernel, int block_size, si
 /* A kernel's handle is its key, which no context owns. */
 VCU_API cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *kernel)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: STORE(handle, (void *)kernel));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(handle, (void *)kernel));
 }
 
 VCU_API cudaError_t cudaGetKernel(cudaKernel_t *handle, const void *kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_kernel_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?:
+				    vcu_kernel_function(&function, kernel);
 
 	return finish_call(__func__, error ?: STORE(handle, (void *)kernel));
 }
@@ -66,7 +67,8 @@ VCU_API cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *kern
 VCU_API cudaError_t cudaFuncGetName(const char **name, const void *kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_kernel_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?:
+				    vcu_kernel_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
@@ -101,7 +103,7 @@ VCU_API cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel,
 						    enum cudaFuncAttribute attribute, int value,
 						    int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	if (!error)
 		error = vcu_kernel_set_attribute(kernel, attribute, value, device);

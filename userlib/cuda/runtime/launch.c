@@ -38,7 +38,7 @@ static vgpuError_t launch(const void *kernel, dim3 grid, dim3 block, void **args
 	params.args = args;
 	params.flags = flags;
 	if (!error)
-		error = vgpuLaunchKernelEx(&params, stream);
+		error = vgpuLaunchKernelEx(&params, stream) ?: vcu_after_launch(stream);
 	/* Before CUDA 13, a bad shape had an error of its own. */
 	if (error == vgpuErrorInvalidValue && runtime_version < 13000 && is_bad_shape(grid, block))
 		return vgpuErrorInvalidConfiguration;

@@ -8,7 +8,7 @@ VCU_API cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *imag
 					unsigned int jit_count, enum cudaLibraryOption *options,
 					void **values, unsigned int count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vcu_library_load(library, image, VCU_SIZE_UNKNOWN));
 }
@@ -18,20 +18,21 @@ VCU_API cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *
 					    unsigned int jit_count, enum cudaLibraryOption *options,
 					    void **values, unsigned int count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vcu_library_load_file(library, path));
 }
 
 VCU_API cudaError_t cudaLibraryUnload(cudaLibrary_t library)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_library_unload(library));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_library_unload(library));
 }
 
 VCU_API cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library,
 					 const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vcu_library_kernel((void **)kernel, library, name));
 }
@@ -47,7 +48,7 @@ VCU_API cudaError_t cudaLibraryGetGlobal(void **pointer, size_t *size, cudaLibra
 VCU_API cudaError_t cudaLibraryGetManaged(void **pointer, size_t *size, cudaLibrary_t library,
 					  const char *name)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vcu_library_global(pointer, size, library, name));
 }

@@ -34,31 +34,32 @@ static vgpuError_t pointer_attributes(struct cudaPointerAttributes *attributes, 
 
 VCU_API cudaError_t cudaMalloc(void **pointer, size_t size)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMalloc(pointer, size));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuMalloc(pointer, size));
 }
 
 VCU_API cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMallocPitch(pointer, pitch, width, height));
 }
 
 VCU_API cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: malloc_3d(box, extent));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: malloc_3d(box, extent));
 }
 
 VCU_API cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMallocManaged(pointer, size, flags));
 }
 
 VCU_API cudaError_t cudaFree(void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuFree(pointer));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuFree(pointer));
 }
 
 VCU_API cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
@@ -69,7 +70,7 @@ VCU_API cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
 VCU_API cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 					     const void *pointer)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: pointer_attributes(attributes, pointer));
 }
@@ -90,29 +91,32 @@ VCU_API cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
 
 VCU_API cudaError_t cudaMallocHost(void **pointer, size_t size)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMallocHost(pointer, size));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuMallocHost(pointer, size));
 }
 
 VCU_API cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuHostAlloc(pointer, size, flags));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?:
+					     vgpuHostAlloc(pointer, size, flags));
 }
 
 VCU_API cudaError_t cudaFreeHost(void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuFreeHost(pointer));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuFreeHost(pointer));
 }
 
 VCU_API cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuHostRegister(pointer, size, flags));
 }
 
 VCU_API cudaError_t cudaHostUnregister(void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuHostUnregister(pointer));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuHostUnregister(pointer));
 }
 
 VCU_API cudaError_t cudaHostGetDevicePointer(void **pointer, void *host, unsigned int flags)
@@ -130,7 +134,7 @@ VCU_API cudaError_t cudaHostGetFlags(unsigned int *flags, void *host)
 VCU_API cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
 					     unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNSAFE | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vcu_attach_memory(stream, pointer, size, flags));
 }

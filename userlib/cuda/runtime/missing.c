@@ -4,7 +4,7 @@
 
 static cudaError_t refuse(const char *call)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(call, error ?: UNSUPPORTED("this call is not implemented"));
 }

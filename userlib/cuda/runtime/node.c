@@ -101,7 +101,7 @@ VCU_API cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
 						 struct cudaKernelNodeParams *params)
 {
 	vgpuGraphNodeParams ours;
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vcu_get_node(node, vgpuGraphNodeTypeKernel, &ours);
@@ -112,7 +112,7 @@ VCU_API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node,
 						    cudaLaunchAttributeID attribute,
 						    cudaLaunchAttributeValue *value)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_node_get_attribute(node, attribute, value));
 }
@@ -128,7 +128,8 @@ VCU_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
 
 VCU_API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst, cudaGraphNode_t src)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_node_copy_attributes(dst, src));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_node_copy_attributes(dst, src));
 }
 
 VCU_API cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -165,7 +166,7 @@ VCU_API cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node,
 						 struct cudaMemcpy3DParms *params)
 {
 	vgpuGraphNodeParams ours;
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vcu_get_node(node, vgpuGraphNodeTypeMemcpy, &ours);
@@ -324,7 +325,8 @@ VCU_API cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaG
 VCU_API cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node,
 						 struct cudaMemsetParams *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_fill_node(node, params));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_get_fill_node(node, params));
 }
 
 VCU_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -332,7 +334,8 @@ VCU_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t grap
 					 const struct cudaHostNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+								       vcu_host_node(&ours, params);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -343,7 +346,8 @@ VCU_API cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
 					       const struct cudaHostNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+								       vcu_host_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -352,7 +356,8 @@ VCU_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGra
 						   const struct cudaHostNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+								       vcu_host_node(&ours, params);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
@@ -360,7 +365,8 @@ VCU_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGra
 VCU_API cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node,
 					       struct cudaHostNodeParams *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_host_node(node, params));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_get_host_node(node, params));
 }
 
 VCU_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -368,7 +374,7 @@ VCU_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph
 						cudaEvent_t event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -378,7 +384,7 @@ VCU_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph
 VCU_API cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -387,14 +393,14 @@ VCU_API cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, c
 							 cudaEvent_t event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEventRecord, .event = event };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vcu_get_node_event(node, vgpuGraphNodeTypeEventRecord, event);
@@ -406,7 +412,7 @@ VCU_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t
 					      cudaEvent_t event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -416,7 +422,7 @@ VCU_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t
 VCU_API cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
@@ -425,14 +431,14 @@ VCU_API cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cud
 						       cudaEvent_t event)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeWaitEvent, .event = event };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vcu_get_node_event(node, vgpuGraphNodeTypeWaitEvent, event);
@@ -444,7 +450,7 @@ VCU_API cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_
 					       cudaGraph_t child)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeGraph, .graph = child };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -455,21 +461,22 @@ VCU_API cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, c
 							 cudaGraph_t child)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeGraph, .graph = child };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *graph)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_node_graph(node, graph));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_get_node_graph(node, graph));
 }
 
 VCU_API cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
 					  const cudaGraphNode_t *dependencies, size_t count)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeEmpty };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -480,7 +487,7 @@ VCU_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t 
 					     const cudaGraphNode_t *dependencies, size_t count,
 					     struct cudaMemAllocNodeParams *params)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vcu_add_alloc_node(node, graph, dependencies, count, params);
@@ -490,7 +497,8 @@ VCU_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t 
 VCU_API cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
 						   struct cudaMemAllocNodeParams *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_alloc_node(node, params));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_get_alloc_node(node, params));
 }
 
 VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -498,7 +506,7 @@ VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t g
 					    void *pointer)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemFree, .pointer = pointer };
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
@@ -507,7 +515,8 @@ VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t g
 
 VCU_API cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_free_node(node, pointer));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_get_free_node(node, pointer));
 }
 
 VCU_API cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
@@ -529,5 +538,6 @@ VCU_API cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNo
 
 VCU_API cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_node_type(node, type));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
+					     vcu_get_node_type(node, type));
 }

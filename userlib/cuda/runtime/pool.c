@@ -5,7 +5,7 @@
 
 VCU_API cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMallocAsync(pointer, size, stream));
 }
@@ -18,7 +18,7 @@ VCU_API cudaError_t cudaMallocAsync_ptsz(void **pointer, size_t size, cudaStream
 VCU_API cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool,
 					    cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMallocFromPoolAsync(pointer, size, pool, stream));
 }
@@ -31,7 +31,7 @@ VCU_API cudaError_t cudaMallocFromPoolAsync_ptsz(void **pointer, size_t size, cu
 
 VCU_API cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuFreeAsync(pointer, stream));
 }
@@ -43,40 +43,44 @@ VCU_API cudaError_t cudaFreeAsync_ptsz(void *pointer, cudaStream_t stream)
 
 VCU_API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
 	return finish_call(__func__, error ?: vgpuDeviceGetDefaultMemPool(pool, device));
 }
 
 VCU_API cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGetMemPool(pool, device));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vgpuDeviceGetMemPool(pool, device));
 }
 
 VCU_API cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSetMemPool(device, pool));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?:
+					     vgpuDeviceSetMemPool(device, pool));
 }
 
 VCU_API cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *props)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_pool_create(pool, props));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_pool_create(pool, props));
 }
 
 VCU_API cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMemPoolDestroy(pool));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vgpuMemPoolDestroy(pool));
 }
 
 VCU_API cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMemPoolTrimTo(pool, keep));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vgpuMemPoolTrimTo(pool, keep));
 }
 
 VCU_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
 					    void *value)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMemPoolSetAttribute(pool, attribute, value));
 }
@@ -84,7 +88,7 @@ VCU_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPool
 VCU_API cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
 					    void *value)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vgpuMemPoolGetAttribute(pool, attribute, value));
 }
@@ -92,7 +96,7 @@ VCU_API cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPool
 VCU_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *descs,
 					 size_t count)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vcu_pool_set_access(pool, descs, count));
 }
@@ -100,7 +104,7 @@ VCU_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMe
 VCU_API cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *access, cudaMemPool_t pool,
 					 struct cudaMemLocation *location)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: vcu_pool_get_access(access, pool, location));
 }
@@ -109,19 +113,21 @@ VCU_API cudaError_t cudaMemPoolExportToShareableHandle(void *fd, cudaMemPool_t p
 						       enum cudaMemAllocationHandleType type,
 						       unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_pool_export(fd, pool, type));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_pool_export(fd, pool, type));
 }
 
 VCU_API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *fd,
 							 enum cudaMemAllocationHandleType type,
 							 unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_pool_import(pool, fd, type));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_pool_import(pool, fd, type));
 }
 
 VCU_API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data, void *pointer)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
 	if (!error)
 		error = vgpuMemPoolExportPointer((vgpuIpcHandle *)data, pointer);
@@ -131,7 +137,7 @@ VCU_API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *da
 VCU_API cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
 					     struct cudaMemPoolPtrExportData *data)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
 	if (!error)
 		error = vgpuMemPoolImportPointer(pointer, pool, (vgpuIpcHandle *)data);

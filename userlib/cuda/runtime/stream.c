@@ -39,7 +39,7 @@ VCU_API cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 VCU_API cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNSAFE | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuStreamSynchronize(stream));
 }
@@ -51,7 +51,9 @@ VCU_API cudaError_t cudaStreamSynchronize_ptsz(cudaStream_t stream)
 
 VCU_API cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
-	return finish_call(__func__, vcu_enter_on(stream, VCU_RUNTIME) ?: vgpuStreamQuery(stream));
+	return finish_call(__func__,
+			   vcu_enter_on(stream, VCU_RUNTIME | VCU_UNSAFE | VCU_UNCAPTURED) ?:
+				   vgpuStreamQuery(stream));
 }
 
 VCU_API cudaError_t cudaStreamQuery_ptsz(cudaStream_t stream)
@@ -61,7 +63,7 @@ VCU_API cudaError_t cudaStreamQuery_ptsz(cudaStream_t stream)
 
 VCU_API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned int *flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuStreamGetFlags(stream, flags));
 }
@@ -85,7 +87,7 @@ VCU_API cudaError_t cudaStreamGetPriority_ptsz(cudaStream_t stream, int *priorit
 
 VCU_API cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vgpuStreamGetId(stream, id));
 }
@@ -97,7 +99,8 @@ VCU_API cudaError_t cudaStreamGetId_ptsz(cudaStream_t stream, unsigned long long
 
 VCU_API cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK |
+							 VCU_UNCAPTURED);
 
 	return finish_call(__func__, error ?: vcu_stream_device(stream, device));
 }
@@ -153,7 +156,7 @@ VCU_API cudaError_t cudaStreamWaitEvent_ptsz(cudaStream_t stream, cudaEvent_t ev
 VCU_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
 					  void *data, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
 	if (!error)
 		error = vgpuStreamAddCallback(stream, (vgpuStreamCallback_t)callback, data, flags);
@@ -223,17 +226,21 @@ VCU_API cudaError_t cudaEventRecordWithFlags_ptsz(cudaEvent_t event, cudaStream_
 
 VCU_API cudaError_t cudaEventQuery(cudaEvent_t event)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuEventQuery(event));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
+				   vgpuEventQuery(event));
 }
 
 VCU_API cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuEventSynchronize(event));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
+				   vgpuEventSynchronize(event));
 }
 
 VCU_API cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: vgpuEventElapsedTime(ms, start, end));
 }

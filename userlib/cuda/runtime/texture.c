@@ -58,7 +58,7 @@ static vgpuError_t array_info(struct cudaChannelFormatDesc *format, struct cudaE
 VCU_API cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
 				    size_t width, size_t height, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
 		error = make_array(array, format, (struct cudaExtent){ width, height }, flags);
@@ -69,21 +69,21 @@ VCU_API cudaError_t cudaMalloc3DArray(cudaArray_t *array,
 				      const struct cudaChannelFormatDesc *format,
 				      struct cudaExtent extent, unsigned int flags)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	return finish_call(__func__, error ?: make_array(array, format, extent, flags));
 }
 
 VCU_API cudaError_t cudaFreeArray(cudaArray_t array)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuFreeArray(array));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuFreeArray(array));
 }
 
 VCU_API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format,
 				     struct cudaExtent *extent, unsigned int *flags,
 				     cudaArray_t array)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK);
 
 	return finish_call(__func__, error ?: array_info(format, extent, flags, array));
 }
@@ -100,7 +100,7 @@ VCU_API cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width,
 							 const struct cudaChannelFormatDesc *format,
 							 int device)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: NEED(format);
+	vgpuError_t error = vcu_enter(VCU_DEVICE) ?: NEED(format);
 
 	if (!error)
 		error = vcu_linear_texture_width(width, our_format(format), device);
@@ -191,7 +191,7 @@ VCU_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object,
 					    const struct cudaTextureDesc *desc,
 					    const struct cudaResourceViewDesc *view)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_check_view(view);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_check_view(view);
 
 	if (!error)
 		error = NEED(desc);
@@ -200,7 +200,8 @@ VCU_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object,
 
 VCU_API cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDestroyTextureObject(object));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDestroyTextureObject(object));
 }
 
 VCU_API cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *desc,
@@ -218,12 +219,14 @@ VCU_API cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *desc
 VCU_API cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object,
 					    const struct cudaResourceDesc *resource)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: create(object, resource, NULL));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: create(object, resource, NULL));
 }
 
 VCU_API cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDestroyTextureObject(object));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDestroyTextureObject(object));
 }
 
 VCU_API cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *desc,

@@ -11,6 +11,11 @@ VGPU_API vgpuError_t vgpuInit(void);
 VGPU_API const char *vgpuGetVersion(void);
 
 VGPU_API vgpuError_t vgpuGetDeviceCount(int *count);
+/*
+ * Leaves the process only these devices, which get the numbers from 0 in this order. They keep their
+ * UUIDs and bus ids. It gives vgpuErrorIllegalState once a context or a pool has been used.
+ */
+VGPU_API vgpuError_t vgpuSelectDevices(const int *devices, int count);
 /* Makes the device's primary context current in this thread. A thread starts on device 0. */
 VGPU_API vgpuError_t vgpuSetDevice(int device);
 VGPU_API vgpuError_t vgpuGetDevice(int *device);
@@ -138,7 +143,7 @@ VGPU_API vgpuError_t vgpuDeviceGetAttribute(int *value, int attribute, int devic
 
 /* Waits for all work of the current context, and prints what its kernels printed. */
 VGPU_API vgpuError_t vgpuDeviceSynchronize(void);
-/* Ends the work of the current device's primary context and frees all that it holds. */
+/* Waits for the work of the current device's primary context, then frees all that it holds. */
 VGPU_API vgpuError_t vgpuDeviceReset(void);
 
 enum vgpuLimit {
@@ -183,6 +188,21 @@ VGPU_API vgpuError_t vgpuCtxGetFlags(vgpuContext_t context, unsigned int *flags)
 VGPU_API vgpuError_t vgpuCtxSetFlags(vgpuContext_t context, unsigned int flags);
 /* A number that no other context has had, nor this one before a reset. */
 VGPU_API vgpuError_t vgpuCtxGetId(vgpuContext_t context, unsigned long long *id);
+
+typedef struct vgpuCtxState {
+	int device;
+	/* Whether it is its device's primary context, and how often that is retained. */
+	int primary;
+	unsigned int retains;
+	/* A primary context is not active before its first use, nor after a reset. */
+	int active;
+	/* What killed it, if a call has found that out already. */
+	vgpuError_t fault;
+	int reserved[11];
+} vgpuCtxState;
+
+/* Does not wait, and does not count as a use of the context. */
+VGPU_API vgpuError_t vgpuCtxGetState(vgpuContext_t context, vgpuCtxState *state);
 
 /*
  * Is told once why the context died, on the thread that finds out, and must not call libvgpu. It

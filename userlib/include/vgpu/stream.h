@@ -53,6 +53,8 @@ typedef void (*vgpuStreamCallback_t)(vgpuStream_t stream, vgpuError_t status, vo
 VGPU_API vgpuError_t vgpuLaunchHostFunc(vgpuStream_t stream, vgpuHostFn_t function, void *data);
 VGPU_API vgpuError_t vgpuStreamAddCallback(vgpuStream_t stream, vgpuStreamCallback_t callback,
 					   void *data, unsigned int flags);
+/* Whether the caller is in one of those, in a host node, or in a user object's destructor. */
+VGPU_API int vgpuThreadIsInCallback(void);
 
 enum {
 	vgpuEventDefault = 0,

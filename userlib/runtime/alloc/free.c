@@ -11,7 +11,7 @@ vgpuError_t allocation_free(struct allocation *allocation)
 	uint64_t users = allocation->block->bound;
 	unsigned long long id = allocation->id;
 	const char *address = allocation->address;
-	vgpuError_t err = capture_forbid_unsafe("freeing memory");
+	vgpuError_t err = vgpuSuccess;
 
 	/* The current client may be copying it without having it bound. */
 	if (handle_is(self.context, HANDLE_CONTEXT) && self.context->client)
@@ -49,17 +49,23 @@ struct allocation *allocation_to_free(void *pointer, bool host)
 static vgpuError_t release(void *pointer, bool host)
 {
 	API_CALL;
-	struct client *client = client_current();
+	struct client *client = NULL;
 	struct allocation *allocation;
 
-	if (!client)
+	/* Memory brings its own context, so freeing it is no reason to open another. */
+	if (self.context || !pointer) {
+		client = client_current();
+		if (!client)
+			return last_error();
+	} else if (runtime_init()) {
 		return last_error();
+	}
 	if (!pointer)
 		return vgpuSuccess;
 	allocation = allocation_to_free(pointer, host);
-	if (!allocation)
+	if (!allocation || capture_forbid_unsafe("freeing memory") || allocation_free(allocation))
 		return last_error();
-	return allocation_free(allocation) ?: client_check(client);
+	return client ? client_check(client) : vgpuSuccess;
 }
 
 vgpuError_t vgpuFree(void *pointer)

@@ -42,6 +42,7 @@ static struct vgpu_mem_pool *pool_create(struct device *device)
 	}
 	pool->device = device;
 	pool->heap->pool = pool;
+	runtime.devices_used = true;
 	pool->heap->access.of[device->index] = vgpuMemAccessFlagsProtReadWrite;
 	for (int i = 0; i < NR_POLICIES; i++)
 		pool->policies[i] = 1;

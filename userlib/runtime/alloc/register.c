@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "../context/context.h"
+#include "../stream/capture.h"
 #include "alloc.h"
 
 #define HOST_REGISTER_FLAGS \
@@ -84,11 +85,11 @@ vgpuError_t vgpuHostUnregister(void *pointer)
 	API_CALL;
 	struct allocation *allocation;
 
-	if (!client_current())
+	if (runtime_init() || (self.context && !client_current()))
 		return last_error();
 	allocation = allocation_lookup(pointer, ROLE_BIT(ROLE_REGISTERED));
 	if (!allocation)
 		return fail(vgpuErrorHostMemoryNotRegistered, "no registered range starts at %p",
 			    pointer);
-	return allocation_free(allocation);
+	return capture_forbid_unsafe("unregistering memory") ?: allocation_free(allocation);
 }

@@ -83,6 +83,7 @@ static vgpuError_t client_open(struct vgpu_context *context)
 	pthread_mutex_init(&client->queue_turn, NULL);
 	context->client = client;
 	runtime.clients[slot] = client;
+	runtime.devices_used = true;
 	err = client_init(client);
 	if (err) {
 		client_detach(client);
@@ -127,13 +128,13 @@ struct loaded_program *client_find_program(const struct client *client, uint32_t
 vgpuError_t vgpuCtxGetId(vgpuContext_t context, unsigned long long *id)
 {
 	API_CALL;
-	const struct client *client = client_lookup(context);
+	struct vgpu_context *found = context_lookup(context);
 
-	if (!client)
+	if (!found || (!found->client && !context_client(found)))
 		return last_error();
 	if (!id)
 		return fail_null("id");
-	*id = client->id;
+	*id = found->client->id;
 	return vgpuSuccess;
 }
 

@@ -144,6 +144,27 @@ vgpuError_t vgpuCtxGetDevice(vgpuContext_t handle, int *device)
 	return vgpuSuccess;
 }
 
+vgpuError_t vgpuCtxGetState(vgpuContext_t handle, vgpuCtxState *state)
+{
+	API_CALL;
+	const struct vgpu_context *context = context_lookup(handle);
+	bool primary;
+
+	if (!context)
+		return last_error();
+	if (!state)
+		return fail_null("state");
+	primary = context == context->device->primary;
+	*state = (vgpuCtxState){
+		.device = context->device->index,
+		.primary = primary,
+		.retains = primary ? context->device->primary_retains : 0,
+		.active = context->client != NULL,
+		.fault = context->client ? context->client->error : vgpuSuccess,
+	};
+	return vgpuSuccess;
+}
+
 vgpuError_t vgpuCtxGetFlags(vgpuContext_t handle, unsigned int *flags)
 {
 	API_CALL;
@@ -174,7 +195,8 @@ vgpuError_t vgpuDevicePrimaryCtxRetain(vgpuContext_t *context, int index)
 		return last_error();
 	if (!context)
 		return fail_null("context");
-	if (!context_client(device->primary))
+	/* One that has faulted can be retained, if only to be reset. */
+	if (!device->primary->client && !context_client(device->primary))
 		return last_error();
 	device->primary_retains++;
 	*context = device->primary;

@@ -122,6 +122,7 @@ static vgpuError_t add_device(struct vgpu_be_device *be)
 		return last_error();
 	device->primary->device = device;
 	device->index = runtime.nr_devices++;
+	device->position = device->index;
 	device->be = be;
 	return vgpuSuccess;
 }

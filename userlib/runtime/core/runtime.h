@@ -55,6 +55,8 @@ struct heap;
 
 struct device {
 	int index;
+	/* Its index before any was hidden, which is the same in every process. */
+	int position;
 	struct vgpu_be_device *be;
 	struct vgpu_context *primary;
 	unsigned int primary_retains;
@@ -155,6 +157,8 @@ struct runtime {
 	/* This is the child of a process that had initialized; nothing can be used or freed. */
 	bool forked;
 	bool exiting;
+	/* A client or a pool has been made, so the devices must keep their numbers. */
+	bool devices_used;
 	/* Set under `vgpu prof`. */
 	struct prof_recorder *recorder;
 	/* From VGPU_TM_LOG; 0 is the device's default. */
@@ -180,6 +184,8 @@ struct thread {
 	vgpuStreamCaptureMode capture_mode;
 	/* The stream whose held work this thread runs. */
 	struct vgpu_stream *serving;
+	/* The thread is libvgpu's, so any code of the program's that it runs is a callback. */
+	bool calls_back;
 	/* References that last until the API call ends. */
 	struct client *pinned_client;
 	struct vgpu_stream *pinned_stream;

@@ -2,6 +2,7 @@
 /* What the devices are. */
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "../devlib/state.h"
@@ -111,6 +112,55 @@ vgpuError_t vgpuGetDeviceCount(int *count)
 	return err;
 }
 
+/* The device that is to have the number @index is there or later. */
+static void move_device(int position, int index)
+{
+	struct device *to = &runtime.devices[index], *from = to;
+	struct vgpu_be_device *be = to->be;
+
+	while (from->position != position)
+		from++;
+	to->be = from->be;
+	from->be = be;
+	from->position = to->position;
+	to->position = position;
+}
+
+vgpuError_t vgpuSelectDevices(const int *devices, int count)
+{
+	API_CALL;
+	int positions[VGPU_BE_MAX_DEVICES];
+	unsigned int chosen = 0;
+	bool changes = false;
+
+	if (!devices || count < 1)
+		return fail(vgpuErrorInvalidValue, "the list of devices is empty");
+	for (int i = 0; i < count; i++) {
+		const struct device *device = device_lookup(devices[i]);
+
+		if (!device)
+			return last_error();
+		if (chosen & 1u << device->index)
+			return fail(vgpuErrorInvalidDevice, "device %d is named twice", devices[i]);
+		chosen |= 1u << device->index;
+		positions[i] = device->position;
+		changes |= device->index != i;
+	}
+	if (runtime.devices_used && (changes || count != runtime.nr_devices))
+		return fail(vgpuErrorIllegalState, "the process has already used a device");
+
+	for (int i = 0; i < count; i++)
+		move_device(positions[i], i);
+	while (runtime.nr_devices > count) {
+		struct device *hidden = &runtime.devices[--runtime.nr_devices];
+
+		handle_remove(hidden->primary);
+		free(hidden->primary);
+		vgpu_be_device_destroy(hidden->be);
+	}
+	return vgpuSuccess;
+}
+
 int device_attribute(const struct device *device, int attribute)
 {
 	const struct vgpu_profile *profile = &device->be->profile;
@@ -138,7 +188,7 @@ int device_attribute(const struct device *device, int attribute)
 	case vgpuDevAttrKernelExecTimeout:
 		return device->be->timeout_ms != 0;
 	case vgpuDevAttrPciBusId:
-		return device->index + 1;
+		return device->position + 1;
 	default:
 		return attributes[attribute];
 	}
@@ -172,7 +222,7 @@ vgpuError_t vgpuGetDeviceProperties(vgpuDeviceProp *prop, int index)
 
 	*prop = (vgpuDeviceProp){
 		.name = "vgpu",
-		.uuid = { 'v', 'g', 'p', 'u', [15] = index },
+		.uuid = { 'v', 'g', 'p', 'u', [15] = device->position },
 		.totalGlobalMem = device->be->memory_size,
 		.totalConstMem = MAX_CONSTANT_SIZE,
 		.sharedMemPerBlock = device->be->profile.default_shared_size,

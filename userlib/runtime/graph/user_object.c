@@ -21,6 +21,7 @@ static void *run_destructors(void *unused)
 {
 	struct vgpu_user_object *object;
 
+	self.calls_back = true;
 	runtime_lock();
 	while (!runtime.exiting && (object = STAILQ_FIRST(&dead))) {
 		STAILQ_REMOVE_HEAD(&dead, link);

@@ -296,6 +296,7 @@ static void *serve(void *arg)
 	pthread_setname_np(pthread_self(), "vgpu-stream");
 	runtime_lock();
 	self.serving = stream;
+	self.calls_back = true;
 	self.context = stream->client->context;
 	while ((operation = next_held(stream))) {
 		/* It stays in the list meanwhile, so that nothing overtakes it. */

@@ -130,6 +130,21 @@ vgpuError_t vgpuStreamGetCtx(vgpuStream_t handle, vgpuContext_t *context)
 	return vgpuSuccess;
 }
 
+vgpuError_t vgpuCaptureForbidOn(vgpuStream_t handle)
+{
+	API_CALL;
+	struct vgpu_stream *stream = stream_lookup(handle);
+
+	return stream ? capture_forbid(stream, "this call") : last_error();
+}
+
+vgpuError_t vgpuCaptureForbidUnsafe(void)
+{
+	API_CALL;
+
+	return capture_forbid_unsafe("this call");
+}
+
 vgpuError_t vgpuCtxSynchronize(vgpuContext_t context)
 {
 	API_CALL;

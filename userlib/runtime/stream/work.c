@@ -93,3 +93,8 @@ vgpuError_t vgpuStreamAddCallback(vgpuStream_t handle, vgpuStreamCallback_t func
 		return last_error();
 	return stream_call(stream, run_callback, &callback, sizeof(callback));
 }
+
+int vgpuThreadIsInCallback(void)
+{
+	return self.calls_back;
+}
