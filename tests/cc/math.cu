@@ -155,7 +155,7 @@ static void whole_results(void)
 /* Each side must get its own functions. */
 static __host__ __device__ float shared_code(float x)
 {
-	return normcdff(x) + rsqrtf(x) + sinpif(x) + j0f(x) + exp10f(x);
+	return normcdff(x) + rsqrtf(x) + rsqrt(4) + sinpif(x) + j0f(x) + exp10f(x);
 }
 
 static void on_the_host(void)

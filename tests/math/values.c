@@ -156,12 +156,15 @@ static size_t nr_edges(char type)
 
 static uint64_t edge(char type, size_t index)
 {
+	const int64_t *edges;
 	size_t count;
 
 	if (type == 'p')
 		return real_edge('h', index) | real_edge('h', index ^ 6) << 16;
-	return is_real(type) ? real_edge(type, index) :
-			       (uint64_t)integer_edges(type, &count)[index];
+	if (is_real(type))
+		return real_edge(type, index);
+	edges = integer_edges(type, &count);
+	return edges[index % count];
 }
 
 static uint64_t random_real(char type, uint64_t *state)
@@ -197,7 +200,7 @@ static uint64_t random_value(char type, uint64_t *state)
 	if (is_real(type))
 		return type == 'p' ? bits | random_real('h', state) : random_real(type, state);
 	if (type == 'o' || choice % 8 == 0)
-		return edge(type, bits % nr_edges(type));
+		return edge(type, bits);
 	if (type == 'n')
 		return (int64_t)(bits % 81) - 40;
 	return (int64_t)bits >> (choice % 8 < 4 ? choice / 8 % 64 : 0);

@@ -6,8 +6,6 @@
 #ifndef VGPU_CUDA_HOST_MATH_H
 #define VGPU_CUDA_HOST_MATH_H
 
-#include "../device/math.h"
-
 /* clang-format off */
 #define __VGPU_PI 3.14159265358979323846L
 #define __VGPU_SQRT_2 1.41421356237309504880L
@@ -62,9 +60,8 @@ static inline long double __vgpu_host_erfcinv(long double x)
 	template <typename = void> static inline double name(double x) { return result; }	\
 	template <typename = void> static inline float name##f(float x) { return name((double)x); } \
 	template <typename = void> static inline float name(float x) { return name((double)x); } \
-	template <typename T>									\
-	static inline typename __vgpu_if<__is_integral(T), double>::type name(T x)		\
-	{ return name((double)x); }
+	template <typename T, typename = char[__is_integral(T) ? 1 : -1]>			\
+	static inline double name(T x) { return name((double)x); }
 
 __VGPU_HOST_MATH(rsqrt, 1 / __builtin_sqrt(x))
 __VGPU_HOST_MATH(rcbrt, 1 / __builtin_cbrtl(x))
