@@ -38,17 +38,49 @@ struct vgpu_mmu_table {
 	/** @nr_mappings: How many of them are in use. */
 	u32 nr_mappings;
 
-	/** @mappings: In ascending order, and none overlaps another. */
+	/**
+	 * @order: Each index of @mappings once. First come those that are in use, by ascending
+	 * address. A change moves these, which are a sixteenth of the size of a mapping.
+	 */
+	u16 *order;
+
+	/** @mappings: None that is in use overlaps another, and the others are zero. */
 	struct vgpu_mapping mappings[];
 };
 
 /**
  * vgpu_mmu_alloc() - Make an empty table
- * @capacity: How many mappings it can hold.
+ * @capacity: How many mappings it can hold, from 1 to 65536.
  *
  * Return: A table for vgpu_os_free(), or NULL.
  */
 struct vgpu_mmu_table *vgpu_mmu_alloc(u32 capacity);
+
+/**
+ * vgpu_mmu_at() - Look at a table in the order of addresses
+ * @table: The table.
+ * @index: Less than the number of mappings.
+ *
+ * Return: The mapping that has @index others below it.
+ */
+static inline const struct vgpu_mapping *vgpu_mmu_at(const struct vgpu_mmu_table *table, u32 index)
+{
+	return &table->mappings[table->order[array_index_nospec(index, table->nr_mappings)]];
+}
+
+/**
+ * vgpu_mmu_insert() - Add a mapping
+ * @table: One with room, that nobody reads.
+ * @mapping: One that overlaps none of those in it.
+ */
+void vgpu_mmu_insert(struct vgpu_mmu_table *table, const struct vgpu_mapping *mapping);
+
+/**
+ * vgpu_mmu_remove() - Take a mapping out
+ * @table: One that nobody reads.
+ * @index: As for vgpu_mmu_at().
+ */
+void vgpu_mmu_remove(struct vgpu_mmu_table *table, u32 index);
 
 /**
  * vgpu_mmu_search() - Find the place of an address in a table

@@ -129,11 +129,11 @@ static void start(struct machine *m, const struct vgpu_program *program, bool ke
 	sm->tlb[program->ops[1].site] = known;
 	CHECK(vgpu_group_admit(sm, &sm->groups[0]));
 	m->gang = sm->groups[0].gangs;
-	m->table = m->table ?: calloc(1, sizeof(*m->table) + sizeof(m->table->mappings[0]));
+	vgpu_os_free(m->table);
+	m->table = vgpu_mmu_alloc(1);
 	CHECK(m->table);
-	m->table->nr_mappings = 1;
-	m->table->mappings[0] = (struct vgpu_mapping){ GLOBAL_ADDRESS, MEMORY_SIZE, m->gang->shared,
-						       true };
+	vgpu_mmu_insert(m->table, &(struct vgpu_mapping){ GLOBAL_ADDRESS, MEMORY_SIZE,
+							  m->gang->shared, true });
 	sm->table = m->table;
 }
 

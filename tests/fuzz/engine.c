@@ -25,7 +25,7 @@ static void map_memory(struct machine *machine)
 {
 	struct vgpu_mmu_table *table;
 
-	table = calloc(1, sizeof(*table) + FUZZ_NR_MAPPINGS * sizeof(table->mappings[0]));
+	table = vgpu_mmu_alloc(FUZZ_NR_MAPPINGS);
 	for (u32 i = 0; i < FUZZ_NR_MAPPINGS; i++) {
 		u8 *host = vgpu_os_zalloc(FUZZ_MAPPING_SIZE);
 
@@ -33,9 +33,9 @@ static void map_memory(struct machine *machine)
 			*(struct vgpu_child_launch *)(host + 64 * n) = (struct vgpu_child_launch){
 				1 + !(n % 4), { 1 + n % 3, 1, 1 }, { 1 + 33 * n, 1, 1 }, n, n % 2, 0
 			};
-		table->mappings[table->nr_mappings++] =
-			(struct vgpu_mapping){ FUZZ_MEMORY + i * FUZZ_MAPPING_SIZE,
-					       FUZZ_MAPPING_SIZE, host, i + 1 < FUZZ_NR_MAPPINGS };
+		vgpu_mmu_insert(table, &(struct vgpu_mapping){ FUZZ_MEMORY + i * FUZZ_MAPPING_SIZE,
+							       FUZZ_MAPPING_SIZE, host,
+							       i + 1 < FUZZ_NR_MAPPINGS });
 	}
 	machine->table = table;
 }
@@ -48,7 +48,7 @@ static void unmap_memory(struct machine *machine)
 	REQUIRE(!memcmp(mappings[FUZZ_NR_MAPPINGS - 1].host, zeroes, sizeof(zeroes)));
 	for (u32 i = 0; i < FUZZ_NR_MAPPINGS; i++)
 		vgpu_os_free(mappings[i].host);
-	free(machine->table);
+	vgpu_os_free(machine->table);
 }
 
 static void check_path(void *arg, const struct vgpu_path_info *path)

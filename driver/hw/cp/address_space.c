@@ -1,55 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * A context has two tables of mappings. Slices read the published one with no lock. A change is
- * written into the other, which is then published, and is complete when the old one has no readers.
+ * made in the other, which is then published. When the first has no readers left, the change is
+ * complete, and is made there too.
  */
 #include "context.h"
 
-/* Replaces the mappings from @first up to @end with @added, or with nothing. */
-static void splice(struct vgpu_hw_context *context, u32 first, u32 end,
-		   const struct vgpu_mapping *added)
+static_assert(VGPU_MMU_MAX_MAPPINGS <= 1 << 16, "the order of a table is of 16-bit indexes");
+
+static void swap_tables(struct vgpu_hw_context *context)
 {
-	struct vgpu_mmu_table *old = context->table, *new = context->spare;
 	struct vgpu_engine *engine = context->engine;
-	u32 nr_after = old->nr_mappings - end;
-	u32 next = first;
 
 	lockdep_assert_held(&context->mmu_lock);
 
-	/* Speculation ends up at index 0, where even an empty table must hold nothing stale. */
-	memset(new->mappings, 0, sizeof(new->mappings[0]));
-	memcpy(new->mappings, old->mappings, first * sizeof(*added));
-	if (added)
-		new->mappings[next++] = *added;
-	memcpy(&new->mappings[next], &old->mappings[end], nr_after * sizeof(*added));
-	new->nr_mappings = next + nr_after;
-
 	mutex_lock(&engine->lock);
-	context->table = new;
-	context->spare = old;
+	swap(context->table, context->spare);
 	vgpu_context_interrupt(context);
-	while (old->nr_readers)
+	while (context->spare->nr_readers)
 		vgpu_engine_wait_settled(engine);
 	mutex_unlock(&engine->lock);
 }
 
-/* The table that this one replaces had room for one mapping fewer, so unmapping never allocates. */
-static int make_room(struct vgpu_hw_context *context)
+static int grow_spare(struct vgpu_hw_context *context)
 {
-	u32 nr_mappings = context->table->nr_mappings;
-	struct vgpu_mmu_table *larger;
+	struct vgpu_mmu_table *old = context->spare, *larger;
 
-	if (nr_mappings == VGPU_MMU_MAX_MAPPINGS)
-		return -ENOSPC;
-	if (nr_mappings < context->spare->capacity)
+	if (old->nr_mappings < old->capacity)
 		return 0;
-
-	larger = vgpu_mmu_alloc(min_t(u32, 2 * nr_mappings, VGPU_MMU_MAX_MAPPINGS));
+	larger = vgpu_mmu_alloc(min_t(u32, 2 * old->capacity, VGPU_MMU_MAX_MAPPINGS));
 	if (!larger)
 		return -ENOMEM;
-	vgpu_os_free(context->spare);
+	for (u32 i = 0; i < old->nr_mappings; i++)
+		vgpu_mmu_insert(larger, vgpu_mmu_at(old, i));
+	vgpu_os_free(old);
 	context->spare = larger;
 	return 0;
+}
+
+/* In both tables, so that the second half of a change cannot fail. */
+static int make_room(struct vgpu_hw_context *context)
+{
+	const struct vgpu_mmu_table *table = context->table;
+	int err;
+
+	if (table->nr_mappings == VGPU_MMU_MAX_MAPPINGS)
+		return -ENOSPC;
+	err = grow_spare(context);
+	if (err || table->nr_mappings < table->capacity)
+		return err;
+	swap_tables(context);
+	return grow_spare(context);
+}
+
+static void remove_range(struct vgpu_mmu_table *table, u32 first, u32 end)
+{
+	while (end > first)
+		vgpu_mmu_remove(table, --end);
 }
 
 static bool is_valid_range(u64 address, u64 size)
@@ -60,7 +67,7 @@ static bool is_valid_range(u64 address, u64 size)
 
 static bool starts_before(const struct vgpu_mmu_table *table, u32 index, u64 address)
 {
-	return index < table->nr_mappings && table->mappings[index].address < address;
+	return index < table->nr_mappings && vgpu_mmu_at(table, index)->address < address;
 }
 
 int vgpu_context_map(struct vgpu_hw_context *context, const struct vgpu_mapping *mapping)
@@ -77,8 +84,11 @@ int vgpu_context_map(struct vgpu_hw_context *context, const struct vgpu_mapping 
 		err = -EEXIST;
 	else
 		err = make_room(context);
-	if (!err)
-		splice(context, index, index, mapping);
+	if (!err) {
+		vgpu_mmu_insert(context->spare, mapping);
+		swap_tables(context);
+		vgpu_mmu_insert(context->spare, mapping);
+	}
 	mutex_unlock(&context->mmu_lock);
 	return err;
 }
@@ -99,8 +109,11 @@ int vgpu_context_unmap(struct vgpu_hw_context *context, u64 address, u64 size)
 		err = -EINVAL;
 	else if (first == end)
 		err = -ENOENT;
-	else
-		splice(context, first, end, NULL);
+	if (!err) {
+		remove_range(context->spare, first, end);
+		swap_tables(context);
+		remove_range(context->spare, first, end);
+	}
 	mutex_unlock(&context->mmu_lock);
 	return err;
 }
@@ -115,7 +128,7 @@ bool vgpu_context_next_mapping(struct vgpu_hw_context *context, u64 address,
 	index = vgpu_mmu_search(context->table, address);
 	found = index < context->table->nr_mappings;
 	if (found)
-		*mapping = context->table->mappings[index];
+		*mapping = *vgpu_mmu_at(context->table, index);
 	mutex_unlock(&context->engine->lock);
 	return found;
 }
