@@ -59,49 +59,77 @@ void command_drop_uses(cl_event command)
 		object_drop(command->uses[--command->nr_uses]);
 }
 
-static bool waits_are_submitted(cl_event command)
-{
-	for (cl_uint i = 0; i < command->nr_waits; i++) {
-		cl_event event = command->waits[i];
-
-		if (event->status > (event->queue ? CL_SUBMITTED : CL_COMPLETE))
-			return false;
-	}
-	return true;
-}
-
 static bool waits_for_all(cl_event command)
 {
 	return !command->nr_waits &&
 	       (command->type == CL_COMMAND_MARKER || command->type == CL_COMMAND_BARRIER);
 }
 
-static cl_event next_in_queue(cl_command_queue queue)
+static void make_ready(cl_event command)
+{
+	cl_command_queue queue = command->queue;
+
+	if (STAILQ_EMPTY(&queue->ready) && !queue->submitting)
+		LIST_INSERT_HEAD(&queue->context->ready, queue, ready_link);
+	STAILQ_INSERT_TAIL(&queue->ready, command, held_link);
+}
+
+/* Has a command wait for the next event that is in its way, if there is one. */
+static void pass_waits(cl_event command)
+{
+	for (; command->nr_passed < command->nr_waits; command->nr_passed++) {
+		cl_event event = command->waits[command->nr_passed];
+
+		if (event->status > (event->queue ? CL_SUBMITTED : CL_COMPLETE)) {
+			STAILQ_INSERT_TAIL(&event->blocked, command, held_link);
+			return;
+		}
+	}
+	make_ready(command);
+}
+
+void event_unblock(cl_event event)
 {
 	cl_event command;
 
-	TAILQ_FOREACH(command, &queue->held, link) {
-		if (waits_for_all(command) ? command == TAILQ_FIRST(&queue->held) :
-					     waits_are_submitted(command))
-			return command;
-		if (command->type == CL_COMMAND_BARRIER ||
-		    !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
-			break;
+	while ((command = STAILQ_FIRST(&event->blocked))) {
+		STAILQ_REMOVE_HEAD(&event->blocked, held_link);
+		pass_waits(command);
 	}
-	return NULL;
 }
 
-static cl_event next_in_context(cl_context context)
+/* One that waits for all before it is left alone until it is the first. */
+static void join_held(cl_event command)
 {
-	cl_command_queue queue;
+	cl_command_queue queue = command->queue;
+	cl_event last = TAILQ_LAST(&queue->held, command_list);
+	cl_event before = queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? queue->barrier :
+										  last;
 
-	LIST_FOREACH(queue, &context->queues, link) {
-		cl_event command = queue->submitting ? NULL : next_in_queue(queue);
+	TAILQ_INSERT_TAIL(&queue->held, command, link);
+	if (command->type == CL_COMMAND_BARRIER)
+		queue->barrier = command;
+	if (last && waits_for_all(command))
+		return;
+	if (before)
+		STAILQ_INSERT_TAIL(&before->blocked, command, held_link);
+	else
+		pass_waits(command);
+}
 
-		if (command)
-			return command;
-	}
-	return NULL;
+/* Its queue submits nothing else until it has left the held ones. */
+static cl_event take_ready(cl_context context)
+{
+	cl_command_queue queue = LIST_FIRST(&context->ready);
+	cl_event command;
+
+	if (!queue)
+		return NULL;
+	LIST_REMOVE(queue, ready_link);
+	queue->submitting = true;
+	command = STAILQ_FIRST(&queue->ready);
+	STAILQ_REMOVE_HEAD(&queue->ready, held_link);
+	return command;
 }
 
 static vgpuError_t record(cl_event command, vgpuEvent_t *event)
@@ -153,15 +181,25 @@ static cl_int submit(cl_event command, bool now)
 static void leave_held(cl_event command, cl_int err)
 {
 	cl_command_queue queue = command->queue;
+	cl_event heir = command == TAILQ_FIRST(&queue->held) ? TAILQ_NEXT(command, link) : NULL;
 
-	queue->submitting = false;
 	TAILQ_REMOVE(&queue->held, command, link);
+	if (queue->barrier == command)
+		queue->barrier = NULL;
 	if (!err) {
 		command->submitted = true;
 		command->number = ++queue->nr_submitted;
+		if (TAILQ_EMPTY(&queue->running))
+			LIST_INSERT_HEAD(&queue->context->busy, queue, busy_link);
 		TAILQ_INSERT_TAIL(&queue->running, command, link);
 	}
 	command->status = err ?: CL_SUBMITTED;
+	event_unblock(command);
+	if (heir && waits_for_all(heir))
+		make_ready(heir);
+	queue->submitting = false;
+	if (!STAILQ_EMPTY(&queue->ready))
+		LIST_INSERT_HEAD(&queue->context->ready, queue, ready_link);
 	pthread_cond_broadcast(&queue->context->progress);
 }
 
@@ -170,12 +208,11 @@ static void submit_ready(cl_context context, cl_event own, bool blocking)
 {
 	cl_event command;
 
-	while ((command = next_in_context(context))) {
+	while ((command = take_ready(context))) {
 		bool idle = TAILQ_EMPTY(&command->queue->running) && !command->nr_waits, watch;
 		cl_uint nr_waits = command->nr_waits;
 		cl_int err;
 
-		command->queue->submitting = true;
 		pthread_mutex_unlock(&context->lock);
 		err = submit(command, command == own && (blocking || idle));
 		pthread_mutex_lock(&context->lock);
@@ -223,7 +260,7 @@ cl_int command_enqueue(cl_event command, const struct request *request)
 	checkpoint = command->number % FENCE_INTERVAL == 0;
 	command->needs_fence |= checkpoint;
 	object_hold(command);
-	TAILQ_INSERT_TAIL(&queue->held, command, link);
+	join_held(command);
 	submit_ready(context, command, request->blocking);
 	if (!command->submitted && command->status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 		refusal = command->status;

@@ -16,6 +16,7 @@
 #include "../core/opencl.h"
 
 TAILQ_HEAD(command_list, _cl_event);
+STAILQ_HEAD(event_queue, _cl_event);
 
 struct _cl_command_queue {
 	struct object base;
@@ -29,9 +30,12 @@ struct _cl_command_queue {
 	void *range;
 
 	/* The rest is under the context's lock. */
-	LIST_ENTRY(_cl_command_queue) link;
+	LIST_ENTRY(_cl_command_queue) ready_link, busy_link;
 	/* Each in order, and each with a hold on its commands. */
 	struct command_list held, running;
+	/* The held commands that wait for nothing, and the last barrier if that is held. */
+	struct event_queue ready;
+	cl_event barrier;
 	uint64_t nr_enqueued, nr_submitted;
 	/* A thread has dropped the lock to submit a command, which is still in @held. */
 	bool submitting;
@@ -69,7 +73,14 @@ struct _cl_event {
 	cl_command_type type;
 	/* Changes under the context's lock, and only downwards. It is never CL_RUNNING. */
 	atomic_int status;
-	STAILQ_HEAD(, event_callback) callbacks;
+	/* By the status that they are for. */
+	STAILQ_HEAD(, event_callback) callbacks[CL_SUBMITTED + 1];
+	/* The held commands for which it is the next thing in the way. */
+	struct event_queue blocked;
+	/* While it is held: in another's @blocked, in its queue's @ready, or in neither. */
+	STAILQ_ENTRY(_cl_event) held_link;
+	/* How many of @waits are known to be out of its way. */
+	cl_uint nr_passed;
 
 	TAILQ_ENTRY(_cl_event) link;
 	/* Counted in the queue: the order in which it was enqueued, then submitted. */
@@ -102,6 +113,8 @@ void command_drop_uses(cl_event command);
 /* Consumes the command; takes NULL for one that could not be created. */
 cl_int command_enqueue(cl_event command, const struct request *request);
 
+/* With the lock, for a user event that has ended. */
+void event_unblock(cl_event event);
 /* Submits all that has become ready. The caller holds no lock, here and below. */
 void context_schedule(cl_context context);
 /* Has what is submitted retired as it ends, though nobody asks. */

@@ -7,9 +7,11 @@ static void event_destroy(void *object)
 	cl_event event = object;
 	struct event_callback *callback;
 
-	while ((callback = STAILQ_FIRST(&event->callbacks))) {
-		STAILQ_REMOVE_HEAD(&event->callbacks, link);
-		free(callback);
+	for (size_t i = 0; i < ARRAY_SIZE(event->callbacks); i++) {
+		while ((callback = STAILQ_FIRST(&event->callbacks[i]))) {
+			STAILQ_REMOVE_HEAD(&event->callbacks[i], link);
+			free(callback);
+		}
 	}
 	/* Only a command that was never enqueued still has these. */
 	while (event->nr_waits)
@@ -30,7 +32,9 @@ cl_event event_create(size_t size, cl_context context, cl_command_queue queue)
 		return NULL;
 	event->context = context;
 	event->queue = queue;
-	STAILQ_INIT(&event->callbacks);
+	for (size_t i = 0; i < ARRAY_SIZE(event->callbacks); i++)
+		STAILQ_INIT(&event->callbacks[i]);
+	STAILQ_INIT(&event->blocked);
 	object_hold(queue ?: (void *)context);
 	return event;
 }
@@ -38,14 +42,14 @@ cl_event event_create(size_t size, cl_context context, cl_command_queue queue)
 /* Of those that are due, the one for the earliest state. */
 static struct event_callback *take_due_callback(cl_event event)
 {
-	struct event_callback *callback, *due = NULL;
+	struct event_callback *due = NULL;
 
 	pthread_mutex_lock(&event->context->lock);
-	STAILQ_FOREACH(callback, &event->callbacks, link)
-	if (event->status <= callback->status && (!due || callback->status > due->status))
-		due = callback;
-	if (due)
-		STAILQ_REMOVE(&event->callbacks, due, event_callback, link);
+	for (cl_int status = CL_SUBMITTED; !due && status >= CL_COMPLETE; status--) {
+		due = event->status <= status ? STAILQ_FIRST(&event->callbacks[status]) : NULL;
+		if (due)
+			STAILQ_REMOVE_HEAD(&event->callbacks[status], link);
+	}
 	pthread_mutex_unlock(&event->context->lock);
 	return due;
 }
@@ -80,7 +84,7 @@ cl_int clSetEventCallback(cl_event event, cl_int status,
 	/* The callback may release the event. */
 	object_hold(event);
 	pthread_mutex_lock(&event->context->lock);
-	STAILQ_INSERT_TAIL(&event->callbacks, callback, link);
+	STAILQ_INSERT_TAIL(&event->callbacks[status], callback, link);
 	pthread_mutex_unlock(&event->context->lock);
 	event_notify(event);
 	if (event->queue && event->status == CL_SUBMITTED)
@@ -118,8 +122,10 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
 	object_hold(event);
 	pthread_mutex_lock(&context->lock);
 	first = event->status == CL_SUBMITTED;
-	if (first)
+	if (first) {
 		event->status = status;
+		event_unblock(event);
+	}
 	pthread_cond_broadcast(&context->progress);
 	pthread_mutex_unlock(&context->lock);
 	event_notify(event);

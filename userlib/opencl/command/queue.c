@@ -10,9 +10,6 @@ static void queue_destroy(void *object)
 	cl_command_queue queue = object;
 	cl_context context = queue->context;
 
-	pthread_mutex_lock(&context->lock);
-	LIST_REMOVE(queue, link);
-	pthread_mutex_unlock(&context->lock);
 	if (queue->range)
 		vgpuFreeAsync(queue->range, queue->stream);
 	if (queue->stream)
@@ -43,9 +40,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 	queue->flags = flags;
 	TAILQ_INIT(&queue->held);
 	TAILQ_INIT(&queue->running);
-	pthread_mutex_lock(&context->lock);
-	LIST_INSERT_HEAD(&context->queues, queue, link);
-	pthread_mutex_unlock(&context->lock);
+	STAILQ_INIT(&queue->ready);
 
 	context_enter(context, queue->device);
 	result = vgpuStreamCreateWithFlags(&queue->stream, vgpuStreamNonBlocking);

@@ -21,6 +21,8 @@ static void retire(cl_command_queue queue, uint64_t last, vgpuError_t result)
 	pthread_mutex_lock(&context->lock);
 	while ((command = TAILQ_FIRST(&queue->running)) && command->number <= last) {
 		TAILQ_REMOVE(&queue->running, command, link);
+		if (TAILQ_EMPTY(&queue->running))
+			LIST_REMOVE(queue, busy_link);
 		TAILQ_INSERT_TAIL(&ended, command, link);
 		if (command->profiled && !status) {
 			vgpuEventGetTimestamp(&command->started_at, command->start);
@@ -162,9 +164,8 @@ static void for_each_busy_queue(cl_context context, void (*visit)(cl_command_que
 		cl_command_queue queue, next = NULL;
 
 		pthread_mutex_lock(&context->lock);
-		LIST_FOREACH(queue, &context->queues, link)
-			if (!TAILQ_EMPTY(&queue->running) && (uintptr_t)queue > done &&
-			    (!next || queue < next))
+		LIST_FOREACH(queue, &context->busy, busy_link)
+			if ((uintptr_t)queue > done && (!next || queue < next))
 				next = queue;
 		if (next)
 			object_hold(next);

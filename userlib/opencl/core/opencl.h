@@ -162,11 +162,12 @@ struct _cl_context {
 	/* One for each device. Buffers are in the first, and the others are its peers. */
 	vgpuContext_t *clients;
 
-	/* Guards the list of queues, the commands of each, and the state of every event. */
+	/* Guards the lists of queues, the commands of each, and the state of every event. */
 	pthread_mutex_t lock;
 	/* A command has been submitted, or an event has ended. */
 	pthread_cond_t progress;
-	LIST_HEAD(, _cl_command_queue) queues;
+	/* Queues with a command that a thread could submit now, and those with running commands. */
+	LIST_HEAD(, _cl_command_queue) ready, busy;
 
 	/* A fault on one device ends the work of all. Its message waits for context_announce(). */
 	atomic_bool dead;

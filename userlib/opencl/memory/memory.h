@@ -37,6 +37,8 @@ struct _cl_mem {
 	char *_Atomic host;
 	/* Under the context's lock. */
 	LIST_HEAD(, mapping) mappings;
+	/* For tsearch(): the newest of them at each address of the host. */
+	void *mapped;
 	atomic_uint nr_mappings;
 
 	struct image *image;

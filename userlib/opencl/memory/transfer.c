@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The commands that copy, fill and map, on boxes of bytes. */
+#include <search.h>
+
 #include "memory.h"
 #include "rules.h"
 
@@ -13,6 +15,8 @@ struct copy {
 
 struct mapping {
 	LIST_ENTRY(mapping) link;
+	/* The one before it at the same address. */
+	struct mapping *older;
 	vgpuRegion host, device;
 	vgpuExtent extent;
 	bool written;
@@ -125,12 +129,46 @@ cl_int enqueue_fill(const struct request *request, struct box dst, vgpuExtent ex
 	return command_enqueue(command, request);
 }
 
+static int by_pointer(const void *left, const void *right)
+{
+	uintptr_t a = (uintptr_t)((const struct mapping *)left)->host.pointer;
+	uintptr_t b = (uintptr_t)((const struct mapping *)right)->host.pointer;
+
+	return (a > b) - (a < b);
+}
+
 static void add_mapping(cl_mem mem, struct mapping *mapping)
 {
+	struct mapping **newest;
+
 	pthread_mutex_lock(&mem->context->lock);
+	newest = tsearch(mapping, &mem->mapped, by_pointer);
+	mapping->older = newest && *newest != mapping ? *newest : NULL;
+	if (newest)
+		*newest = mapping;
 	LIST_INSERT_HEAD(&mem->mappings, mapping, link);
 	mem->nr_mappings++;
 	pthread_mutex_unlock(&mem->context->lock);
+}
+
+/* A mapping that the tree had no memory for is only in the list. */
+static struct mapping *unlink_mapping(cl_mem mem, const void *pointer)
+{
+	struct mapping key = { .host.pointer = (void *)pointer }, *mapping;
+	struct mapping **newest = tfind(&key, &mem->mapped, by_pointer);
+
+	mapping = newest ? *newest : LIST_FIRST(&mem->mappings);
+	while (mapping && mapping->host.pointer != pointer)
+		mapping = LIST_NEXT(mapping, link);
+	if (!mapping)
+		return NULL;
+	if (newest && mapping->older)
+		*newest = mapping->older;
+	else
+		tdelete(&key, &mem->mapped, by_pointer);
+	LIST_REMOVE(mapping, link);
+	mem->nr_mappings--;
+	return mapping;
 }
 
 static struct mapping *take_mapping(cl_mem mem, const void *pointer)
@@ -138,13 +176,7 @@ static struct mapping *take_mapping(cl_mem mem, const void *pointer)
 	struct mapping *mapping;
 
 	pthread_mutex_lock(&mem->context->lock);
-	LIST_FOREACH(mapping, &mem->mappings, link) {
-		if (mapping->host.pointer == pointer) {
-			LIST_REMOVE(mapping, link);
-			mem->nr_mappings--;
-			break;
-		}
-	}
+	mapping = unlink_mapping(mem, pointer);
 	pthread_mutex_unlock(&mem->context->lock);
 	return mapping;
 }
@@ -169,10 +201,8 @@ void buffer_add_rules(cl_mem buffer, struct rules *rules)
 
 void mem_free_mappings(cl_mem mem)
 {
-	for (struct mapping *mapping = LIST_FIRST(&mem->mappings), *next; mapping; mapping = next) {
-		next = LIST_NEXT(mapping, link);
-		free(mapping);
-	}
+	while (!LIST_EMPTY(&mem->mappings))
+		free(unlink_mapping(mem, LIST_FIRST(&mem->mappings)->host.pointer));
 }
 
 void *enqueue_map(const struct request *request, struct box box, vgpuExtent extent,
@@ -195,7 +225,7 @@ void *enqueue_map(const struct request *request, struct box box, vgpuExtent exte
 		return refuse(CL_OUT_OF_HOST_MEMORY, errcode_ret);
 
 	host.region.pointer = start + ((char *)box.region.pointer - box.mem->device);
-	*mapping = (struct mapping){ {}, host.region, box.region, extent, write || !flags };
+	*mapping = (struct mapping){ .host = host.region, box.region, extent, write || !flags };
 	err = submit_copy(request, invalidate ? box : host, box, extent);
 	if (err) {
 		free(mapping);
