@@ -16,6 +16,11 @@ struct linker {
 	DECLARE_VECTOR(struct ptx_symbol *) needed;
 };
 
+struct ptx_named {
+	const char *name;
+	uint32_t index;
+};
+
 #define link_fail(linker, status, symbol, ...) \
 	fail(&(linker)->failure, status, (symbol)->text->name, (symbol)->line, __VA_ARGS__)
 
@@ -189,6 +194,24 @@ static void list_contents(struct linker *linker)
 						   module->functions_with_id.count };
 }
 
+static int by_name(const void *left, const void *right)
+{
+	const struct ptx_named *a = left, *b = right;
+
+	return strcmp(a->name, b->name) ?: (a->index > b->index) - (a->index < b->index);
+}
+
+static struct ptx_named *sort_names(struct arena *arena, const struct ptx_symbol *const *symbols,
+				    uint32_t count)
+{
+	struct ptx_named *names = NEW_ARRAY(arena, struct ptx_named, count);
+
+	for (uint32_t i = 0; i < count; i++)
+		names[i] = (struct ptx_named){ symbols[i]->name->text, i };
+	qsort(names, count, sizeof(*names), by_name);
+	return names;
+}
+
 static void link_texts(void *arg)
 {
 	struct linker *linker = arg;
@@ -207,6 +230,10 @@ static void link_texts(void *arg)
 		resolve(linker, module->symbols.at[i]);
 	find_needed(linker);
 	list_contents(linker);
+	module->kernel_names = sort_names(&module->arena, module->kernels.at,
+					  module->kernels.count);
+	module->variable_names = sort_names(&module->arena, module->variables.at,
+					    module->variables.count);
 	module->arena.failure = NULL;
 }
 
@@ -233,20 +260,32 @@ void vgpu_ptx_module_free(struct vgpu_ptx_module *module)
 		arena_free(&((struct ptx_module *)module)->arena);
 }
 
+/* Static symbols of several texts may have the same name, and the first counts. */
+static int find_name(const struct ptx_named *names, uint32_t count, const char *name)
+{
+	uint32_t low = 0, high = count;
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (strcmp(names[middle].name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < count && !strcmp(names[low].name, name) ? (int)names[low].index : -1;
+}
+
 int vgpu_ptx_find_kernel(const struct vgpu_ptx_module *module, const char *name)
 {
-	for (uint32_t i = 0; i < module->nr_kernels; i++)
-		if (!strcmp(module->kernels[i].name, name))
-			return (int)i;
-	return -1;
+	return find_name(((const struct ptx_module *)module)->kernel_names, module->nr_kernels,
+			 name);
 }
 
 int vgpu_ptx_find_variable(const struct vgpu_ptx_module *module, const char *name)
 {
-	for (uint32_t i = 0; i < module->nr_variables; i++)
-		if (!strcmp(module->variables[i].name, name))
-			return (int)i;
-	return -1;
+	return find_name(((const struct ptx_module *)module)->variable_names, module->nr_variables,
+			 name);
 }
 
 uint64_t ptx_symbol_address(const struct ptx_symbol *definition,

@@ -168,6 +168,8 @@ struct ptx_module {
 	DECLARE_VECTOR(struct ptx_symbol *) symbols;
 	/* These two run parallel to the public arrays. */
 	DECLARE_VECTOR(const struct ptx_symbol *) kernels, variables;
+	/* The same, sorted by name. */
+	struct ptx_named *kernel_names, *variable_names;
 	DECLARE_VECTOR(const struct ptx_symbol *) functions_with_id;
 };
 

@@ -7,17 +7,19 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 #include "core.h"
 
 #define BUCKET_BITS 12
 
-/* Never changes once it is in the table, but for @next_in_bucket. */
+/* Never changes once it is in the table, but for its links there. */
 struct symbol {
 	const void *key;
 	enum vcu_symbol_kind kind;
 	struct vcu_library *library;
 	struct symbol *next_in_bucket;
+	LIST_ENTRY(symbol) name_link;
 	struct symbol *next_in_library;
 	char name[];
 };
@@ -31,9 +33,10 @@ struct vcu_library {
 	struct vcu_library *next_retired;
 };
 
-/* Guards the two below. libvgpu is never called with it held. */
+/* Guards the three below. libvgpu is never called with it held. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct symbol *buckets[1 << BUCKET_BITS];
+static LIST_HEAD(name_bucket, symbol) name_buckets[1 << BUCKET_BITS];
 static struct vcu_library *retired;
 
 static void take_lock(void)
@@ -55,6 +58,30 @@ __attribute__((constructor)) static void survive_fork(void)
 static struct symbol **bucket_of(const void *key)
 {
 	return &buckets[(uint64_t)(uintptr_t)key * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS)];
+}
+
+static struct name_bucket *name_bucket_of(const char *name)
+{
+	uint64_t hash = 0;
+
+	for (; *name; name++)
+		hash = (hash + (unsigned char)*name) * 0x9e3779b97f4a7c15;
+	return &name_buckets[hash >> (64 - BUCKET_BITS)];
+}
+
+/* The next kernel named @name after @after, of @library or, if that is NULL, of any. */
+static const struct symbol *next_kernel(const struct symbol *after, const char *name,
+					const struct vcu_library *library)
+{
+	const struct symbol *symbol;
+
+	take_lock();
+	symbol = after ? LIST_NEXT(after, name_link) : LIST_FIRST(name_bucket_of(name));
+	while (symbol && (symbol->kind != VCU_KERNEL || (library && symbol->library != library) ||
+			  strcmp(symbol->name, name) != 0))
+		symbol = LIST_NEXT(symbol, name_link);
+	drop_lock();
+	return symbol;
 }
 
 static const struct symbol *find_symbol(const void *key, enum vcu_symbol_kind kind)
@@ -85,6 +112,7 @@ static struct symbol *add_symbol(struct vcu_library *library, enum vcu_symbol_ki
 	take_lock();
 	symbol->next_in_bucket = *bucket_of(symbol->key);
 	*bucket_of(symbol->key) = symbol;
+	LIST_INSERT_HEAD(name_bucket_of(name), symbol, name_link);
 	symbol->next_in_library = library->symbols;
 	library->symbols = symbol;
 	drop_lock();
@@ -106,6 +134,7 @@ static void remove_symbols(struct vcu_library *library)
 		while (*link != symbol)
 			link = &(*link)->next_in_bucket;
 		*link = symbol->next_in_bucket;
+		LIST_REMOVE(symbol, name_link);
 		library->symbols = symbol->next_in_library;
 		free(symbol);
 	}
@@ -244,8 +273,8 @@ vgpuError_t vcu_library_module(vgpuModule_t *module, struct vcu_library *library
 
 vgpuError_t vcu_library_kernel(void **key, struct vcu_library *library, const char *name)
 {
+	const struct symbol *symbol;
 	vgpuFunction_t function;
-	struct symbol *symbol;
 	vgpuModule_t module;
 	vgpuError_t error;
 
@@ -254,11 +283,7 @@ vgpuError_t vcu_library_kernel(void **key, struct vcu_library *library, const ch
 		error = vgpuModuleGetFunction(&function, module, name);
 	if (error)
 		return error;
-	symbol = library->symbols;
-	while (symbol && strcmp(symbol->name, name) != 0)
-		symbol = symbol->next_in_library;
-	if (!symbol)
-		symbol = add_symbol(library, VCU_KERNEL, NULL, name);
+	symbol = next_kernel(NULL, name, library) ?: add_symbol(library, VCU_KERNEL, NULL, name);
 	return symbol ? STORE(key, (void *)symbol->key) : OUT_OF_MEMORY();
 }
 
@@ -304,21 +329,6 @@ vgpuError_t vcu_variable(void **pointer, size_t *size, const void *key)
 	return vcu_library_global(pointer, size, symbol->library, symbol->name);
 }
 
-/* The first kernel named @name after @after, in the order of the table. */
-static const struct symbol *next_kernel(const struct symbol *after, const char *name)
-{
-	struct symbol **bucket = after ? bucket_of(after->key) : buckets;
-	const struct symbol *symbol;
-
-	take_lock();
-	symbol = after ? after->next_in_bucket : *bucket;
-	while (symbol ? symbol->kind != VCU_KERNEL || strcmp(symbol->name, name) != 0 :
-			++bucket < buckets + ARRAY_SIZE(buckets))
-		symbol = symbol ? symbol->next_in_bucket : *bucket;
-	drop_lock();
-	return symbol;
-}
-
 const void *vcu_function_key(vgpuFunction_t function)
 {
 	const struct symbol *symbol = NULL;
@@ -327,7 +337,7 @@ const void *vcu_function_key(vgpuFunction_t function)
 
 	if (vgpuFuncGetName(&name, function))
 		return NULL;
-	while ((symbol = next_kernel(symbol, name)))
+	while ((symbol = next_kernel(symbol, name, NULL)))
 		if (symbol->library->loaded && !vcu_kernel_function(&candidate, symbol->key) &&
 		    candidate == function)
 			return symbol->key;

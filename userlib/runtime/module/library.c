@@ -106,8 +106,7 @@ vgpuError_t library_link(struct vgpu_library *library)
 							   VGPU_PTX_LIBRARY :
 							   VGPU_PTX_PROGRAM };
 	}
-	for (size_t i = library->nr_sources; i < count; i++)
-		texts[i] = devlib_text(i - library->nr_sources);
+	count = devlib_append(texts, library->nr_sources);
 	library->ptx = vgpu_ptx_link(texts, count, &error);
 	free(texts);
 	if (!library->ptx)
