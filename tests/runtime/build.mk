@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 RUNTIME_TESTS := $(addprefix tests/runtime_,memory streams launch devlib graphs contexts process \
-	threads)
+	threads footprint limits)
 RUNTIME_TEST_OBJ := $(B)/obj/tests/runtime
 
 $(RUNTIME_TEST_OBJ)/kernels.ptx: tests/runtime/kernels.cu $(VGPU_CC_DEPS)
@@ -15,6 +15,15 @@ $(RUNTIME_TESTS:%=$(B)/%): $(B)/tests/runtime_%: $(RUNTIME_TEST_OBJ)/%.o \
 	$(call link,$(LINK_LIBVGPU))
 
 TESTS_DEVICE += $(RUNTIME_TESTS)
+
+$(B)/tests/runtime_cgroup: $(call objs,tests/runtime/cgroup.c userlib/backend/cgroup.c)
+	$(call link)
+
+$(RUNTIME_TEST_OBJ)/devlib_keys.o: VGPU_CPPFLAGS += -Iuserlib/compiler
+$(B)/tests/runtime_devlib_keys: $(call objs,tests/runtime/devlib_keys.c userlib/runtime/module/devlib_text.c)
+	$(call link)
+
+TESTS_HOST += tests/runtime_cgroup tests/runtime_devlib_keys
 
 # races.sh. The instruction handlers stay uninstrumented: a kernel's races are not libvgpu's.
 ifeq ($(SANITIZE),)

@@ -54,6 +54,14 @@ pid_t start_child(void (*run)(void));
 void await_child(pid_t child);
 void in_child(void (*run)(void));
 
+#define CHILD_CASE(name)               \
+	static void name##_body(void); \
+	static void name(void)         \
+	{                              \
+		in_child(name##_body); \
+	}                              \
+	static void name##_body(void)
+
 /* A case that leaves nothing behind for the next one, even if it fails. */
 void clean_up(void);
 #define DEVICE_CASE(name)              \

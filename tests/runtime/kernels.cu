@@ -108,6 +108,21 @@ KERNEL recurse(int *out, int n)
 	*out = depth_of(n);
 }
 
+/* Each block of 1024 threads has 16 MiB of stacks. */
+KERNEL large_frame(int *total, int index)
+{
+	volatile int frame[4096];
+
+	frame[index] = 1;
+	if (!thread_index())
+		atomicAdd(total, frame[index]);
+}
+
+KERNEL load_at(int *out, const volatile int *in, int index)
+{
+	*out = in[index];
+}
+
 KERNEL set_condition(unsigned long long handle, unsigned int value)
 {
 	cudaGraphSetConditional(handle, value);

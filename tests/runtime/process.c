@@ -6,14 +6,6 @@
 
 #include "harness.h"
 
-#define CHILD_CASE(name)               \
-	static void name##_body(void); \
-	static void name(void)         \
-	{                              \
-		in_child(name##_body); \
-	}                              \
-	static void name##_body(void)
-
 static int count_entries(const char *path)
 {
 	DIR *dir = opendir(path);

@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "../os/files.h"
 #include "tool_log.h"
 #include "tools.h"
 
@@ -57,7 +58,7 @@ static long visit_ancestor(struct vgpu_tool_requests *requests, long pid)
 	int fd;
 
 	snprintf(text, sizeof(text), "/proc/%ld/stat", pid);
-	fd = open(text, O_RDONLY | O_CLOEXEC);
+	fd = fd_lift(open(text, O_RDONLY | O_CLOEXEC));
 	if (fd < 0)
 		return 0;
 	size = read(fd, text, sizeof(text) - 1);

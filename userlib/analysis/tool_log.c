@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../os/files.h"
 #include "tool_log.h"
 
 /* The mapping keeps the open file, and so its lock, whatever becomes of the descriptors. */
@@ -17,7 +18,7 @@ static struct tool_log_header *map_header(const char *path, struct stat *status)
 {
 	struct tool_log_header *header = MAP_FAILED;
 	struct flock lock = { .l_type = F_RDLCK };
-	int fd = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+	int fd = fd_lift(open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
 	uint32_t magic;
 
 	if (fd < 0)

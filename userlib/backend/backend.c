@@ -15,6 +15,20 @@ int vgpu_be_fail(char *why, int error, const char *format, ...)
 	return error;
 }
 
+const char *vgpu_be_limit_behind(int error)
+{
+	struct rlimit addresses;
+
+	if (error == -EMFILE)
+		return " (the process's open files are limited: raise ulimit -n)";
+	if (error == -EFBIG)
+		return " (shared memory is a file, whose size is limited: raise ulimit -f)";
+	if ((error == -ENOMEM || error == -EAGAIN) && !getrlimit(RLIMIT_AS, &addresses) &&
+	    addresses.rlim_cur != RLIM_INFINITY)
+		return " (the process's addresses are limited: raise ulimit -v)";
+	return error == -EAGAIN ? " (threads may be limited: see ulimit -u and pids.max)" : "";
+}
+
 int vgpu_be_env_number(const char *name, uint32_t low, uint32_t high, uint32_t *value, char *why)
 {
 	const char *text = getenv(name);

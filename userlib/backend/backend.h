@@ -88,6 +88,9 @@ int vgpu_be_discover_local(struct vgpu_be_device *devices[VGPU_BE_MAX_DEVICES], 
 			   char why[VGPU_BE_WHY_SIZE]);
 void vgpu_be_device_destroy(struct vgpu_be_device *device);
 
+/* Words to add to the message for an errno, if a limit of the process may be its cause; or "". */
+const char *vgpu_be_limit_behind(int error);
+
 /* Leaves @value alone if the variable is unset or empty. */
 int vgpu_be_env_number(const char *name, uint32_t low, uint32_t high, uint32_t *value, char *why);
 

@@ -59,10 +59,17 @@ static bool remember(int fd)
 	return true;
 }
 
+int vgpu_be_lift(int fd)
+{
+	fd = fd_lift(fd);
+	return fd < 0 ? -errno : fd;
+}
+
 int vgpu_be_keep(int fd)
 {
+	fd = vgpu_be_lift(fd);
 	if (fd < 0)
-		return -errno;
+		return fd;
 
 	pthread_once(&kept.once, install_handlers);
 	lock();
@@ -88,7 +95,9 @@ void vgpu_be_close(int fd)
 int vgpu_be_mmap(void **address, uint64_t size, int fd, uint64_t offset)
 {
 	void *mapping = mmap(*address, size, PROT_READ | PROT_WRITE,
-			     MAP_SHARED | (*address ? MAP_FIXED : 0), fd, offset);
+			     MAP_SHARED | (fd < 0 ? MAP_ANONYMOUS | MAP_NORESERVE : 0) |
+				     (*address ? MAP_FIXED : 0),
+			     fd, offset);
 
 	if (mapping == MAP_FAILED)
 		return -errno;

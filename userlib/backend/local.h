@@ -88,7 +88,7 @@ struct local_watcher {
 #define to_local(pointer, type) container_of(pointer, struct local_##type, base)
 
 /* local_timeline.c */
-struct local_scheduler *vgpu_local_scheduler_create(void);
+struct local_scheduler *vgpu_local_scheduler_create(bool may_spin);
 void vgpu_local_scheduler_put(struct local_scheduler *scheduler);
 struct local_timeline *vgpu_local_timeline_create(struct local_scheduler *scheduler);
 /* What vgpu_be_wait() would say at once. */
@@ -113,6 +113,23 @@ void vgpu_local_uncharge(struct local_budget *budget, uint64_t bytes);
 /* A kept memfd whose size cannot change; and the size of such a one, or -EINVAL. */
 int vgpu_local_memfd(const char *name, uint64_t size);
 int64_t vgpu_local_memfd_size(int fd);
+
+/* local_shelf.c */
+
+/* Buffers take none of the program's descriptors from this one on: select() ends at 1024. */
+#define LOCAL_MAX_OWN_FD 256
+
+/* A memfd that stays open: in @shelf, or else in the program's table. If not, @fd says why. */
+struct local_file {
+	struct local_shelf *shelf;
+	int fd;
+};
+
+/* Takes over a kept descriptor. */
+struct local_file vgpu_local_file_keep(int fd);
+/* Returns a new descriptor for the caller, or a negative errno. */
+int vgpu_local_file_open(struct local_file file);
+void vgpu_local_file_close(struct local_file file);
 
 /* local_sync.c */
 extern const struct vgpu_be_sync_ops vgpu_local_sync_ops;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cgroup.h"
 #include "local.h"
 
 static_assert(VGPU_BE_WHY_SIZE >= VGPU_REJECTION_SIZE, "the engine writes into our sentences");
@@ -119,7 +120,8 @@ static int context_create(struct vgpu_be_device *base, struct vgpu_observer *obs
 		err = vgpu_context_create(device->engine, &config, &context->hw);
 	if (err) {
 		free(context);
-		return vgpu_be_fail(why, err, "cannot start the engine: %s", strerror(-err));
+		return vgpu_be_fail(why, err, "cannot start the engine: %s%s", strerror(-err),
+				    vgpu_be_limit_behind(err));
 	}
 
 	context->base.device = base;
@@ -203,16 +205,32 @@ static int choose_simd(const struct vgpu_simd **simd, char *why)
 	return 0;
 }
 
-/* Describes a device as the environment asks, but for what it owns. */
-static int configure(struct local_device *model, uint32_t timeout_ms, char *why)
+/*
+ * Half of the machine is left to the host. A control group kills what goes over its limit, so there
+ * all devices share that half. Device memory takes its size in addresses twice.
+ */
+static uint32_t default_memory_mb(uint64_t group_limit, uint32_t nr_devices)
 {
-	uint32_t memory_mb = (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / 2 >> 20;
+	uint64_t size = (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / 2;
+	struct rlimit addresses;
+
+	if (group_limit / 2 < size)
+		size = group_limit / 2 / nr_devices;
+	if (!getrlimit(RLIMIT_AS, &addresses))
+		size = min_t(u64, size, addresses.rlim_cur / 3);
+	return max_t(u64, size >> 20, 1);
+}
+
+/* Describes a device as the environment asks, but for what it owns. */
+static int configure(struct local_device *model, uint32_t memory_mb, uint32_t nr_cpus,
+		     uint32_t timeout_ms, char *why)
+{
 	struct vgpu_engine_config *config = &model->config;
 
 	*config = (struct vgpu_engine_config){
 		.ops = &engine_ops,
 		.name = "vgpu-sm",
-		.nr_sms = min_t(u32, vgpu_os_nr_cpus(), VGPU_MAX_SMS),
+		.nr_sms = min_t(u32, nr_cpus, VGPU_MAX_SMS),
 		.timeout_ms = timeout_ms,
 	};
 	if (vgpu_be_env_number("VGPU_SMS", 1, VGPU_MAX_SMS, &config->nr_sms, why) ||
@@ -221,6 +239,7 @@ static int configure(struct local_device *model, uint32_t timeout_ms, char *why)
 	    choose_simd(&model->simd, why))
 		return -EINVAL;
 
+	config->nr_threads = min(nr_cpus, config->nr_sms);
 	model->base = (struct vgpu_be_device){
 		.ops = &local_ops,
 		.backend = "local",
@@ -254,16 +273,18 @@ static struct vgpu_be_device *device_create(const struct local_device *model)
 int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, uint32_t nr_sms,
 			char *why)
 {
+	struct cgroup_limits limits = vgpu_cgroup_limits("/proc/self");
+	uint32_t nr_cpus = min_t(u64, vgpu_os_nr_cpus(), limits.nr_cpus);
 	struct local_device model = {};
 	uint32_t wanted = 1, count;
 
 	if (vgpu_be_env_number("VGPU_DEVICES", 1, VGPU_BE_MAX_DEVICES, &wanted, why) ||
-	    configure(&model, timeout_ms, why))
+	    configure(&model, default_memory_mb(limits.memory, wanted), nr_cpus, timeout_ms, why))
 		return -EINVAL;
 	model.config.nr_sms = nr_sms ?: model.config.nr_sms;
 	model.base.nr_sms = model.config.nr_sms;
 
-	model.scheduler = vgpu_local_scheduler_create();
+	model.scheduler = vgpu_local_scheduler_create(nr_cpus > 1);
 	if (!model.scheduler)
 		return vgpu_be_fail(why, -ENOMEM, "no memory for a device");
 	for (count = 0; count < wanted; count++) {

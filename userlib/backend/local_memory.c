@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,8 +17,8 @@ struct local_pages {
 	struct local_budget *budget;
 	void *start;
 	uint64_t size;
-	/* Negative for user memory, and where descriptors were running out. */
-	int fd;
+	/* What an export gives, or why there can be none. */
+	struct local_file file;
 	bool is_users;
 	bool writable;
 };
@@ -64,9 +63,13 @@ void vgpu_local_uncharge(struct local_budget *budget, uint64_t bytes)
 
 int vgpu_local_memfd(const char *name, uint64_t size)
 {
-	int fd = vgpu_be_keep(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
+	int fd;
 
-	if (fd >= 0 && (ftruncate(fd, size) || fcntl(fd, F_ADD_SEALS, SEALS))) {
+	if (!file_size_is_allowed(size))
+		return -EFBIG;
+	fd = vgpu_be_keep(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
+	/* For a moment it may have been standard output, and another thread may have printed. */
+	if (fd >= 0 && (ftruncate(fd, 0) || ftruncate(fd, size) || fcntl(fd, F_ADD_SEALS, SEALS))) {
 		vgpu_be_close(fd);
 		return -ENOMEM;
 	}
@@ -90,7 +93,7 @@ static struct local_pages *pages_create(uint64_t size)
 	if (pages) {
 		refcount_set(&pages->refs, 1);
 		pages->size = size;
-		pages->fd = -1;
+		pages->file.fd = -EINVAL;
 		pages->writable = true;
 	}
 	return pages;
@@ -102,7 +105,7 @@ static void pages_put(struct local_pages *pages)
 		return;
 	if (pages->start && !pages->is_users)
 		munmap(pages->start, pages->size);
-	vgpu_be_close(pages->fd);
+	vgpu_local_file_close(pages->file);
 	if (pages->budget) {
 		vgpu_local_uncharge(pages->budget, pages->size);
 		vgpu_local_budget_put(pages->budget);
@@ -126,22 +129,12 @@ static int finish_buffer(struct vgpu_be_context *context, struct local_pages *pa
 	return 0;
 }
 
-/*
- * Takes over @fd, which may be an error. Half of the process's descriptors are left to the
- * program: later buffers do without one, and cannot be exported.
- */
+/* Takes over @fd. If that is an error, the pages are new ones, and cannot be exported. */
 static int attach(struct local_pages *pages, int fd)
 {
-	struct rlimit limit;
-	int err;
+	int err = vgpu_be_mmap(&pages->start, pages->size, max(fd, -1), 0);
 
-	if (fd < 0)
-		return fd;
-	err = vgpu_be_mmap(&pages->start, pages->size, fd, 0);
-	if (!getrlimit(RLIMIT_NOFILE, &limit) && (rlim_t)fd > limit.rlim_cur / 2)
-		vgpu_be_close(fd);
-	else
-		pages->fd = fd;
+	pages->file = fd < 0 ? (struct local_file){ .fd = fd } : vgpu_local_file_keep(fd);
 	return err;
 }
 
@@ -191,13 +184,7 @@ static int buffer_share(struct vgpu_be_buffer *buffer, struct vgpu_be_context *c
 
 static int buffer_export(struct vgpu_be_buffer *buffer)
 {
-	struct local_pages *pages = to_local(buffer, buffer)->pages;
-	int fd;
-
-	if (pages->fd < 0)
-		return pages->is_users ? -EINVAL : -EMFILE;
-	fd = fcntl(pages->fd, F_DUPFD_CLOEXEC, 0);
-	return fd < 0 ? -errno : fd;
+	return vgpu_local_file_open(to_local(buffer, buffer)->pages->file);
 }
 
 static int buffer_import(struct vgpu_be_context *context, int fd, struct vgpu_be_buffer **buffer)
@@ -211,7 +198,8 @@ static int buffer_import(struct vgpu_be_context *context, int fd, struct vgpu_be
 	pages = pages_create(size);
 	if (!pages)
 		return -ENOMEM;
-	err = attach(pages, vgpu_be_keep(fcntl(fd, F_DUPFD_CLOEXEC, 0)));
+	fd = vgpu_be_keep(fcntl(fd, F_DUPFD_CLOEXEC, FIRST_OWN_FD));
+	err = fd < 0 ? fd : attach(pages, fd);
 	return finish_buffer(context, pages, err, buffer);
 }
 
@@ -229,8 +217,8 @@ static int buffer_map(struct vgpu_be_buffer *buffer, uint64_t size, void *addres
 
 	if (pages->is_users)
 		return -EINVAL;
-	if (pages->fd >= 0)
-		return vgpu_be_mmap(&address, size, pages->fd, 0);
+	if (pages->file.fd >= 0 && !pages->file.shelf)
+		return vgpu_be_mmap(&address, size, pages->file.fd, 0);
 	/* Moving none of a shared mapping duplicates it. */
 	if (mremap(pages->start, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) == MAP_FAILED)
 		return -errno;

@@ -99,9 +99,7 @@ static int sync_create(struct vgpu_be_context *context, struct vgpu_be_sync **sy
 
 static int sync_export(struct vgpu_be_sync *sync)
 {
-	int fd = reopen(to_local(sync, sync)->fd);
-
-	return fd < 0 ? -errno : fd;
+	return vgpu_be_lift(reopen(to_local(sync, sync)->fd));
 }
 
 static int sync_import(struct vgpu_be_context *context, int fd, struct vgpu_be_sync **sync)

@@ -4,14 +4,14 @@
 
 #include "local.h"
 
-struct local_scheduler *vgpu_local_scheduler_create(void)
+struct local_scheduler *vgpu_local_scheduler_create(bool may_spin)
 {
 	struct local_scheduler *scheduler = calloc(1, sizeof(*scheduler));
 
 	if (!scheduler)
 		return NULL;
 	refcount_set(&scheduler->refs, 1);
-	scheduler->may_spin = vgpu_os_nr_cpus() > 1;
+	scheduler->may_spin = may_spin;
 	mutex_init(&scheduler->lock);
 	INIT_LIST_HEAD(&scheduler->due);
 	vgpu_os_cond_init(&scheduler->assisted);

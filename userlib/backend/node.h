@@ -16,9 +16,10 @@ struct node_context {
 	/* A queue without jobs, through which to ask for the context's fault. */
 	uint32_t status_queue;
 
-	struct mutex shared_lock;
-	/* Buffers that were exported or imported. Those of one dma-buf have the same handle. */
-	struct list_head shared;
+	struct mutex handles_lock;
+	/* By GEM handle, how many buffers have it: imports of one dma-buf get the same. */
+	uint32_t *handle_users;
+	size_t nr_handles;
 };
 
 #define to_node(pointer, type) container_of(pointer, struct node_##type, base)

@@ -54,7 +54,8 @@ void vgpu_node_context_put(struct node_context *context)
 	if (!refcount_dec_and_test(&context->refs))
 		return;
 	vgpu_be_close(context->fd);
-	mutex_destroy(&context->shared_lock);
+	mutex_destroy(&context->handles_lock);
+	free(context->handle_users);
 	free(context);
 }
 
@@ -91,15 +92,15 @@ static int context_create(struct vgpu_be_device *device, struct vgpu_observer *o
 		return vgpu_be_fail(why, -ENOMEM, "no memory for a context");
 	context->base.device = device;
 	refcount_set(&context->refs, 1);
-	mutex_init(&context->shared_lock);
-	INIT_LIST_HEAD(&context->shared);
+	mutex_init(&context->handles_lock);
 
 	err = open_context(context);
 	if (err) {
 		vgpu_node_context_put(context);
-		return vgpu_be_fail(why, err, "cannot make a context on %s: %s", device->path,
+		return vgpu_be_fail(why, err, "cannot make a context on %s: %s%s", device->path,
 				    err == -ENOSPC ? "the driver's limit is reached" :
-						     strerror(-err));
+						     strerror(-err),
+				    vgpu_be_limit_behind(err));
 	}
 	*result = &context->base;
 	return 0;
@@ -243,7 +244,8 @@ static const char *advice_on(int err)
 {
 	if (err == -EACCES)
 		return " (is this user in the node's group?)";
-	return err == -EPROTO ? " (the loaded vgpu.ko is older than libvgpu: reload it)" : "";
+	return err == -EPROTO ? " (the loaded vgpu.ko is older than libvgpu: reload it)" :
+				vgpu_be_limit_behind(err);
 }
 
 static int by_index(const void *a, const void *b)

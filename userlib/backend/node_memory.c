@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Buffers of a render node: GEM objects, shared through PRIME. */
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,12 +10,10 @@ struct node_buffer {
 	struct vgpu_be_buffer base;
 	struct node_context *context;
 	uint32_t handle;
-	/* An import is mapped through its dma-buf; otherwise this is negative. */
-	int dmabuf;
+	/* An import is mapped through its dma-buf. */
+	bool imported;
 	bool is_users;
 	bool writable;
-	/* In the context's list of shared buffers, or empty. */
-	struct list_head node;
 };
 
 static struct node_buffer *buffer_alloc(struct vgpu_be_context *context, uint64_t size)
@@ -28,48 +25,94 @@ static struct node_buffer *buffer_alloc(struct vgpu_be_context *context, uint64_
 	buffer->base.context = context;
 	buffer->base.size = size;
 	buffer->context = to_node(context, context);
-	buffer->dmabuf = -1;
-	INIT_LIST_HEAD(&buffer->node);
 	return buffer;
 }
 
-static bool has_twin(const struct node_buffer *buffer)
+static void close_handle(const struct node_context *context, uint32_t handle)
 {
-	const struct node_buffer *other;
+	vgpu_node_ioctl(context, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){ .handle = handle });
+}
 
-	list_for_each_entry(other, &buffer->context->shared, node)
-		if (other->handle == buffer->handle)
-			return true;
-	return false;
+/* Under the context's lock. A handle that cannot be counted is a new one, and is closed. */
+static int take_handle(struct node_buffer *buffer, uint32_t handle)
+{
+	struct node_context *context = buffer->context;
+	size_t old = context->nr_handles, count = 2 * (size_t)handle;
+
+	if (handle >= old) {
+		uint32_t *larger = reallocarray(context->handle_users, count, sizeof(*larger));
+
+		if (!larger) {
+			close_handle(context, handle);
+			return -ENOMEM;
+		}
+		memset(larger + old, 0, (count - old) * sizeof(*larger));
+		context->handle_users = larger;
+		context->nr_handles = count;
+	}
+	context->handle_users[handle]++;
+	buffer->handle = handle;
+	return 0;
+}
+
+static int take_new_handle(struct node_buffer *buffer, uint32_t handle)
+{
+	int err;
+
+	mutex_lock(&buffer->context->handles_lock);
+	err = take_handle(buffer, handle);
+	mutex_unlock(&buffer->context->handles_lock);
+	return err;
 }
 
 static void buffer_destroy(struct vgpu_be_buffer *base)
 {
 	struct node_buffer *buffer = to_node(base, buffer);
 	struct node_context *context = buffer->context;
-	struct drm_gem_close args = { .handle = buffer->handle };
 
 	if (base->alias && !buffer->is_users)
 		munmap(base->alias, base->size);
-	vgpu_be_close(buffer->dmabuf);
 
-	mutex_lock(&context->shared_lock);
-	list_del(&buffer->node);
-	if (buffer->handle && !has_twin(buffer))
-		vgpu_node_ioctl(context, DRM_IOCTL_GEM_CLOSE, &args);
-	mutex_unlock(&context->shared_lock);
+	mutex_lock(&context->handles_lock);
+	if (buffer->handle && !--context->handle_users[buffer->handle])
+		close_handle(context, buffer->handle);
+	mutex_unlock(&context->handles_lock);
 	free(buffer);
 }
 
-static int map_at(const struct node_buffer *buffer, uint64_t size, void **address)
+static int buffer_export(struct vgpu_be_buffer *base)
+{
+	struct node_buffer *buffer = to_node(base, buffer);
+	int fd;
+
+	if (buffer->is_users)
+		return -EINVAL;
+	if (drmPrimeHandleToFD(buffer->context->fd, buffer->handle, DRM_CLOEXEC | DRM_RDWR, &fd))
+		return -errno;
+	return vgpu_be_lift(fd);
+}
+
+/* Its handle keeps the dma-buf, so no descriptor has to. */
+static int map_import(struct node_buffer *buffer, uint64_t size, void **address)
+{
+	int fd = buffer_export(&buffer->base), err;
+
+	if (fd < 0)
+		return fd;
+	err = vgpu_be_mmap(address, size, fd, 0);
+	close(fd);
+	return err;
+}
+
+static int map_at(struct node_buffer *buffer, uint64_t size, void **address)
 {
 	struct drm_vgpu_bo_mmap_offset args = { .handle = buffer->handle };
 	int err;
 
 	if (buffer->is_users)
 		return -EINVAL;
-	if (buffer->dmabuf >= 0)
-		return vgpu_be_mmap(address, size, buffer->dmabuf, 0);
+	if (buffer->imported)
+		return map_import(buffer, size, address);
 	err = vgpu_node_ioctl(buffer->context, DRM_IOCTL_VGPU_BO_MMAP_OFFSET, &args);
 	return err ?: vgpu_be_mmap(address, size, buffer->context->fd, args.offset);
 }
@@ -97,8 +140,7 @@ static int buffer_create(struct vgpu_be_context *context, uint64_t size,
 	if (!buffer)
 		return -ENOMEM;
 	err = vgpu_node_ioctl(buffer->context, DRM_IOCTL_VGPU_BO_CREATE, &args);
-	buffer->handle = err ? 0 : args.handle;
-	return finish_buffer(buffer, err, result);
+	return finish_buffer(buffer, err ?: take_new_handle(buffer, args.handle), result);
 }
 
 static int buffer_wrap(struct vgpu_be_context *context, void *memory, uint64_t size, bool writable,
@@ -118,46 +160,28 @@ static int buffer_wrap(struct vgpu_be_context *context, void *memory, uint64_t s
 	buffer->is_users = true;
 	buffer->writable = writable;
 	err = vgpu_node_ioctl(buffer->context, DRM_IOCTL_VGPU_BO_USERPTR, &args);
-	buffer->handle = err ? 0 : args.handle;
-	return finish_buffer(buffer, err, result);
-}
-
-static int buffer_export(struct vgpu_be_buffer *base)
-{
-	struct node_buffer *buffer = to_node(base, buffer);
-	struct node_context *context = buffer->context;
-	int fd;
-
-	if (buffer->is_users)
-		return -EINVAL;
-
-	mutex_lock(&context->shared_lock);
-	list_move_tail(&buffer->node, &context->shared);
-	mutex_unlock(&context->shared_lock);
-	if (drmPrimeHandleToFD(context->fd, buffer->handle, DRM_CLOEXEC | DRM_RDWR, &fd))
-		return -errno;
-	return fd;
+	return finish_buffer(buffer, err ?: take_new_handle(buffer, args.handle), result);
 }
 
 static int import_handle(struct node_buffer *buffer, int fd)
 {
 	struct node_context *context = buffer->context;
+	uint32_t handle;
 	off_t size;
 	int err;
 
-	mutex_lock(&context->shared_lock);
-	err = vgpu_node_result(drmPrimeFDToHandle(context->fd, fd, &buffer->handle));
-	list_add(&buffer->node, &context->shared);
-	mutex_unlock(&context->shared_lock);
+	mutex_lock(&context->handles_lock);
+	err = drmPrimeFDToHandle(context->fd, fd, &handle) ? -EINVAL : take_handle(buffer, handle);
+	mutex_unlock(&context->handles_lock);
 	if (err)
-		return -EINVAL;
+		return err;
 
 	size = lseek(fd, 0, SEEK_END);
 	if (size < 0)
 		return -errno;
 	buffer->base.size = size;
-	buffer->dmabuf = vgpu_be_keep(fcntl(fd, F_DUPFD_CLOEXEC, 0));
-	return min(buffer->dmabuf, 0);
+	buffer->imported = true;
+	return 0;
 }
 
 static int buffer_import(struct vgpu_be_context *context, int fd, struct vgpu_be_buffer **result)

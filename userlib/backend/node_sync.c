@@ -39,7 +39,8 @@ static int sync_export(struct vgpu_be_sync *base)
 	struct node_sync *sync = to_node(base, sync);
 	int fd;
 
-	return drmSyncobjHandleToFD(sync->context->fd, sync->syncobj, &fd) ? -errno : fd;
+	return drmSyncobjHandleToFD(sync->context->fd, sync->syncobj, &fd) ? -errno :
+									     vgpu_be_lift(fd);
 }
 
 static int sync_import(struct vgpu_be_context *base, int fd, struct vgpu_be_sync **sync)

@@ -46,12 +46,19 @@ static void ask_queue(struct node_timeline *timeline)
 			     args.state & DRM_VGPU_STATE_DEAD ? -EIO : -ECANCELED);
 }
 
+static int export_fence(const struct node_context *context, uint32_t syncobj)
+{
+	int fd;
+
+	return drmSyncobjExportSyncFile(context->fd, syncobj, &fd) ? -errno : vgpu_be_lift(fd);
+}
+
 static void ask_fence(struct node_timeline *timeline)
 {
 	struct sync_file_info info = { .status = -1 };
-	int fd;
+	int fd = export_fence(timeline->context, timeline->fences[0].syncobj);
 
-	if (!drmSyncobjExportSyncFile(timeline->context->fd, timeline->fences[0].syncobj, &fd)) {
+	if (fd >= 0) {
 		drmIoctl(fd, SYNC_IOC_FILE_INFO, &info);
 		close(fd);
 	}
@@ -220,10 +227,10 @@ struct node_timeline *vgpu_node_timeline_create(struct node_context *context, ui
 int vgpu_node_copy_fence(const struct node_context *to, uint32_t to_syncobj,
 			 const struct node_context *from, uint32_t from_syncobj)
 {
-	int fd, err;
+	int fd = export_fence(from, from_syncobj), err;
 
-	if (drmSyncobjExportSyncFile(from->fd, from_syncobj, &fd))
-		return -errno;
+	if (fd < 0)
+		return fd;
 	err = vgpu_node_result(drmSyncobjImportSyncFile(to->fd, to_syncobj, fd));
 	close(fd);
 	return err;

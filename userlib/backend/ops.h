@@ -3,6 +3,7 @@
 #ifndef VGPU_BACKEND_OPS_H
 #define VGPU_BACKEND_OPS_H
 
+#include "../os/files.h"
 #include "backend.h"
 #include "os/os.h"
 
@@ -79,13 +80,17 @@ __printf(3, 4) int vgpu_be_fail(char *why, int error, const char *format, ...);
 int64_t vgpu_be_deadline(int64_t timeout_ns);
 
 /*
- * Takes the result of a call that opens a descriptor, and returns it or a negative errno. The
- * child of a fork closes it, unless vgpu_be_close() has.
+ * Takes the result of a call that opens a descriptor, and returns a descriptor above the standard
+ * streams or a negative errno. The child of a fork closes a kept one, unless vgpu_be_close() has.
  */
+int vgpu_be_lift(int fd);
 int vgpu_be_keep(int fd);
 void vgpu_be_close(int fd);
 
-/* A shared mapping that a fork leaves behind: at *@address, or anywhere if that is NULL. */
+/*
+ * A shared mapping that a fork leaves behind: at *@address, or anywhere if that is NULL. Without an
+ * @fd it is of new memory.
+ */
 int vgpu_be_mmap(void **address, uint64_t size, int fd, uint64_t offset);
 
 #endif

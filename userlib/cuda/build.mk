@@ -29,7 +29,8 @@ $(B)/obj/userlib/cuda/%.o: VGPU_CFLAGS += -Wno-enum-conversion -Wno-missing-fiel
 $(B)/obj/userlib/cuda/runtime/%.o $(B)/obj/userlib/cuda/driver/%.o: \
 	VGPU_CFLAGS += -Wno-missing-prototypes
 
-CUDA_LINK = -shared -Wl,-soname,$(@F),-z,defs,-Bsymbolic -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' \
+# A library that went with a dlclose() would take along its list of what is still to be unloaded.
+CUDA_LINK = -shared -Wl,-soname,$(@F),-z,defs,-z,nodelete,-Bsymbolic -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' \
 	-Wl,--disable-new-dtags -L$(B)/lib -lvgpu
 
 $(CUDA_CORE): $(call objs,$(wildcard userlib/cuda/core/*.c)) $(FATBIN_OBJS) $(LIBVGPU)

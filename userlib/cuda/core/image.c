@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "../../os/files.h"
 #include "core.h"
 #include "fatbin.h"
 
@@ -201,7 +202,7 @@ vgpuError_t vcu_read_file(const char *path, void **data, size_t *size)
 	*data = NULL;
 	if (!path)
 		return INVALID("the path is NULL");
-	file = fopen(path, "rbe");
+	file = file_open(path, "r");
 	if (!file)
 		return FAILURE(vgpuErrorFileNotFound, "%s: %s", path, strerror(errno));
 	error = read_whole(file, path, data, size);

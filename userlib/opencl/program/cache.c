@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../../os/files.h"
 #include "program.h"
 
 /* A store looks at one folder only, and keeps that within its share of 512 MiB. */
@@ -61,7 +62,8 @@ bool cache_load(const struct text *key, struct text *value)
 	size_t skip = sizeof(struct entry) + key->size;
 	char path[PATH_MAX];
 	bool found;
-	int fd = find_entry(path, key) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	int fd = find_entry(path, key) ? fd_lift(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) :
+					 -1;
 
 	if (fd < 0)
 		return false;
@@ -110,12 +112,18 @@ static void make_room(char *path)
 {
 	char *slash = strrchr(path, '/');
 	DIR *folder;
+	int fd;
 
 	*slash = '\0';
-	folder = opendir(path);
+	fd = fd_lift(open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 	*slash = '/';
-	if (!folder)
+	if (fd < 0)
 		return;
+	folder = fdopendir(fd);
+	if (!folder) {
+		close(fd);
+		return;
+	}
 	while (evict_oldest(folder))
 		;
 	closedir(folder);
@@ -128,7 +136,7 @@ static void replace_file(const char *path, const void *data, size_t size)
 	int fd;
 
 	snprintf(temporary, sizeof(temporary), "%s.XXXXXX", path);
-	fd = mkostemp(temporary, O_CLOEXEC);
+	fd = fd_lift(mkostemp(temporary, O_CLOEXEC));
 	if (fd < 0)
 		return;
 	written = write_all(fd, data, size);

@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../../os/files.h"
 #include "program.h"
 
 /* Left alone, clang takes the version of PTX from whichever CUDA toolkit it finds, or none. */
@@ -79,7 +80,7 @@ static bool write_header(const char *folder, const struct header *header)
 	    snprintf(path, sizeof(path), "%s/%s", folder, header->name) >= PATH_MAX)
 		return false;
 	make_parents(path);
-	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	fd = fd_lift(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
 	if (fd < 0)
 		return !access(path, R_OK);
 	written = write_all(fd, header->source->data, header->source->size);

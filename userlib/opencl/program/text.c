@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../../os/files.h"
 #include "program.h"
 
 bool text_copy(struct text *text, const void *data, size_t size)
@@ -40,6 +41,10 @@ bool text_read(struct text *text, int fd)
 
 bool write_all(int fd, const void *data, size_t size)
 {
+	if (!file_size_is_allowed(size)) {
+		errno = EFBIG;
+		return false;
+	}
 	for (size_t done = 0; done < size;) {
 		ssize_t put = write(fd, (const char *)data + done, size - done);
 

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../../os/files.h"
 #include "program.h"
 
 #define CLANG "clang-19"
@@ -134,13 +135,7 @@ void toolchain_free(struct toolchain *tools)
 /* Above the standard streams, which the application may have closed. */
 static int make_stream(void)
 {
-	int low = memfd_create("vgpu-opencl", MFD_CLOEXEC), fd;
-
-	if (low < 0 || low >= NR_STREAMS)
-		return low;
-	fd = fcntl(low, F_DUPFD_CLOEXEC, NR_STREAMS);
-	close(low);
-	return fd;
+	return fd_lift(memfd_create("vgpu-opencl", MFD_CLOEXEC));
 }
 
 /* Returns an errno. No variable, such as LD_PRELOAD or CPATH, gets a say in the result. */
@@ -190,7 +185,9 @@ bool toolchain_run(const char *program, const char **args, const struct text *in
 
 	fputs(messages.data ?: "", log);
 	free(messages.data);
-	if (ret)
+	if (ret == EFBIG || (!ret && WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ))
+		fprintf(log, "error: %s needs a larger file than ulimit -f allows\n", program);
+	else if (ret)
 		fprintf(log, "error: cannot run %s: %s\n", program, strerror(ret));
 	else if (WIFSIGNALED(status))
 		fprintf(log, "error: %s was ended by signal %d\n", program, WTERMSIG(status));

@@ -6,6 +6,11 @@
 #include "../memory/tool.h"
 #include "alloc.h"
 
+static int open_buffer(void *buffer)
+{
+	return vgpu_be_buffer_export(buffer);
+}
+
 vgpuError_t allocation_export(vgpuIpcHandle *handle, const struct allocation *allocation,
 			      struct ipc_object object)
 {
@@ -14,7 +19,7 @@ vgpuError_t allocation_export(vgpuIpcHandle *handle, const struct allocation *al
 	if (!handle)
 		return fail_null("handle");
 	if (!storage->export)
-		storage->export = ipc_offer(vgpu_be_buffer_export(storage->buffer));
+		storage->export = ipc_offer(open_buffer, storage->buffer);
 	if (!storage->export)
 		return last_error();
 	tool_export(allocation);

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "../../os/files.h"
 #include "../context/context.h"
 #include "../device/device.h"
 #include "../graph/graph.h"
@@ -13,8 +14,8 @@
 #include "alloc.h"
 
 #define NR_POLICIES (vgpuMemPoolReuseAllowInternalDependencies + 1)
-/* How many of a stream's latest frees an allocation looks at. */
-#define REUSE_SEARCH 64
+/* How many other streams an allocation asks for their frees, unless it has to grow the pool. */
+#define COLLECTED_STREAMS 2
 
 struct vgpu_mem_pool {
 	struct device *device;
@@ -24,8 +25,8 @@ struct vgpu_mem_pool {
 	/* Names the pool between processes; 0 if it cannot be exported. */
 	uint64_t identity;
 	bool imported;
-	/* The addresses of what was imported from it, some of which may have been freed. */
-	struct vector imports;
+	/* The allocations that were imported from it. */
+	struct set imports;
 };
 
 static struct vgpu_mem_pool *pool_create(struct device *device)
@@ -62,40 +63,75 @@ static struct vgpu_mem_pool *current_pool(struct device *device)
 }
 
 /* What the stream has freed is its to use again at once, as its work runs in order. */
-static struct allocation *find_reusable(struct vgpu_stream *stream, const struct heap *heap,
-					size_t size)
+static struct span *find_hole(struct heap *heap, struct vgpu_stream *stream, size_t capacity)
 {
-	struct allocation *allocation;
-	int tries = REUSE_SEARCH;
+	struct span *hole = span_find(&heap->holes, stream->id, capacity);
 
-	if (TOOL_HAS(spaces_memory))
-		return NULL;
-	TAILQ_FOREACH_REVERSE(allocation, &stream->retiring, retiring_list, retiring) {
-		if (allocation->block->heap == heap && size <= allocation->capacity &&
-		    allocation->capacity <= max_size(2 * size, ALLOCATION_ALIGN))
-			return allocation;
-		if (!--tries)
-			break;
-	}
-	return NULL;
+	if (hole)
+		return hole;
+	streams_collect(stream->client, COLLECTED_STREAMS);
+	hole = span_find(&heap->holes, ANY_HOLDER, capacity);
+	if (hole)
+		return hole;
+	streams_collect(stream->client, SIZE_MAX);
+	return span_find(&heap->holes, ANY_HOLDER, capacity);
 }
 
+/* A stream whose buffers keep growing would otherwise leave a block behind for each. */
+static struct span *grow(struct vgpu_mem_pool *pool, struct vgpu_stream *stream, size_t capacity)
+{
+	struct client *client = stream->client;
+	struct span *hole = NULL;
+
+	if (client->device != pool->device)
+		client = client_on(pool->device);
+	if (!client)
+		return NULL;
+	if (span_find(&pool->heap->holes, stream->id, capacity / 2))
+		hole = heap_grow(pool->heap, client, 2 * capacity, ROLE_PLAIN);
+	return hole ?: heap_grow(pool->heap, client, capacity, ROLE_PLAIN);
+}
+
+static struct point first_free_in(struct vgpu_stream *stream, const struct heap *heap)
+{
+	const struct allocation *allocation;
+
+	TAILQ_FOREACH(allocation, &stream->retiring, retiring)
+		if (allocation->span && allocation->block->heap == heap)
+			return (struct point){ stream, allocation->retire_at };
+	return (struct point){};
+}
+
+/* A GPU would use memory whose free is queued. Returns whether it has waited for some. Sleeps. */
+static bool await_free(struct vgpu_mem_pool *pool, struct vgpu_stream *stream, size_t capacity)
+{
+	uint64_t limit = pool->heap->max_size ?: pool->device->be->memory_size;
+	struct point freed = first_free_in(stream, pool->heap);
+	struct vgpu_stream *other = streams_first(stream->client, STREAMS_ACTIVE);
+
+	if (capacity > limit || pool->heap->used > limit - capacity)
+		return false;
+	for (; other && !freed.stream; other = TAILQ_NEXT(other, places[STREAMS_ACTIVE]))
+		freed = first_free_in(other, pool->heap);
+	return freed.stream && !self.serving && !point_wait(freed) &&
+	       !client_check(stream->client) && !handle_check(pool, HANDLE_POOL);
+}
+
+/* Sleeps. */
 static struct allocation *pool_alloc(struct vgpu_mem_pool *pool, struct vgpu_stream *stream,
 				     size_t size)
 {
-	struct allocation *allocation = find_reusable(stream, pool->heap, size);
-	struct client *client = stream->client;
+	size_t capacity = heap_capacity(pool->heap, size);
+	vgpuError_t earlier = self.error;
+	struct span *hole;
 
-	if (allocation) {
-		if (allocation_reissue(allocation, size))
-			return NULL;
-		TAILQ_REMOVE(&stream->retiring, allocation, retiring);
-		return allocation;
-	}
-	streams_collect(client, SIZE_MAX);
-	if (client->device != pool->device)
-		client = client_on(pool->device);
-	return client ? heap_alloc(pool->heap, client, size, 0, ROLE_PLAIN) : NULL;
+	do
+		hole = find_hole(pool->heap, stream, capacity) ?: grow(pool, stream, capacity);
+	while (!hole && await_free(pool, stream, capacity));
+	if (!hole)
+		return NULL;
+	self.error = earlier;
+	return heap_cut(hole, size, ALLOCATION_ALIGN, ROLE_PLAIN);
 }
 
 static vgpuError_t capture_alloc(void **pointer, size_t size, const struct vgpu_mem_pool *pool,
@@ -178,6 +214,8 @@ vgpuError_t vgpuFreeAsync(void *pointer, vgpuStream_t handle)
 	if (allocation->role == ROLE_GRAPH)
 		return graph_memory_free(allocation->graph_memory, stream);
 	tool_retire(stream, allocation);
+	if (allocation->span && allocation->block->heap->pool && !TOOL_HAS(release))
+		heap_lend(allocation, stream->id);
 	stream_retire(stream, allocation);
 	stream_collect(stream);
 	return vgpuSuccess;
@@ -217,7 +255,9 @@ vgpuError_t vgpuMemPoolDestroy(vgpuMemPool_t pool)
 	if (pool == pool->device->current_pool)
 		pool->device->current_pool = NULL;
 	heap_destroy(pool->heap);
-	vector_free(&pool->imports);
+	for (size_t i = 0; i < pool->imports.count; i++)
+		((struct allocation *)set_at(&pool->imports, i))->on_release = NULL;
+	set_free(&pool->imports);
 	handle_remove(pool);
 	free(pool);
 	return vgpuSuccess;
@@ -315,6 +355,7 @@ vgpuError_t vgpuMemPoolSetAttribute(vgpuMemPool_t pool, int attribute, const voi
 		pool->heap->used_high = pool->heap->used;
 	else
 		return fail(vgpuErrorInvalidValue, "a size cannot be set, but a high mark to 0");
+	heap_trim_later(pool->heap);
 	return vgpuSuccess;
 }
 
@@ -322,13 +363,6 @@ static vgpuError_t apply_access(const struct vgpu_mem_pool *pool, struct block *
 {
 	block->access = pool->heap->access;
 	return block_update(block);
-}
-
-static struct block *imported_block(const void *address)
-{
-	const struct allocation *allocation = allocation_find(address);
-
-	return allocation && allocation->role == ROLE_POOL_IMPORTED ? allocation->block : NULL;
 }
 
 vgpuError_t vgpuMemPoolSetAccess(vgpuMemPool_t pool, int index, unsigned int access)
@@ -346,9 +380,9 @@ vgpuError_t vgpuMemPoolSetAccess(vgpuMemPool_t pool, int index, unsigned int acc
 	LIST_FOREACH(block, &pool->heap->blocks, heap_link)
 		err = apply_access(pool, block) ?: err;
 	for (size_t i = 0; i < pool->imports.count; i++) {
-		block = imported_block(pool->imports.items[i]);
-		if (block)
-			err = apply_access(pool, block) ?: err;
+		const struct allocation *import = set_at(&pool->imports, i);
+
+		err = apply_access(pool, import->block) ?: err;
 	}
 	return err;
 }
@@ -378,7 +412,9 @@ vgpuError_t vgpuMemPoolExportToShareableHandle(int *result, vgpuMemPool_t pool)
 		return fail_null("fd");
 	if (!pool->identity || pool->imported)
 		return fail(vgpuErrorInvalidValue, "the pool was not created to be exported");
-	fd = memfd_create("vgpu-pool", MFD_CLOEXEC);
+	if (!file_size_is_allowed(sizeof(pool->identity)))
+		return fail_errno(-EFBIG, "export the pool");
+	fd = fd_lift(memfd_create("vgpu-pool", MFD_CLOEXEC));
 	if (fd < 0)
 		return fail_errno(-errno, "export the pool");
 	if (write(fd, &pool->identity, sizeof(pool->identity)) != sizeof(pool->identity)) {
@@ -427,8 +463,13 @@ vgpuError_t vgpuMemPoolExportPointer(vgpuIpcHandle *handle, void *pointer)
 				 (struct ipc_object){ IPC_POOL_MEMORY, .pool = pool->identity });
 }
 
+static void forget_import(const struct allocation *allocation, void *pool)
+{
+	set_remove(&((struct vgpu_mem_pool *)pool)->imports, allocation);
+}
+
 static vgpuError_t note_import(struct vgpu_mem_pool *pool, const struct ipc_object *object,
-			       void *address)
+			       struct allocation *allocation)
 {
 	vgpuError_t err = handle_check(pool, HANDLE_POOL);
 
@@ -436,10 +477,9 @@ static vgpuError_t note_import(struct vgpu_mem_pool *pool, const struct ipc_obje
 		return err;
 	if (!pool->imported || object->pool != pool->identity)
 		return fail(vgpuErrorInvalidValue, "the pointer is not of this imported pool");
-	for (size_t i = pool->imports.count; i--;)
-		if (!imported_block(pool->imports.items[i]) || pool->imports.items[i] == address)
-			pool->imports.items[i] = pool->imports.items[--pool->imports.count];
-	return vector_add(&pool->imports, address);
+	allocation->on_release = forget_import;
+	allocation->release_data = pool;
+	return set_add(&pool->imports, allocation);
 }
 
 vgpuError_t vgpuMemPoolImportPointer(void **pointer, vgpuMemPool_t pool,
@@ -456,7 +496,7 @@ vgpuError_t vgpuMemPoolImportPointer(void **pointer, vgpuMemPool_t pool,
 		return fail_null("pointer or handle");
 	access = pool->heap->access;
 	allocation = allocation_import(handle, &object, &access);
-	if (!allocation || note_import(pool, &object, allocation->address)) {
+	if (!allocation || note_import(pool, &object, allocation)) {
 		allocation_release(allocation);
 		return last_error();
 	}

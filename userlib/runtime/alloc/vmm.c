@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Virtual memory management: the program reserves addresses and maps storage there itself. */
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -8,14 +9,20 @@
 #include "alloc.h"
 
 struct reservation {
-	LIST_ENTRY(reservation) link;
 	char *address;
 	size_t size;
 	/* The same layout for the host, so that one copy can span several mappings. */
 	char *alias;
 };
 
-static LIST_HEAD(, reservation) reservations;
+static struct tree reservations;
+
+static int compare(const void *left, const void *right)
+{
+	const struct reservation *a = left, *b = right;
+
+	return compare_ranges(a->address, a->size, b->address, b->size);
+}
 
 vgpuError_t check_access_flags(unsigned int access)
 {
@@ -39,12 +46,11 @@ static struct reservation *reservation_lookup(const char *address, size_t size)
 
 	if (check_granular(address, size))
 		return NULL;
-	LIST_FOREACH(reservation, &reservations, link) {
-		size_t offset = (uintptr_t)address - (uintptr_t)reservation->address;
-
-		if (offset < reservation->size && size <= reservation->size - offset)
-			return reservation;
-	}
+	reservation = tree_find(&reservations,
+				&(struct reservation){ .address = (char *)address, .size = 1 },
+				compare);
+	if (reservation && size <= reservation->size - (address - reservation->address))
+		return reservation;
 	vgpuSetLastError(vgpuErrorInvalidValue, "the %zu bytes at %p are not in one reservation",
 			 size, address);
 	return NULL;
@@ -56,7 +62,6 @@ static void reservation_free(struct reservation *reservation)
 		munmap(reservation->address, reservation->size);
 	if (reservation->alias)
 		munmap(reservation->alias, reservation->size);
-	LIST_REMOVE(reservation, link);
 	free(reservation);
 }
 
@@ -72,14 +77,14 @@ vgpuError_t vgpuMemAddressReserve(void **pointer, size_t size, size_t alignment,
 	reservation = check_granular(hint, size) ? NULL : zalloc(sizeof(*reservation));
 	if (!reservation)
 		return last_error();
-	LIST_INSERT_HEAD(&reservations, reservation, link);
 	reservation->size = size;
 	reservation->address = addresses_reserve(size, max_size(alignment, VGPU_MEM_GRANULARITY),
 						 hint);
 	reservation->alias = addresses_reserve(size, 0, NULL);
-	if (!reservation->address || !reservation->alias) {
+	if (!reservation->address || !reservation->alias ||
+	    !tree_add(&reservations, reservation, compare)) {
 		reservation_free(reservation);
-		return last_error();
+		return fail_errno(-ENOMEM, "reserve addresses");
 	}
 	*pointer = reservation->address;
 	return vgpuSuccess;
@@ -97,6 +102,7 @@ vgpuError_t vgpuMemAddressFree(void *pointer, size_t size)
 			    reservation->size, size);
 	if (allocation_overlapping(pointer, size))
 		return fail(vgpuErrorInvalidValue, "memory is still mapped in the reservation");
+	tree_remove(&reservations, reservation, compare);
 	reservation_free(reservation);
 	return vgpuSuccess;
 }

@@ -81,8 +81,9 @@ vgpuError_t fail_errno(int error, const char *what)
 		code = vgpuErrorInvalidValue;
 	else if (error == -ENODEV)
 		code = vgpuErrorNoDevice;
-	return fail(code, "cannot %s: %s", what,
-		    error == -ENOSPC ? "a limit of the device is reached" : strerror(-error));
+	return fail(code, "cannot %s: %s%s", what,
+		    error == -ENOSPC ? "a limit of the device is reached" : strerror(-error),
+		    vgpu_be_limit_behind(error));
 }
 
 void *zalloc(size_t size)
@@ -90,7 +91,8 @@ void *zalloc(size_t size)
 	void *memory = calloc(1, size ? size : 1);
 
 	if (!memory)
-		vgpuSetLastError(vgpuErrorMemoryAllocation, "the host is out of memory");
+		vgpuSetLastError(vgpuErrorMemoryAllocation, "the host is out of memory%s",
+				 vgpu_be_limit_behind(-ENOMEM));
 	return memory;
 }
 

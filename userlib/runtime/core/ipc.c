@@ -9,6 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "../../os/files.h"
 #include "ipc.h"
 
 #define TOKEN_SIZE 16
@@ -17,9 +18,9 @@
 #define ACCEPT_RETRY_US 10000
 
 struct ipc_export {
-	LIST_ENTRY(ipc_export) link;
 	unsigned char token[TOKEN_SIZE];
-	int fd;
+	ipc_open_t open;
+	void *object;
 };
 
 /* The contents of a vgpuIpcHandle. */
@@ -43,8 +44,14 @@ static struct {
 	/* -1 until something is exported. */
 	int socket;
 	uint64_t id;
-	LIST_HEAD(, ipc_export) exports;
+	struct tree exports;
 } server = { .socket = -1 };
+
+/* An export starts with its token. */
+static int compare(const void *a, const void *b)
+{
+	return memcmp(a, b, TOKEN_SIZE);
+}
 
 vgpuError_t ipc_random(void *bytes, size_t size)
 {
@@ -102,7 +109,9 @@ static int receive_descriptor(int connection)
 	if (TEMP_FAILURE_RETRY(recvmsg(connection, &envelope.header, MSG_CMSG_CLOEXEC)) == 1 &&
 	    control->cmsg_type == SCM_RIGHTS && control->cmsg_len == CMSG_LEN(sizeof(fd)))
 		memcpy(&fd, CMSG_DATA(control), sizeof(fd));
-	return fd;
+	if (envelope.header.msg_flags & MSG_CTRUNC)
+		errno = EMFILE;
+	return fd_lift(fd);
 }
 
 static void answer(int connection)
@@ -110,15 +119,19 @@ static void answer(int connection)
 	struct timeval patience = { .tv_sec = REQUEST_SECONDS };
 	const struct ipc_export *export;
 	unsigned char token[TOKEN_SIZE];
+	int fd;
 
 	if (!same_user(connection) ||
 	    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) ||
 	    recv(connection, token, sizeof(token), 0) != sizeof(token))
 		return;
 	runtime_lock();
-	LIST_FOREACH(export, &server.exports, link)
-		if (!memcmp(export->token, token, sizeof(token)))
-			send_descriptor(connection, export->fd);
+	export = tree_find(&server.exports, token, compare);
+	fd = export ? export->open(export->object) : -1;
+	if (fd >= 0) {
+		send_descriptor(connection, fd);
+		close(fd);
+	}
 	runtime_unlock();
 }
 
@@ -126,7 +139,7 @@ static void *serve(void *unused)
 {
 	pthread_setname_np(pthread_self(), "vgpu-ipc");
 	for (;;) {
-		int connection = accept4(server.socket, NULL, NULL, SOCK_CLOEXEC);
+		int connection = fd_lift(accept4(server.socket, NULL, NULL, SOCK_CLOEXEC));
 
 		if (connection < 0 && (errno == EBADF || errno == ENOTSOCK || errno == EINVAL))
 			return NULL;
@@ -152,7 +165,7 @@ static vgpuError_t start_server(void)
 	if (err)
 		return err;
 	address = server_address(server.id);
-	server.socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	server.socket = fd_lift(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
 	if (server.socket < 0)
 		return fail_errno(-errno, "create a socket for other processes");
 	if (bind(server.socket, (struct sockaddr *)&address, sizeof(address)) ||
@@ -167,31 +180,33 @@ static vgpuError_t start_server(void)
 	return err;
 }
 
-struct ipc_export *ipc_offer(int fd)
+struct ipc_export *ipc_offer(ipc_open_t open, void *object)
 {
 	struct ipc_export *export;
+	/* So that it is the exporter who hears why not. */
+	int fd = open(object);
 
 	if (fd < 0) {
 		fail_errno(fd, "export to other processes");
 		return NULL;
 	}
+	close(fd);
 	export = zalloc(sizeof(*export));
-	if (!export || ipc_random(export->token, TOKEN_SIZE) || start_server()) {
-		free(export);
-		close(fd);
-		return NULL;
+	if (export && !ipc_random(export->token, TOKEN_SIZE) && !start_server()) {
+		export->open = open;
+		export->object = object;
+		if (tree_add(&server.exports, export, compare))
+			return export;
+		fail_errno(-ENOMEM, "export to other processes");
 	}
-	export->fd = fd;
-	LIST_INSERT_HEAD(&server.exports, export, link);
-	return export;
+	free(export);
+	return NULL;
 }
 
 void ipc_withdraw(struct ipc_export *export)
 {
-	if (!export)
-		return;
-	LIST_REMOVE(export, link);
-	close(export->fd);
+	if (export)
+		tree_remove(&server.exports, export, compare);
 	free(export);
 }
 
@@ -208,7 +223,7 @@ void ipc_make_handle(vgpuIpcHandle *handle, const struct ipc_export *export,
 static int request(const struct ipc_ticket *ticket)
 {
 	struct sockaddr_un address = server_address(ticket->server);
-	int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	int connection = fd_lift(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
 	int fd = -1;
 
 	if (connection < 0)
@@ -225,7 +240,7 @@ static int request(const struct ipc_ticket *ticket)
 int ipc_fetch(const vgpuIpcHandle *handle, struct ipc_object *object)
 {
 	struct ipc_ticket ticket;
-	int fd;
+	int fd, error;
 
 	if (runtime_init())
 		return -1;
@@ -236,9 +251,13 @@ int ipc_fetch(const vgpuIpcHandle *handle, struct ipc_object *object)
 	}
 	*object = ticket.object;
 	runtime_unlock();
+	errno = 0;
 	fd = request(&ticket);
+	error = errno;
 	runtime_lock();
-	if (fd < 0)
+	if (fd < 0 && error == EMFILE)
+		fail_errno(-EMFILE, "open the handle");
+	else if (fd < 0)
 		vgpuSetLastError(
 			vgpuErrorInvalidResourceHandle,
 			"the handle's object or its process is gone, or is another user's");
@@ -247,12 +266,7 @@ int ipc_fetch(const vgpuIpcHandle *handle, struct ipc_object *object)
 
 void ipc_after_fork(void)
 {
-	struct ipc_export *export;
-
-	if (server.socket < 0)
-		return;
-	close(server.socket);
+	if (server.socket >= 0)
+		close(server.socket);
 	server.socket = -1;
-	LIST_FOREACH(export, &server.exports, link)
-		close(export->fd);
 }

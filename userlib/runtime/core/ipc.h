@@ -22,8 +22,10 @@ struct ipc_object {
 	uint64_t pool;
 };
 
-/* Takes over a descriptor, or fails for a negative errno. */
-struct ipc_export *ipc_offer(int fd);
+/* Returns a new descriptor of @object, or a negative errno. An export itself holds none. */
+typedef int (*ipc_open_t)(void *object);
+
+struct ipc_export *ipc_offer(ipc_open_t open, void *object);
 void ipc_withdraw(struct ipc_export *export);
 void ipc_make_handle(vgpuIpcHandle *handle, const struct ipc_export *export,
 		     struct ipc_object object);

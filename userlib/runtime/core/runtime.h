@@ -62,8 +62,10 @@ struct device {
 	unsigned int primary_retains;
 	struct vgpu_mem_pool *default_pool;
 	struct vgpu_mem_pool *current_pool;
-	/* Indexed by enum vgpuGraphMemAttribute. */
-	uint64_t graph_memory[4];
+	/* The memory of graphs' allocation nodes, its idle cells, and the bytes that are live. */
+	struct heap *graph_heap;
+	struct tree idle_cells;
+	uint64_t graph_used, graph_used_high;
 };
 
 /* The handle. A primary context gets a client when it is first used, and loses it in a reset. */

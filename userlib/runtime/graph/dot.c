@@ -2,6 +2,7 @@
 /* Writes a graph for Graphviz. */
 #include <stdio.h>
 
+#include "../../os/files.h"
 #include "graph.h"
 #include "../module/module.h"
 
@@ -58,7 +59,7 @@ vgpuError_t vgpuGraphDebugDotPrint(vgpuGraph_t graph, const char *path)
 		return last_error();
 	if (!path)
 		return fail_null("path");
-	out = fopen(path, "we");
+	out = file_open(path, "w");
 	if (!out)
 		return fail(vgpuErrorOperatingSystem, "cannot create %s: %m", path);
 	fputs("digraph vgpu {\n", out);

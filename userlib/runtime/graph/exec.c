@@ -228,25 +228,53 @@ static vgpuError_t enqueue_graph(struct vgpu_stream *stream, const struct vgpu_g
 	return err;
 }
 
-/* With an @exec, also deals with what its last launch left allocated. */
-static vgpuError_t prepare_memory(struct vgpu_graph *graph, void *arg)
+static vgpuError_t check_freed(struct vgpu_graph *graph, void *unused)
 {
-	const struct vgpu_graph_exec *exec = arg;
+	for (size_t i = 0; i < graph->order.count; i++) {
+		const struct vgpu_graph_node *node = graph->order.items[i];
 
-	for (size_t i = 0; i < graph->nodes.count; i++) {
-		const struct vgpu_graph_node *node = set_at(&graph->nodes, i);
-
-		if (node->params.type != vgpuGraphNodeTypeMemAlloc)
-			continue;
-		if (exec && graph_memory_is_live(node->memory) &&
-		    !(exec->flags & vgpuGraphInstantiateFlagAutoFreeOnLaunch))
+		if (node->params.type == vgpuGraphNodeTypeMemAlloc &&
+		    graph_memory_is_live(node->memory))
 			return fail(vgpuErrorInvalidValue,
 				    "%p, which the last launch allocated, has not been freed",
 				    node->params.alloc.pointer);
-		if (graph_memory_back(node->memory))
-			return last_error();
 	}
 	return vgpuSuccess;
+}
+
+/* Goes through the allocations and frees as a launch will, so that none fails half way. Sleeps. */
+static vgpuError_t prepare_memory(struct vgpu_graph *graph, void *stream)
+{
+	vgpuError_t err = vgpuSuccess;
+
+	for (size_t i = 0; i < graph->order.count && !err; i++) {
+		const struct vgpu_graph_node *node = graph->order.items[i];
+
+		if (node->params.type == vgpuGraphNodeTypeMemAlloc)
+			err = graph_memory_back(node->memory, stream);
+		else if (node->memory)
+			graph_memory_yield(node->memory);
+	}
+	return err;
+}
+
+static vgpuError_t yield_memory(struct vgpu_graph *graph, void *unused)
+{
+	for (size_t i = 0; i < graph->order.count; i++) {
+		const struct vgpu_graph_node *node = graph->order.items[i];
+
+		if (node->memory)
+			graph_memory_yield(node->memory);
+	}
+	return vgpuSuccess;
+}
+
+static vgpuError_t upload(const struct vgpu_graph_exec *exec, struct vgpu_stream *stream)
+{
+	vgpuError_t err = visit(exec->graph, prepare_memory, stream);
+
+	visit(exec->graph, yield_memory, NULL);
+	return err;
 }
 
 static vgpuError_t reset_conditions(struct vgpu_graph *graph, void *stream)
@@ -295,7 +323,10 @@ vgpuError_t vgpuGraphLaunch(vgpuGraphExec_t exec, vgpuStream_t handle)
 	if (stream->capture)
 		return capture_add(stream, &(vgpuGraphNodeParams){ .type = vgpuGraphNodeTypeGraph,
 								   .graph = exec->graph });
-	if (visit(exec->graph, prepare_memory, exec) || stream_follow(stream, exec->last))
+	if (!(exec->flags & vgpuGraphInstantiateFlagAutoFreeOnLaunch) &&
+	    visit(exec->graph, check_freed, NULL))
+		return last_error();
+	if (upload(exec, stream) || stream_follow(stream, exec->last))
 		return last_error();
 	err = visit(exec->graph, reset_conditions, stream) ?: enqueue_graph(stream, exec->graph);
 	err = visit(exec->graph, keep_objects, stream) ?: err;
@@ -303,13 +334,14 @@ vgpuError_t vgpuGraphLaunch(vgpuGraphExec_t exec, vgpuStream_t handle)
 	return err;
 }
 
-vgpuError_t vgpuGraphUpload(vgpuGraphExec_t exec, vgpuStream_t stream)
+vgpuError_t vgpuGraphUpload(vgpuGraphExec_t exec, vgpuStream_t handle)
 {
 	API_CALL;
+	struct vgpu_stream *stream = stream_lookup(handle);
 
-	if (!stream_lookup(stream) || handle_check(exec, HANDLE_EXEC))
+	if (!stream || handle_check(exec, HANDLE_EXEC))
 		return last_error();
-	return visit(exec->graph, prepare_memory, NULL);
+	return upload(exec, stream);
 }
 
 static bool differ(vgpuGraphExecUpdateResultInfo *info, enum vgpuGraphExecUpdateResult result,

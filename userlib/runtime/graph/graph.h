@@ -90,7 +90,10 @@ void holds_clear(struct vgpu_graph *graph);
 struct graph_memory *graph_memory_create(vgpuMemAllocNodeParams *params);
 struct graph_memory *graph_memory_get(struct graph_memory *memory);
 void graph_memory_put(struct graph_memory *memory);
-vgpuError_t graph_memory_back(struct graph_memory *memory);
+/* Finds it storage for a launch in @stream, which is its alone until it yields. Sleeps. */
+vgpuError_t graph_memory_back(struct graph_memory *memory, struct vgpu_stream *stream);
+/* Lets others have its storage, unless it is live. */
+void graph_memory_yield(struct graph_memory *memory);
 bool graph_memory_is_live(const struct graph_memory *memory);
 vgpuError_t graph_memory_allocate(struct graph_memory *memory, struct vgpu_stream *stream);
 /* After the work that is in @stream now; at once if that is NULL. */

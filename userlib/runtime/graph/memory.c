@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The memory of graphs' allocation nodes. Each keeps its storage between launches, until a trim. */
+/*
+ * The memory of graphs' allocation nodes. Each has addresses of its own, and behind them a cell
+ * (see cell.h) that it shares with others that are not allocated at the same time.
+ */
 #include <stdlib.h>
 
-#include "../context/context.h"
 #include "../device/device.h"
 #include "../memory/memory.h"
+#include "cell.h"
 #include "graph.h"
 
 struct graph_memory {
@@ -12,6 +15,8 @@ struct graph_memory {
 	unsigned int refs;
 	LIST_ENTRY(graph_memory) link;
 	struct allocation *allocation;
+	/* From its first launch until a trim. */
+	struct cell *cell;
 	/* A launch has allocated it, and nothing has been queued to free it. */
 	bool live;
 	/* Where it was last freed. */
@@ -20,14 +25,13 @@ struct graph_memory {
 
 static LIST_HEAD(, graph_memory) memories;
 
-/* The high mark follows its counter. */
-static void account(const struct graph_memory *memory, enum vgpuGraphMemAttribute counter, bool add)
+static void count_use(const struct graph_memory *memory, bool add)
 {
-	const struct block *block = memory->allocation->block;
-	uint64_t *counters = block->device->graph_memory;
+	const struct allocation *allocation = memory->allocation;
+	struct device *device = allocation->block->device;
 
-	counters[counter] += add ? block->size : -block->size;
-	counters[counter + 1] = max_size(counters[counter + 1], counters[counter]);
+	device->graph_used += add ? allocation->size : -allocation->size;
+	device->graph_used_high = max_size(device->graph_used_high, device->graph_used);
 }
 
 static struct allocation *reserve(const vgpuMemAllocNodeParams *params)
@@ -82,29 +86,60 @@ void graph_memory_put(struct graph_memory *memory)
 {
 	if (!memory || --memory->refs)
 		return;
-	if (memory->allocation->block->storage)
-		account(memory, vgpuGraphMemAttrReservedMemCurrent, false);
 	if (point_reached(memory->freed))
 		allocation_release(memory->allocation);
 	else
 		stream_retire(memory->freed.stream, memory->allocation);
+	cell_put(memory->cell);
 	stream_put(memory->freed.stream);
 	LIST_REMOVE(memory, link);
 	free(memory);
 }
 
-vgpuError_t graph_memory_back(struct graph_memory *memory)
+static void leave_cell(struct graph_memory *memory)
+{
+	block_detach(memory->allocation->block);
+	cell_put(memory->cell);
+	memory->cell = NULL;
+}
+
+vgpuError_t graph_memory_back(struct graph_memory *memory, struct vgpu_stream *stream)
 {
 	struct block *block = memory->allocation->block;
-	struct client *client;
+	const struct allocation *contents;
+	struct cell *cell;
 
-	if (block->storage)
-		return vgpuSuccess;
-	client = client_on(block->device);
-	if (!client || block_attach(block, storage_create(client, block->size)))
+	/* Its addresses cannot move to another cell while an earlier launch uses them. */
+	while ((cell = memory->cell)) {
+		if (cell->user == memory)
+			return vgpuSuccess;
+		if (!cell->user && (cell_is_ready(cell, stream) || !point_reached(memory->freed))) {
+			cell_take(cell, memory);
+			return vgpuSuccess;
+		}
+		if (point_reached(memory->freed))
+			leave_cell(memory);
+		else if (point_wait(memory->freed))
+			return last_error();
+	}
+
+	memory->cell = cell_get(block->device, memory->allocation->size, stream);
+	if (!memory->cell)
 		return last_error();
-	account(memory, vgpuGraphMemAttrReservedMemCurrent, true);
+	contents = memory->cell->contents;
+	block->offset = contents->address - contents->block->address;
+	if (block_attach(block, storage_get(contents->block->storage))) {
+		leave_cell(memory);
+		return last_error();
+	}
+	cell_take(memory->cell, memory);
 	return vgpuSuccess;
+}
+
+void graph_memory_yield(struct graph_memory *memory)
+{
+	if (!memory->live && memory->cell && memory->cell->user == memory)
+		cell_take(memory->cell, NULL);
 }
 
 bool graph_memory_is_live(const struct graph_memory *memory)
@@ -114,12 +149,16 @@ bool graph_memory_is_live(const struct graph_memory *memory)
 
 vgpuError_t graph_memory_allocate(struct graph_memory *memory, struct vgpu_stream *stream)
 {
-	vgpuError_t err = graph_memory_back(memory) ?: stream_follow(stream, memory->freed);
+	vgpuError_t err = graph_memory_back(memory, stream) ?: stream_follow(stream, memory->freed);
 
-	if (err || memory->live)
+	if (!err && !point_reached(memory->cell->freed))
+		err = stream_follow(stream, memory->cell->freed);
+	if (err || memory->live) {
+		graph_memory_yield(memory);
 		return err;
+	}
 	memory->live = true;
-	account(graph_memory_get(memory), vgpuGraphMemAttrUsedMemCurrent, true);
+	count_use(graph_memory_get(memory), true);
 	return vgpuSuccess;
 }
 
@@ -130,7 +169,9 @@ vgpuError_t graph_memory_free(struct graph_memory *memory, struct vgpu_stream *s
 			    memory->allocation->address);
 	memory->live = false;
 	point_store(&memory->freed, stream ? stream_tail(stream) : (struct point){});
-	account(memory, vgpuGraphMemAttrUsedMemCurrent, false);
+	point_store(&memory->cell->freed, memory->freed);
+	graph_memory_yield(memory);
+	count_use(memory, false);
 	graph_memory_put(memory);
 	return vgpuSuccess;
 }
@@ -143,51 +184,60 @@ vgpuError_t vgpuDeviceGraphMemTrim(int index)
 
 	if (!device)
 		return last_error();
-	LIST_FOREACH(memory, &memories, link) {
-		struct block *block = memory->allocation->block;
-
-		if (block->device == device && block->storage && !memory->live &&
-		    point_reached(memory->freed)) {
-			account(memory, vgpuGraphMemAttrReservedMemCurrent, false);
-			block_detach(block);
-		}
-	}
+	LIST_FOREACH(memory, &memories, link)
+		if (memory->allocation->block->device == device && memory->cell && !memory->live &&
+		    point_reached(memory->freed))
+			leave_cell(memory);
 	return vgpuSuccess;
 }
 
-static uint64_t *find_counter(int index, int attribute, const void *value)
+static struct device *check_attribute(int index, int attribute, const void *value)
 {
 	struct device *device = device_lookup(index);
 
 	if (!device || (!value && fail_null("value")))
 		return NULL;
-	if (attribute >= 0 && attribute < (int)ARRAY_SIZE(device->graph_memory))
-		return &device->graph_memory[attribute];
+	if (attribute >= 0 && attribute <= vgpuGraphMemAttrReservedMemHigh)
+		return device;
 	vgpuSetLastError(vgpuErrorInvalidValue, "graph memory has no attribute %d", attribute);
 	return NULL;
 }
 
-vgpuError_t vgpuDeviceGetGraphMemAttribute(int device, int attribute, void *value)
+vgpuError_t vgpuDeviceGetGraphMemAttribute(int index, int attribute, void *value)
 {
 	API_CALL;
-	const uint64_t *counter = find_counter(device, attribute, value);
+	const struct device *device = check_attribute(index, attribute, value);
+	struct heap *heap = device ? device->graph_heap : NULL;
 
-	if (!counter)
+	if (!device)
 		return last_error();
-	*(uint64_t *)value = *counter;
+	if (heap)
+		heap_trim(heap, 0);
+
+	const uint64_t sizes[] = {
+		[vgpuGraphMemAttrUsedMemCurrent] = round_up(device->graph_used, BLOCK_SIZE),
+		[vgpuGraphMemAttrUsedMemHigh] = round_up(device->graph_used_high, BLOCK_SIZE),
+		[vgpuGraphMemAttrReservedMemCurrent] = heap ? heap->reserved : 0,
+		[vgpuGraphMemAttrReservedMemHigh] = heap ? heap->reserved_high : 0,
+	};
+
+	*(uint64_t *)value = sizes[attribute];
 	return vgpuSuccess;
 }
 
-vgpuError_t vgpuDeviceSetGraphMemAttribute(int device, int attribute, const void *value)
+vgpuError_t vgpuDeviceSetGraphMemAttribute(int index, int attribute, const void *value)
 {
 	API_CALL;
-	uint64_t *counter = find_counter(device, attribute, value);
+	struct device *device = check_attribute(index, attribute, value);
 
-	if (!counter)
+	if (!device)
 		return last_error();
 	if (*(const uint64_t *)value || (attribute != vgpuGraphMemAttrUsedMemHigh &&
 					 attribute != vgpuGraphMemAttrReservedMemHigh))
 		return fail(vgpuErrorInvalidValue, "only a high mark can be set, and only to 0");
-	*counter = counter[-1];
+	if (attribute == vgpuGraphMemAttrUsedMemHigh)
+		device->graph_used_high = device->graph_used;
+	else if (device->graph_heap)
+		device->graph_heap->reserved_high = device->graph_heap->reserved;
 	return vgpuSuccess;
 }

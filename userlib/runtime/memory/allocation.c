@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Every allocation of the process, by address. All of them begin and end here. */
 #include <errno.h>
-#include <search.h>
 #include <stdlib.h>
 
 #include "tool.h"
 
-/* Those that are not revoked, for tsearch() and in a list. */
-static void *by_address;
+/* Those that are not revoked, twice. */
+static struct tree by_address;
 static LIST_HEAD(, allocation) allocations;
 
 static const char *const origins[] = {
@@ -22,25 +21,20 @@ static const char *const origins[] = {
 	[ROLE_ARRAY] = "the memory of an array",
 };
 
-/* Ranges that overlap are equal. */
 static int compare(const void *left, const void *right)
 {
 	const struct allocation *a = left, *b = right;
 
-	if (a->address < b->address)
-		return (uintptr_t)b->address - (uintptr_t)a->address >= a->size ? -1 : 0;
-	return (uintptr_t)a->address - (uintptr_t)b->address >= b->size;
+	return compare_ranges(a->address, a->size, b->address, b->size);
 }
 
 struct allocation *allocation_overlapping(const void *address, size_t size)
 {
 	struct allocation key;
-	struct allocation **found;
 
 	key.address = (char *)address;
 	key.size = size;
-	found = tfind(&key, &by_address, compare);
-	return found ? *found : NULL;
+	return tree_find(&by_address, &key, compare);
 }
 
 struct allocation *allocation_find(const void *address)
@@ -68,39 +62,30 @@ struct allocation *allocation_lookup(const void *address, unsigned int roles)
 	return NULL;
 }
 
-vgpuError_t allocation_reissue(struct allocation *allocation, size_t size)
+struct allocation *allocation_create(struct block *block, char *address, size_t size,
+				     enum allocation_role role)
 {
-	struct heap *heap = allocation->block->heap;
+	struct allocation *allocation = zalloc(sizeof(*allocation));
+	struct heap *heap = block->heap;
 
+	if (!allocation)
+		return NULL;
+	allocation->address = address;
 	allocation->size = size;
-	if (!tsearch(allocation, &by_address, compare))
-		return fail_errno(-ENOMEM, "keep track of an allocation");
+	if (!tree_add(&by_address, allocation, compare)) {
+		free(allocation);
+		fail_errno(-ENOMEM, "keep track of an allocation");
+		return NULL;
+	}
 	LIST_INSERT_HEAD(&allocations, allocation, link);
-	allocation->revoked = false;
+	allocation->block = block_get(block);
+	allocation->role = role;
 	allocation->id = runtime_new_id();
 	tool_allocate(allocation);
 	if (heap) {
 		heap->used += size;
 		heap->used_high = max_size(heap->used_high, heap->used);
 	}
-	return vgpuSuccess;
-}
-
-struct allocation *allocation_create(struct block *block, char *address, size_t size,
-				     enum allocation_role role)
-{
-	struct allocation *allocation = zalloc(sizeof(*allocation));
-
-	if (!allocation)
-		return NULL;
-	allocation->address = address;
-	allocation->block = block;
-	allocation->role = role;
-	if (allocation_reissue(allocation, size)) {
-		free(allocation);
-		return NULL;
-	}
-	block_get(block);
 	return allocation;
 }
 
@@ -108,7 +93,7 @@ void allocation_revoke(struct allocation *allocation)
 {
 	if (allocation->revoked)
 		return;
-	tdelete(allocation, &by_address, compare);
+	tree_remove(&by_address, allocation, compare);
 	LIST_REMOVE(allocation, link);
 	allocation->revoked = true;
 	if (allocation->block->heap)
@@ -130,8 +115,8 @@ void allocation_dispose(struct allocation *allocation)
 {
 	struct block *block = allocation->block;
 
-	if (block->heap)
-		heap_free(block, allocation->address - block->address, allocation->capacity);
+	if (allocation->span)
+		heap_free(allocation->span);
 	block_put(block);
 	block_put(allocation->edges[0]);
 	block_put(allocation->edges[1]);

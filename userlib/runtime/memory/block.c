@@ -3,39 +3,23 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "memory.h"
 
-#define RESERVE_FLAGS (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
-
 static LIST_HEAD(, block) blocks;
+/* Those of the program's own memory. */
+static struct tree wrapped;
 
-char *addresses_reserve(size_t size, size_t alignment, void *hint)
+static int compare(const void *left, const void *right)
 {
-	size_t slack = alignment > (size_t)getpagesize() ? alignment : 0, head;
-	char *start = MAP_FAILED;
+	const struct block *a = left, *b = right;
 
-	if (size <= SIZE_MAX - slack)
-		start = mmap(hint, size + slack, PROT_NONE, RESERVE_FLAGS, -1, 0);
-	if (start == MAP_FAILED) {
-		fail_errno(-ENOMEM, "reserve addresses");
-		return NULL;
-	}
-	if (!slack)
-		return start;
-	head = round_up((uintptr_t)start, alignment) - (uintptr_t)start;
-	if (head)
-		munmap(start, head);
-	munmap(start + head + size, slack - head);
-	return start + head;
+	return COMPARE((uintptr_t)a->address, (uintptr_t)b->address) ?: COMPARE(a->size, b->size);
 }
 
-vgpuError_t addresses_clear(char *address, size_t size)
+static size_t backed_size(const struct block *block)
 {
-	if (mmap(address, size, PROT_NONE, RESERVE_FLAGS | MAP_FIXED, -1, 0) == MAP_FAILED)
-		return fail_errno(-errno, "unmap memory");
-	return vgpuSuccess;
+	return min_size(block->size, block->storage->buffer->size - block->offset);
 }
 
 static unsigned int access_of(const struct block *block, const struct client *client)
@@ -58,7 +42,7 @@ static unsigned int access_of(const struct block *block, const struct client *cl
 static void unbind(struct block *block, struct client *client)
 {
 	if (block->bound & client_bit(client))
-		vgpu_be_unbind(client->be, (uintptr_t)block->address, block->size);
+		vgpu_be_unbind(client->be, (uintptr_t)block->address, backed_size(block));
 	block->bound &= ~client_bit(client);
 	block->writable &= ~client_bit(client);
 }
@@ -80,7 +64,8 @@ static vgpuError_t update(struct block *block, struct client *client)
 	buffer = storage_buffer(block->storage, client);
 	if (!buffer)
 		return last_error();
-	ret = vgpu_be_bind(buffer, 0, block->size, (uintptr_t)block->address, writable);
+	ret = vgpu_be_bind(buffer, block->offset, backed_size(block), (uintptr_t)block->address,
+			   writable);
 	if (ret)
 		return fail_errno(ret, "give memory an address on the device");
 	block->bound |= bit;
@@ -135,6 +120,21 @@ struct block *block_create(enum memory_kind kind, struct device *device, size_t 
 	return block;
 }
 
+struct block *block_create_in_row(enum memory_kind kind, struct device *device, size_t size)
+{
+	struct span *span = addresses_reserve_in_row(size);
+	struct block *block = block_create(kind, device, size, span ? span->address : NULL);
+
+	if (block) {
+		block->borrowed = false;
+		block->in_row = span;
+	} else if (span) {
+		munmap(span->address, size);
+		addresses_leave_row(span);
+	}
+	return block;
+}
+
 vgpuError_t block_attach(struct block *block, struct vgpu_mem_handle *storage)
 {
 	vgpuError_t err;
@@ -143,8 +143,10 @@ vgpuError_t block_attach(struct block *block, struct vgpu_mem_handle *storage)
 	if (!storage)
 		return last_error();
 	block->storage = storage;
-	block->alias = storage->buffer->alias;
-	if (block->kind != MEMORY_DEVICE && !storage->wrapped) {
+	block->alias = (char *)storage->buffer->alias + block->offset;
+	if (storage->wrapped) {
+		ret = tree_add(&wrapped, block, compare) ? 0 : -ENOMEM;
+	} else if (block->kind != MEMORY_DEVICE) {
 		ret = vgpu_be_buffer_map(storage->buffer, block->size, block->address);
 		/* One mapping halves the page faults. */
 		block->alias = block->address;
@@ -159,9 +161,15 @@ void block_detach(struct block *block)
 {
 	struct vgpu_mem_handle *storage = block->storage;
 
+	if (!storage)
+		return;
+	for (int i = 0; i < MAX_CLIENTS; i++)
+		if (runtime.clients[i])
+			unbind(block, runtime.clients[i]);
+	if (storage->wrapped)
+		tree_remove(&wrapped, block, compare);
 	block->storage = NULL;
 	block->alias = NULL;
-	block_update(block);
 	storage_put(storage);
 }
 
@@ -178,18 +186,14 @@ void block_put(struct block *block)
 	block_detach(block);
 	if (!block->borrowed)
 		munmap(block->address, block->size);
+	if (block->in_row)
+		addresses_leave_row(block->in_row);
 	LIST_REMOVE(block, link);
-	free(block->extents);
 	free(block);
 }
 
 struct block *block_find_wrapped(const char *address, size_t size)
 {
-	struct block *block;
-
-	LIST_FOREACH(block, &blocks, link)
-		if (block->address == address && block->size == size && block->storage &&
-		    block->storage->wrapped)
-			break;
-	return block;
+	return tree_find(&wrapped, &(struct block){ .address = (char *)address, .size = size },
+			 compare);
 }

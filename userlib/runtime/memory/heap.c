@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Cuts blocks into allocations, first fit. Small allocations lie side by side as they do on a real
- * GPU, so a slight overrun goes unnoticed here too.
+ * Cuts blocks into allocations. Allocations lie side by side as they do on a real GPU, so a slight
+ * overrun goes unnoticed here too.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -13,6 +13,8 @@
 #define SMALL_SIZE (BLOCK_SIZE / 2)
 
 static LIST_HEAD(, heap) heaps;
+/* Pools that may hold empty blocks beyond their release threshold. */
+static LIST_HEAD(, heap) untrimmed;
 
 struct heap *heap_create(enum memory_kind kind)
 {
@@ -25,8 +27,23 @@ struct heap *heap_create(enum memory_kind kind)
 	return heap;
 }
 
+static void mark_empty(struct block *block, struct span *whole)
+{
+	block->whole = whole;
+	LIST_INSERT_HEAD(&block->heap->empty, block, empty_link);
+}
+
+static void mark_used(struct block *block)
+{
+	if (block->whole)
+		LIST_REMOVE(block, empty_link);
+	block->whole = NULL;
+}
+
 static void drop_block(struct block *block)
 {
+	span_destroy(&block->heap->holes, block->whole);
+	mark_used(block);
 	block->heap->reserved -= block->size;
 	block->heap = NULL;
 	LIST_REMOVE(block, heap_link);
@@ -37,10 +54,9 @@ void heap_trim(struct heap *heap, size_t keep)
 {
 	struct block *block, *next;
 
-	for (block = LIST_FIRST(&heap->blocks); block && heap->reserved > keep; block = next) {
-		next = LIST_NEXT(block, heap_link);
-		if (!block->nr_allocations)
-			drop_block(block);
+	for (block = LIST_FIRST(&heap->empty); block && heap->reserved > keep; block = next) {
+		next = LIST_NEXT(block, empty_link);
+		drop_block(block);
 	}
 }
 
@@ -52,13 +68,25 @@ void heaps_trim(void)
 		heap_trim(heap, 0);
 }
 
+void heap_trim_later(struct heap *heap)
+{
+	if (!heap->is_untrimmed)
+		LIST_INSERT_HEAD(&untrimmed, heap, untrimmed_link);
+	heap->is_untrimmed = true;
+}
+
+static void trim_now(struct heap *heap, size_t keep)
+{
+	if (heap->is_untrimmed)
+		LIST_REMOVE(heap, untrimmed_link);
+	heap->is_untrimmed = false;
+	heap_trim(heap, keep);
+}
+
 void heaps_trim_pools(void)
 {
-	struct heap *heap;
-
-	LIST_FOREACH(heap, &heaps, link)
-		if (heap->pool)
-			heap_trim(heap, heap->release_threshold);
+	while (!LIST_EMPTY(&untrimmed))
+		trim_now(LIST_FIRST(&untrimmed), LIST_FIRST(&untrimmed)->release_threshold);
 }
 
 void heap_destroy(struct heap *heap)
@@ -67,179 +95,135 @@ void heap_destroy(struct heap *heap)
 		return;
 	heap->destroyed = true;
 	heap->pool = NULL;
-	heap_trim(heap, 0);
+	trim_now(heap, 0);
 	if (LIST_EMPTY(&heap->blocks)) {
 		LIST_REMOVE(heap, link);
 		free(heap);
 	}
 }
 
-/* So that freeing never has to allocate. */
-static vgpuError_t reserve_extents(struct block *block)
+static bool has_room(const struct heap *heap, size_t size)
 {
-	size_t room = 2 * (block->nr_allocations + 2);
-	struct extent *extents;
-
-	if (block->extents_room >= block->nr_allocations + 2)
-		return vgpuSuccess;
-	extents = reallocarray(block->extents, room, sizeof(*extents));
-	if (!extents)
-		return fail_errno(-ENOMEM, "keep track of an allocation");
-	block->extents = extents;
-	block->extents_room = room;
-	return vgpuSuccess;
+	return !heap->max_size || heap->reserved + size <= heap->max_size;
 }
 
-static void insert_extent(struct block *block, size_t index, struct extent extent)
-{
-	memmove(&block->extents[index + 1], &block->extents[index],
-		(block->nr_extents++ - index) * sizeof(extent));
-	block->extents[index] = extent;
-}
-
-static void remove_extent(struct block *block, size_t index)
-{
-	memmove(&block->extents[index], &block->extents[index + 1],
-		(--block->nr_extents - index) * sizeof(*block->extents));
-}
-
-static struct block *add_block(struct heap *heap, struct client *client, size_t size)
-{
-	struct block *block;
-
-	if (heap->max_size && heap->reserved + size > heap->max_size)
-		heap_trim(heap, 0);
-	if (heap->max_size && heap->reserved + size > heap->max_size) {
-		vgpuSetLastError(vgpuErrorMemoryAllocation, "the pool is limited to %llu bytes",
-				 (unsigned long long)heap->max_size);
-		return NULL;
-	}
-	block = block_create(heap->kind, client->device, size, NULL);
-	if (!block)
-		return NULL;
-	block->shared = heap->pool != NULL;
-	block->access = heap->access;
-	if (reserve_extents(block) || block_attach(block, storage_create(client, size))) {
-		block_put(block);
-		return NULL;
-	}
-	insert_extent(block, 0, (struct extent){ 0, size });
-	block->heap = heap;
-	LIST_INSERT_HEAD(&heap->blocks, block, heap_link);
-	heap->reserved += size;
-	heap->reserved_high = max_size(heap->reserved_high, heap->reserved);
-	return block;
-}
-
-static struct extent *find_extent(struct block *block, size_t size, size_t alignment)
-{
-	for (size_t i = 0; i < block->nr_extents; i++) {
-		struct extent *extent = &block->extents[i];
-
-		if (round_up(extent->offset, alignment) + size <= extent->offset + extent->size)
-			return extent;
-	}
-	return NULL;
-}
-
-static void cut(struct block *block, size_t offset, size_t size)
-{
-	size_t index = 0, end;
-	struct extent *extent;
-
-	while (block->extents[index].offset + block->extents[index].size <= offset)
-		index++;
-	extent = &block->extents[index];
-	end = extent->offset + extent->size;
-	if (offset + size < end)
-		insert_extent(block, index + 1,
-			      (struct extent){ offset + size, end - offset - size });
-	extent->size = offset - extent->offset;
-	if (!extent->size)
-		remove_extent(block, index);
-	block->nr_allocations++;
-}
-
-struct allocation *heap_alloc(struct heap *heap, struct client *client, size_t size,
-			      size_t alignment, enum allocation_role role)
+struct span *heap_grow(struct heap *heap, struct client *client, size_t size,
+		       enum allocation_role role)
 {
 	uint64_t limit = client->device->be->memory_size;
-	struct allocation *allocation;
-	size_t capacity, offset;
+	struct span *whole = NULL;
 	struct block *block;
 
 	if (size > limit) {
 		vgpuSetLastError(
 			vgpuErrorMemoryAllocation,
-			"out of memory: %zu bytes are needed, and device %d has %llu in all", size,
-			client->device->index, (unsigned long long)limit);
+			"out of memory: %zu bytes are needed, and device %d has %llu in all%s",
+			size, client->device->index, (unsigned long long)limit,
+			vgpu_be_limit_behind(-ENOMEM));
 		return NULL;
 	}
-	/* A block's address is a multiple of its least size. */
-	alignment = min_size(max_size(alignment, ALLOCATION_ALIGN), BLOCK_SIZE);
-	capacity = size + tool_gap();
-	capacity = round_up(capacity,
-			    heap->pool || capacity <= SMALL_SIZE ? ALLOCATION_ALIGN : BLOCK_SIZE);
-
-	LIST_FOREACH(block, &heap->blocks, heap_link)
-		if (find_extent(block, capacity, alignment))
-			break;
-	if (!block)
-		block = add_block(heap, client, round_up(capacity, BLOCK_SIZE));
-	if (!block || reserve_extents(block))
+	size = round_up(size, BLOCK_SIZE);
+	if (!has_room(heap, size))
+		heap_trim(heap, 0);
+	if (!has_room(heap, size)) {
+		vgpuSetLastError(vgpuErrorMemoryAllocation, "the pool is limited to %llu bytes",
+				 (unsigned long long)heap->max_size);
 		return NULL;
+	}
+	if (role == ROLE_INTERNAL || tool_gap())
+		block = block_create(heap->kind, client->device, size, NULL);
+	else
+		block = block_create_in_row(heap->kind, client->device, size);
+	if (!block)
+		return NULL;
+	block->shared = heap->pool != NULL;
+	block->access = heap->access;
+	if (!block_attach(block, storage_create(client, size)))
+		whole = span_create(&heap->holes, block->address, size);
+	if (!whole) {
+		block_put(block);
+		return NULL;
+	}
+	whole->block = block;
+	block->heap = heap;
+	LIST_INSERT_HEAD(&heap->blocks, block, heap_link);
+	mark_empty(block, whole);
+	heap->reserved += size;
+	heap->reserved_high = max_size(heap->reserved_high, heap->reserved);
+	return whole;
+}
 
-	offset = round_up(find_extent(block, capacity, alignment)->offset, alignment);
-	allocation = allocation_create(block, block->address + offset, size, role);
+size_t heap_capacity(const struct heap *heap, size_t size)
+{
+	/* No device has that much, and so none has to be rounded. */
+	if (size > SIZE_MAX / 2)
+		return size;
+	size += tool_gap();
+	return round_up(size, heap->pool || size <= SMALL_SIZE ? ALLOCATION_ALIGN : BLOCK_SIZE);
+}
+
+struct allocation *heap_cut(struct span *hole, size_t size, size_t alignment,
+			    enum allocation_role role)
+{
+	char *address = (char *)round_up((uintptr_t)hole->address, alignment);
+	struct block *block = hole->block;
+	struct allocation *allocation = allocation_create(block, address, size, role);
+
 	if (!allocation)
 		return NULL;
-	allocation->capacity = capacity;
-	cut(block, offset, capacity);
+	allocation->capacity = heap_capacity(block->heap, size);
+	allocation->span = span_cut(&block->heap->holes, hole, address, allocation->capacity);
+	if (!allocation->span) {
+		allocation_release(allocation);
+		return NULL;
+	}
+	mark_used(block);
 	return allocation;
 }
 
-/* One small block stays, so that a loop that allocates and frees does not make one each time. */
-static bool keeps_empty(const struct heap *heap, const struct block *block)
+struct allocation *heap_alloc(struct heap *heap, struct client *client, size_t size,
+			      size_t alignment, enum allocation_role role)
 {
-	const struct block *other;
+	size_t capacity = heap_capacity(heap, size);
+	struct span *hole = NULL;
 
-	if (heap->pool)
-		return true;
-	if (block->size > BLOCK_SIZE)
-		return false;
-	LIST_FOREACH(other, &heap->blocks, heap_link)
-		if (other != block && !other->nr_allocations)
-			return false;
-	return true;
+	/* A block's address is a multiple of its least size. */
+	alignment = min_size(max_size(alignment, ALLOCATION_ALIGN), BLOCK_SIZE);
+	if (capacity <= heap->reserved)
+		hole = span_find(&heap->holes, ANY_HOLDER, capacity + alignment - ALLOCATION_ALIGN);
+	hole = hole ?: heap_grow(heap, client, capacity, role);
+	return hole ? heap_cut(hole, size, alignment, role) : NULL;
 }
 
-static void merge_with_next(struct block *block, size_t index)
+void heap_lend(struct allocation *allocation, unsigned long long holder)
 {
-	struct extent *extent = &block->extents[index];
+	struct tree *holes = &allocation->block->heap->holes;
+	struct span *hole = span_free(holes, allocation->span, holder), *next = hole->next;
 
-	if (index + 1 < block->nr_extents && extent->offset + extent->size == extent[1].offset) {
-		extent->size += extent[1].size;
-		remove_extent(block, index + 1);
-	}
+	/* A large one takes the room that it has to grow in along, but no more than that. */
+	if (hole->size >= SMALL_SIZE && next && next->is_hole && next->holder == ANY_HOLDER &&
+	    next->size <= hole->size + BLOCK_SIZE)
+		hole = span_free(holes, next, holder);
+	allocation->span = hole;
+	hole->keeper = &allocation->span;
 }
 
-void heap_free(struct block *block, size_t offset, size_t size)
+void heap_free(struct span *span)
 {
+	struct block *block = span->block;
 	struct heap *heap = block->heap;
-	size_t index = 0;
+	/* One small block stays, so that a loop that allocates and frees makes none each time. */
+	bool keep = heap->pool || (block->size == BLOCK_SIZE && LIST_EMPTY(&heap->empty));
 
-	while (index < block->nr_extents && block->extents[index].offset < offset)
-		index++;
-	insert_extent(block, index, (struct extent){ offset, size });
-	merge_with_next(block, index);
-	if (index)
-		merge_with_next(block, index - 1);
-
-	if (--block->nr_allocations)
+	span = span_free(&heap->holes, span, ANY_HOLDER);
+	if (span->size < block->size)
 		return;
+	mark_empty(block, span);
 	if (heap->destroyed)
 		heap_destroy(heap);
-	else if (!keeps_empty(heap, block))
+	else if (heap->pool)
+		heap_trim_later(heap);
+	else if (!keep)
 		drop_block(block);
 }
 

@@ -7,7 +7,7 @@
 #ifndef VGPU_RUNTIME_MEMORY_H
 #define VGPU_RUNTIME_MEMORY_H
 
-#include "../core/runtime.h"
+#include "span.h"
 
 #define ALLOCATION_ALIGN 256
 #define BLOCK_SIZE VGPU_MEM_GRANULARITY
@@ -49,11 +49,6 @@ struct access_list {
 	unsigned char of[VGPU_BE_MAX_DEVICES];
 };
 
-struct extent {
-	size_t offset;
-	size_t size;
-};
-
 struct block {
 	unsigned int refs;
 	LIST_ENTRY(block) link;
@@ -63,9 +58,13 @@ struct block {
 	size_t size;
 	/* Somebody else has reserved the addresses. */
 	bool borrowed;
+	/* Its place among the blocks that lie end to end, or NULL. */
+	struct span *in_row;
 
 	/* NULL while a graph's allocation has no memory. */
 	struct vgpu_mem_handle *storage;
+	/* Where it starts in that. The storage may end before the block does. */
+	size_t offset;
 	/* Where the host reaches the contents. */
 	char *alias;
 
@@ -77,20 +76,25 @@ struct block {
 
 	struct heap *heap;
 	LIST_ENTRY(block) heap_link;
-	size_t nr_allocations;
-	/* Free ranges in order, with room for one more than there are allocations. */
-	struct extent *extents;
-	size_t nr_extents, extents_room;
+	/* While the heap has nothing in it: its one hole, and its place in the list of such. */
+	struct span *whole;
+	LIST_ENTRY(block) empty_link;
 };
 
 /* Reserves addresses that the host cannot touch. @hint may be NULL. */
 char *addresses_reserve(size_t size, size_t alignment, void *hint);
 /* Makes mapped addresses merely reserved again. */
 vgpuError_t addresses_clear(char *address, size_t size);
+/* Reserves addresses right after those of the last such call. Returns NULL without an error. */
+struct span *addresses_reserve_in_row(size_t size);
+/* After they have been unmapped. */
+void addresses_leave_row(struct span *span);
 
 /* Without an @address, reserves one. The block has no storage yet. */
 struct block *block_create(enum memory_kind kind, struct device *device, size_t size,
 			   char *address);
+/* Next to the program's other memory, if that is possible. */
+struct block *block_create_in_row(enum memory_kind kind, struct device *device, size_t size);
 struct block *block_get(struct block *block);
 void block_put(struct block *block);
 /* Takes over a reference to @storage, also if it fails, and fails if that is NULL. */
@@ -123,6 +127,8 @@ struct allocation {
 	/* Bytes of its block that it takes up. */
 	size_t capacity;
 	struct block *block;
+	/* In a heap, those bytes; after heap_lend(), the hole that it has to free, if any. */
+	struct span *span;
 	/* Registered memory shares its first and last page with its neighbours. */
 	struct block *edges[2];
 	enum allocation_role role;
@@ -148,8 +154,6 @@ struct allocation {
 /* Takes a reference to @block. */
 struct allocation *allocation_create(struct block *block, char *address, size_t size,
 				     enum allocation_role role);
-/* Hands out a revoked allocation again. */
-vgpuError_t allocation_reissue(struct allocation *allocation, size_t size);
 void allocation_revoke(struct allocation *allocation);
 /* Frees it now. Accepts NULL. */
 void allocation_release(struct allocation *allocation);
@@ -172,7 +176,8 @@ static inline void *allocation_alias(const struct allocation *allocation)
 struct heap {
 	LIST_ENTRY(heap) link;
 	enum memory_kind kind;
-	LIST_HEAD(, block) blocks;
+	LIST_HEAD(, block) blocks, empty;
+	struct tree holes;
 	/* It is freed with its last block. */
 	bool destroyed;
 	/* A pool's heap keeps empty blocks until it is trimmed, and has an access list. */
@@ -180,6 +185,8 @@ struct heap {
 	struct access_list access;
 	/* How many bytes a pool keeps reserved when the host has waited. */
 	uint64_t release_threshold;
+	bool is_untrimmed;
+	LIST_ENTRY(heap) untrimmed_link;
 	/* 0 for no limit. */
 	uint64_t max_size;
 	uint64_t reserved, reserved_high, used, used_high;
@@ -190,11 +197,24 @@ void heap_destroy(struct heap *heap);
 /* A new block's storage is @client's. The contents are whatever was there. */
 struct allocation *heap_alloc(struct heap *heap, struct client *client, size_t size,
 			      size_t alignment, enum allocation_role role);
+/* Its steps: the bytes that it takes up, a new block as a hole, and an allocation from a hole. */
+size_t heap_capacity(const struct heap *heap, size_t size);
+struct span *heap_grow(struct heap *heap, struct client *client, size_t size,
+		       enum allocation_role role);
+struct allocation *heap_cut(struct span *hole, size_t size, size_t alignment,
+			    enum allocation_role role);
+/*
+ * Makes an allocation's memory a hole for @holder alone, until the allocation is released. It must
+ * be revoked next, and released after those that were lent to the same holder before it.
+ */
+void heap_lend(struct allocation *allocation, unsigned long long holder);
 /* For allocation_release(). */
-void heap_free(struct block *block, size_t offset, size_t size);
+void heap_free(struct span *span);
 /* Frees empty blocks while more than @keep bytes are reserved. */
 void heap_trim(struct heap *heap, size_t keep);
 void heaps_trim(void);
+/* Has heaps_trim_pools() look at a pool. */
+void heap_trim_later(struct heap *heap);
 /* Frees what each pool holds beyond its release threshold. */
 void heaps_trim_pools(void);
 

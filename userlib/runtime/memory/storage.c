@@ -39,10 +39,11 @@ struct vgpu_mem_handle *storage_create(struct client *client, size_t size)
 	if (!ret)
 		return adopt(client, buffer);
 	if (ret == -ENOMEM || ret == -ENOSPC)
-		vgpuSetLastError(vgpuErrorMemoryAllocation,
-				 "out of memory: %zu bytes are needed, and device %d has %llu free",
-				 size, client->device->index,
-				 (unsigned long long)vgpu_be_memory_free(client->be));
+		vgpuSetLastError(
+			vgpuErrorMemoryAllocation,
+			"out of memory: %zu bytes are needed, and device %d has %llu free%s", size,
+			client->device->index, (unsigned long long)vgpu_be_memory_free(client->be),
+			vgpu_be_limit_behind(-ENOMEM));
 	else
 		fail_errno(ret, "create a buffer");
 	return NULL;

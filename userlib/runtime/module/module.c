@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../os/files.h"
 #include "../memory/memory.h"
 #include "module.h"
 
@@ -111,7 +112,7 @@ vgpuError_t vgpuModuleLoad(vgpuModule_t *module, const char *path)
 
 	if (!path)
 		return fail_null("path");
-	file = fopen(path, "re");
+	file = file_open(path, "r");
 	if (!file)
 		return fail(vgpuErrorFileNotFound, "cannot open %s: %s", path, strerror(errno));
 	if (getdelim(&text, &room, '\0', file) >= 0)

@@ -388,6 +388,11 @@ vgpuError_t vgpuEventElapsedTime(float *ms, vgpuEvent_t start, vgpuEvent_t end)
 	return err;
 }
 
+static int open_sync(void *sync)
+{
+	return vgpu_be_sync_export(sync);
+}
+
 vgpuError_t vgpuIpcGetEventHandle(vgpuIpcHandle *handle, vgpuEvent_t event)
 {
 	API_CALL;
@@ -400,7 +405,7 @@ vgpuError_t vgpuIpcGetEventHandle(vgpuIpcHandle *handle, vgpuEvent_t event)
 	if (!event->sync)
 		return fail(vgpuErrorInvalidResourceHandle, "the event is not an interprocess one");
 	if (!event->export)
-		event->export = ipc_offer(vgpu_be_sync_export(event->sync));
+		event->export = ipc_offer(open_sync, event->sync);
 	if (!event->export)
 		return last_error();
 	ipc_make_handle(handle, event->export, (struct ipc_object){ .kind = IPC_EVENT });

@@ -179,7 +179,8 @@ static vgpuError_t fail_submit(struct client *client, int ret, const char *why)
 		err = vgpuErrorLaunchOutOfResources;
 	else
 		err = fail_errno(ret, "submit work");
-	return fail(err, "the device refused the work: %s", why[0] ? why : strerror(-ret));
+	return fail(err, "the device refused the work: %s%s", why[0] ? why : strerror(-ret),
+		    vgpu_be_limit_behind(ret));
 }
 
 /* Returns vgpuErrorNotReady if there is no queue, no room in it, or no memory for it yet. */
