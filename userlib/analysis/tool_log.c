@@ -18,7 +18,7 @@ static struct tool_log_header *map_header(const char *path, struct stat *status)
 {
 	struct tool_log_header *header = MAP_FAILED;
 	struct flock lock = { .l_type = F_RDLCK };
-	int fd = fd_lift(open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+	int fd = fd_lift(open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
 	uint32_t magic;
 
 	if (fd < 0)
