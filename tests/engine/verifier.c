@@ -60,6 +60,22 @@ static void good_image(void)
 	vgpu_program_put(program);
 }
 
+/* Costs bound the time for which preemption is off, and vectors of 16 bytes divide slowly. */
+static void portable_floats_cost_more(void)
+{
+	struct vgpu_program *integer, *floating;
+	const struct vgpu_simd *simd = vgpu_find_simd("portable");
+	char why[VGPU_REJECTION_SIZE];
+	struct image image = good;
+
+	CHECK_EQ(vgpu_program_create(&image, sizeof(image), simd, &integer, why), 0);
+	image.insns[1].opcode = VGPU_OP_DIV_F32;
+	CHECK_EQ(vgpu_program_create(&image, sizeof(image), simd, &floating, why), 0);
+	CHECK(floating->runs[0].cost > integer->runs[0].cost);
+	vgpu_program_put(floating);
+	vgpu_program_put(integer);
+}
+
 static void headers(void)
 {
 	refused(&good, 0, "not a vgpu program");
@@ -137,4 +153,4 @@ static void table(void)
 }
 
 TAP_MAIN(TAP_CASE(good_image), TAP_CASE(headers), TAP_CASE(functions), TAP_CASE(instructions),
-	 TAP_CASE(control_flow), TAP_CASE(table))
+	 TAP_CASE(control_flow), TAP_CASE(table), TAP_CASE(portable_floats_cost_more))

@@ -43,7 +43,7 @@ static u32 op_cost(const struct decoder *d, u32 pc)
 	}
 	if (info->flags & VGPU_OPF_EFFECT)
 		return COST_SERIAL;
-	return info->mod_kind == VGPU_MOD_FLOAT && d->program->build->has_soft_floats ? COST_SLOW :
+	return info->mod_kind == VGPU_MOD_FLOAT && d->program->build->has_slow_floats ? COST_SLOW :
 											1;
 }
 

@@ -155,7 +155,7 @@ enum vgpu_fixed_predicate {
  *     shared memory.
  * @handlers: By opcode.
  * @fused_handlers: By row of patterns.h; NULL where this build has none.
- * @has_soft_floats: It may have to fuse and round in software, which makes float arithmetic slow.
+ * @has_slow_floats: Its vectors are narrow, or it has to fuse and round in software.
  */
 struct vgpu_simd_build {
 	vgpu_runner *run;
@@ -165,7 +165,7 @@ struct vgpu_simd_build {
 	u32 (*conflicts)(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lanes);
 	vgpu_handler *const *handlers;
 	vgpu_handler *const *fused_handlers;
-	bool has_soft_floats;
+	bool has_slow_floats;
 };
 
 /**

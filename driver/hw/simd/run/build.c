@@ -20,5 +20,5 @@ const struct vgpu_simd_build VGPU_SIMD(vgpu_build) = {
 	.conflicts = VGPU_SIMD(vgpu_count_conflicts),
 	.handlers = handlers,
 	.fused_handlers = fused_handlers,
-	.has_soft_floats = !VGPU_HAS_FMA,
+	.has_slow_floats = !VGPU_HAS_FMA || VGPU_LANES32 < VGPU_ROW_LANES,
 };
