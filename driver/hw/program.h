@@ -116,6 +116,15 @@ const struct vgpu_image *vgpu_program_image(const struct vgpu_program *program);
 size_t vgpu_program_footprint(const struct vgpu_program *program);
 
 /**
+ * vgpu_program_least_footprint() - Tell what to charge before a program is made
+ * @data: An image that has not been verified.
+ * @size: Its bytes.
+ *
+ * Return: Bytes that the footprint is sure to reach, if the image is a good one.
+ */
+size_t vgpu_program_least_footprint(const void *data, size_t size);
+
+/**
  * vgpu_program_find() - Look a function up by its code address
  * @program: The program.
  * @id: The address, which is not trusted.

@@ -54,6 +54,7 @@ static void good_image(void)
 	CHECK(vgpu_program_footprint(program) >=
 	      sizeof(*program) + sizeof(good) +
 		      ARRAY_SIZE(good.insns) * (sizeof(*program->ops) + sizeof(*program->fused)));
+	CHECK(vgpu_program_least_footprint(&good, sizeof(good)) <= vgpu_program_footprint(program));
 	CHECK_EQ(vgpu_program_find(program, 2), 1);
 	CHECK_EQ(vgpu_program_find(program, 0), -ENOENT);
 	CHECK_EQ(vgpu_program_find(program, 2 + BIT_ULL(32)), -ENOENT);

@@ -12,8 +12,10 @@
  */
 void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size)
 {
-	program->footprint += count * size;
-	return vgpu_os_zalloc(max_t(size_t, count *size, 1));
+	size_t bytes = count * size;
+
+	program->footprint += bytes;
+	return vgpu_os_zalloc(bytes ?: 1);
 }
 
 static int compare_addresses(const void *first, const void *second)
@@ -132,4 +134,13 @@ const struct vgpu_image *vgpu_program_image(const struct vgpu_program *program)
 size_t vgpu_program_footprint(const struct vgpu_program *program)
 {
 	return program->footprint;
+}
+
+size_t vgpu_program_least_footprint(const void *data, size_t size)
+{
+	const struct vgpu_image_header *header = data;
+
+	if (size < sizeof(*header) || header->nr_insns > size / sizeof(struct vgpu_insn))
+		return size;
+	return size + header->nr_insns * (sizeof(struct vgpu_op) + sizeof(struct vgpu_fused_op));
 }
