@@ -14,26 +14,36 @@ struct vgpu_hw_context;
 struct vgpu_op;
 struct vgpu_slice;
 
-/* The warp that an event is about. */
+/**
+ * struct vgpu_warp_view - The warp that an event is about
+ * @grid: The grid that it is part of.
+ * @sm: The number of its SM.
+ * @block_slot: A number that its block keeps while it is resident, and that no other block of its
+ *     grid has on that SM meanwhile. Unless an observer drives, it is below VGPU_BLOCK_SLOTS.
+ * @warp_slot: The same for the warp, below VGPU_WARP_SLOTS.
+ * @block: Its block's index in x, y and z.
+ * @warp: Its number within the block.
+ * @alive: The lanes that have not exited.
+ * @gang: For the functions that read a view.
+ */
 struct vgpu_warp_view {
 	const struct vgpu_grid *grid;
 	u32 sm;
-	/*
-	 * Numbers that it keeps while it is resident, and that no other block or warp of its grid has
-	 * on that SM meanwhile. Unless an observer drives, they are below VGPU_BLOCK_SLOTS and
-	 * VGPU_WARP_SLOTS.
-	 */
 	u32 block_slot;
 	u32 warp_slot;
 	const u32 *block;
-	/* Within the block. */
 	u32 warp;
-	/* The lanes that have not exited. */
 	u32 alive;
 	const struct vgpu_gang *gang;
 };
 
-/* A warp's access, before it is checked. Generic addresses are resolved. */
+/**
+ * struct vgpu_access_view - A warp's access, before it is checked
+ * @access: Whether it reads, writes or does both atomically.
+ * @size: Bytes of one lane.
+ * @space: By active lane: an &enum vgpu_space, with generic addresses resolved.
+ * @address: By active lane: the address within that space.
+ */
 struct vgpu_access_view {
 	enum vgpu_access access;
 	u32 size;
@@ -41,14 +51,20 @@ struct vgpu_access_view {
 	u64 address[VGPU_WARP_SIZE];
 };
 
-/* An instruction that @lanes are about to execute. One that waits has finished waiting. */
+/**
+ * struct vgpu_step_view - An instruction that is about to be executed, and has finished any
+ * waiting
+ * @pc: Its index in the image.
+ * @insn: The instruction.
+ * @lanes: Those that execute it.
+ * @access: NULL unless it has an address.
+ * @in_transaction: Either all the lanes are in a transaction, or none.
+ */
 struct vgpu_step_view {
 	u32 pc;
 	const struct vgpu_insn *insn;
 	u32 lanes;
-	/* NULL unless the instruction has an address. */
 	const struct vgpu_access_view *access;
-	/* Either all the lanes are in a transaction, or none. */
 	bool in_transaction;
 };
 
@@ -168,12 +184,27 @@ typedef enum vgpu_suspension vgpu_inspector(void *arg, const struct vgpu_warp_vi
  */
 void vgpu_context_inspect(struct vgpu_hw_context *context, vgpu_inspector *inspector, void *arg);
 
-/* A lane of operand @n of the instruction at @pc; 0 or 1 for a predicate. */
+/**
+ * vgpu_warp_operand() - Read a lane of an operand
+ * @warp: Whose registers to read.
+ * @pc: An instruction of its program.
+ * @n: Which of its operands, from 0.
+ * @lane: The lane.
+ *
+ * Return: The value; 0 or 1 for a predicate.
+ */
 u64 vgpu_warp_operand(const struct vgpu_warp_view *warp, u32 pc, u32 n, u32 lane);
 
-/*
- * Copies from the block's shared memory, or from the local memory of @lane. Returns false for any
- * other space, and for a range that is not within it.
+/**
+ * vgpu_warp_read() - Copy from a block's shared memory, or from a lane's local memory
+ * @warp: Whose memory to read.
+ * @space: Which of the two.
+ * @lane: For local memory.
+ * @address: Within that space.
+ * @bytes: Gets the copy.
+ * @size: Its bytes.
+ *
+ * Return: False for any other space, and for a range that is not within it.
  */
 bool vgpu_warp_read(const struct vgpu_warp_view *warp, enum vgpu_space space, u32 lane, u32 address,
 		    void *bytes, u32 size);
@@ -192,19 +223,67 @@ enum vgpu_fetch_status {
 	VGPU_FETCH_FAULT,
 };
 
-/* Its threads see themselves on SM @sm, where it is slot @number. NULL when out of memory. */
+/**
+ * vgpu_block_slot_create() - Make an empty block slot
+ * @host: As given to drive().
+ * @sm: The SM on which its threads see themselves.
+ * @number: Its number there.
+ *
+ * Return: The slot, or NULL when out of memory.
+ */
 struct vgpu_block_slot *vgpu_block_slot_create(struct vgpu_sm *host, u32 sm, u32 number);
+
+/**
+ * vgpu_block_slot_destroy() - Free a block slot, with any block that is in it
+ * @slot: The slot.
+ */
 void vgpu_block_slot_destroy(struct vgpu_block_slot *slot);
-/* Starts the grid's next block in an empty slot. Returns false if there is none. */
+
+/**
+ * vgpu_block_slot_admit() - Start the grid's next block
+ * @slot: An empty one.
+ *
+ * Return: False if the grid has no more.
+ */
 bool vgpu_block_slot_admit(struct vgpu_block_slot *slot);
-/* Finds a warp's next instruction and the lanes that take part. The rest need a ready warp. */
+
+/**
+ * vgpu_block_slot_fetch() - Find a warp's next instruction
+ * @slot: The slot.
+ * @warp: The number of a warp within the block.
+ * @pc: Gets the instruction, if the warp is ready.
+ * @lanes: Gets the lanes that take part.
+ *
+ * Return: Whether the warp is ready, or why not.
+ */
 enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 warp, u32 *pc,
 					     u32 *lanes);
-/* These two are for an instruction with an address; conflicts are those that a counter would add. */
+
+/**
+ * vgpu_block_slot_access() - Look at the access of a next instruction that has an address
+ * @slot: The slot.
+ * @warp: One that vgpu_block_slot_fetch() has found ready.
+ * @view: Gets the access.
+ */
 void vgpu_block_slot_access(const struct vgpu_block_slot *slot, u32 warp,
 			    struct vgpu_access_view *view);
+
+/**
+ * vgpu_block_slot_conflicts() - Count the bank conflicts of such an access
+ * @slot: The slot.
+ * @warp: One that vgpu_block_slot_fetch() has found ready.
+ * @lanes: Some of its lanes, whose addresses are in shared memory.
+ *
+ * Return: What a counter would add.
+ */
 u32 vgpu_block_slot_conflicts(const struct vgpu_block_slot *slot, u32 warp, u32 lanes);
-/* Executes the instruction. One that reads the clock gets @clock, which is not 0. */
+
+/**
+ * vgpu_block_slot_step() - Execute a warp's next instruction
+ * @slot: The slot.
+ * @warp: One that vgpu_block_slot_fetch() has found ready.
+ * @clock: What the instruction gets if it reads the clock; not 0.
+ */
 void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock);
 
 /* The rest is for the engine, which calls a function here only where vgpu_observers() is not NULL. */
@@ -233,16 +312,39 @@ void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock);
 		}                                                                   \
 	} while (0)
 
+/**
+ * vgpu_view_warp() - Describe a warp for a hook
+ * @gang: An observed gang, which has one warp.
+ *
+ * Return: The view.
+ */
 struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang);
 
-/*
- * Shows the observers the instruction that @gang is about to execute. Returns false if the gang is
- * suspended instead: the caller executes nothing, and announces it again after the gang resumes.
+/**
+ * vgpu_announce() - Show the observers an instruction that is about to be executed
+ * @gang: Who executes it.
+ * @op: The instruction.
+ * @in_transaction: Whether the active lanes are in transactions.
+ *
+ * Return: False if the gang is suspended instead. The caller then executes nothing, and announces
+ * the instruction again after the gang resumes.
  */
 bool vgpu_announce(struct vgpu_gang *gang, const struct vgpu_op *op, bool in_transaction);
 
-/* With the engine's lock held: after a slice, and after a queue of the context has stopped. */
+/**
+ * vgpu_suspension_end_slice() - Take note of the warps that a slice has suspended
+ * @slice: One of an observed context, which has just run.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_suspension_end_slice(const struct vgpu_slice *slice);
+
+/**
+ * vgpu_suspension_update() - Pause or release a context, as its warps and inspections demand
+ * @context: An observed one, in which either has changed or a queue has stopped.
+ *
+ * Context: Under &vgpu_engine.lock.
+ */
 void vgpu_suspension_update(struct vgpu_hw_context *context);
 
 #endif

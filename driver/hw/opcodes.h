@@ -13,7 +13,12 @@ enum vgpu_file {
 	VGPU_NR_FILES,
 };
 
-/* Returns NULL for a number that is no opcode. */
+/**
+ * vgpu_opcode_lookup() - Find a row of the instruction table
+ * @opcode: Its number, which is not trusted.
+ *
+ * Return: The row, or NULL for a number that is no opcode.
+ */
 const struct vgpu_opcode_info *vgpu_opcode_lookup(u32 opcode);
 
 static inline bool vgpu_is_destination(char letter)
@@ -45,7 +50,11 @@ static inline void vgpu_relax_at(u32 pc)
 		vgpu_os_relax();
 }
 
-/* What a memory instruction does to each of its addresses. */
+/**
+ * struct vgpu_access_info - What a memory instruction does to each of its addresses
+ * @access: Whether it reads, writes or does both atomically.
+ * @size: Bytes of one lane.
+ */
 struct vgpu_access_info {
 	enum vgpu_access access;
 	u32 size;

@@ -8,7 +8,7 @@ const struct vgpu_profile vgpu_base_profile = VGPU_BASE_PROFILE;
  * vgpu_profile_fits() - Hold a profile against the engine's ceilings.
  * @profile: The profile.
  *
- * Return: Whether an SM has room for what it promises, and it has room for any block that it allows.
+ * Return: Whether an SM can hold all that @profile promises, and that includes its largest block.
  */
 bool vgpu_profile_fits(const struct vgpu_profile *profile)
 {

@@ -14,46 +14,127 @@
 
 #define VGPU_OS_ALIGN 64
 
-/*
- * Zeroed memory of any size, aligned to VGPU_OS_ALIGN, or NULL. The kernel charges it to the
- * caller's cgroup; userspace commits it when it is first touched.
+/**
+ * vgpu_os_zalloc() - Allocate zeroed memory, aligned to VGPU_OS_ALIGN
+ * @size: Its bytes; may be 0.
+ *
+ * The kernel charges it to the caller's cgroup; userspace commits it when it is first touched.
+ *
+ * Return: The memory, or NULL.
  */
 void *vgpu_os_zalloc(size_t size);
+
+/**
+ * vgpu_os_free() - Free what vgpu_os_zalloc() gave
+ * @memory: That, or NULL.
+ */
 void vgpu_os_free(const void *memory);
 
-/* CLOCK_MONOTONIC. This and the next may be read inside an FPU section. */
+/**
+ * vgpu_os_now_ns() - Read CLOCK_MONOTONIC, also inside an FPU section
+ *
+ * Return: Nanoseconds.
+ */
 u64 vgpu_os_now_ns(void);
-/* Within an FPU section, a clock that stands still while the thread is preempted. */
+
+/**
+ * vgpu_os_cpu_ns() - Read a clock that does not count preemption within an FPU section
+ *
+ * Return: Nanoseconds.
+ */
 u64 vgpu_os_cpu_ns(void);
 
-/* Lets the kernel run something else if it wants to. Not inside an FPU section. */
+/**
+ * vgpu_os_relax() - Let the kernel run something else if it wants to
+ *
+ * Context: Not inside an FPU section.
+ */
 void vgpu_os_relax(void);
+
+/**
+ * vgpu_os_sleep_us() - Sleep
+ * @us: For at least this many microseconds.
+ */
 void vgpu_os_sleep_us(unsigned int us);
 
+/**
+ * vgpu_os_nr_cpus() - Count the processors that threads can run on
+ *
+ * Return: At least 1.
+ */
 unsigned int vgpu_os_nr_cpus(void);
 
-/*
- * Code that was built with FPU flags runs only between these two, which do not nest and between
- * which nothing sleeps. A section starts with rounding to nearest, subnormals kept and exceptions
- * masked, and may change that: the end restores the caller's mode.
+/**
+ * struct vgpu_os_fpu - What an FPU section restores at its end
+ * @control: The caller's floating-point mode.
  */
 struct vgpu_os_fpu {
 	u64 control;
 };
 
+/**
+ * vgpu_os_fpu_begin() - Start an FPU section
+ * @saved: Gets the caller's mode.
+ *
+ * Code that was built with FPU flags runs only in such a section. Sections do not nest, and
+ * nothing sleeps in one. Each starts with rounding to nearest, subnormals kept and exceptions
+ * masked, and may change that.
+ */
 void vgpu_os_fpu_begin(struct vgpu_os_fpu *saved);
+
+/**
+ * vgpu_os_fpu_end() - End an FPU section, and restore the caller's mode
+ * @saved: From vgpu_os_fpu_begin().
+ */
 void vgpu_os_fpu_end(const struct vgpu_os_fpu *saved);
 
-/* Runs @run(@arg) on a thread that takes no signals. Returns 0 or a negative errno. */
+/**
+ * vgpu_os_thread_start() - Start a thread that takes no signals
+ * @thread: Stays in place until it is joined.
+ * @run: What it runs.
+ * @arg: For @run.
+ * @name: What lists of processes call it.
+ *
+ * Return: 0 or a negative errno.
+ */
 int vgpu_os_thread_start(struct vgpu_os_thread *thread, void (*run)(void *arg), void *arg,
 			 const char *name);
+
+/**
+ * vgpu_os_thread_join() - Wait until the function of a thread has returned
+ * @thread: One that was started.
+ */
 void vgpu_os_thread_join(struct vgpu_os_thread *thread);
 
-/* A condition variable. Wakers hold the mutex, and waiters may wake for no reason. */
+/**
+ * vgpu_os_cond_init() - Prepare a condition variable
+ * @cond: The variable.
+ */
 void vgpu_os_cond_init(struct vgpu_os_cond *cond);
+
+/**
+ * vgpu_os_cond_destroy() - Release a condition variable
+ * @cond: One on which nobody waits.
+ */
 void vgpu_os_cond_destroy(struct vgpu_os_cond *cond);
+
+/**
+ * vgpu_os_cond_wait() - Sleep until woken, which may happen for no reason
+ * @cond: The variable.
+ * @mutex: Held by the caller, and dropped while it sleeps.
+ */
 void vgpu_os_cond_wait(struct vgpu_os_cond *cond, struct mutex *mutex);
+
+/**
+ * vgpu_os_cond_wake_one() - Wake a waiter, if there is one
+ * @cond: The variable. The caller holds its waiters' mutex.
+ */
 void vgpu_os_cond_wake_one(struct vgpu_os_cond *cond);
+
+/**
+ * vgpu_os_cond_wake_all() - Wake every waiter
+ * @cond: The variable. The caller holds its waiters' mutex.
+ */
 void vgpu_os_cond_wake_all(struct vgpu_os_cond *cond);
 
 #endif

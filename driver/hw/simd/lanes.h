@@ -58,7 +58,13 @@ static __always_inline u32 vgpu_active_lanes(const struct vgpu_gang *gang)
 	return lanes;
 }
 
-/* The lanes of a source, warp by warp. It stays valid when its register is given a new form. */
+/**
+ * struct vgpu_source - The lanes of a source, warp by warp
+ * @lanes: Those of the first warp.
+ * @step: Bytes from one warp's lanes to the next; 0 if the value is uniform.
+ *
+ * It stays valid when its register is given a new form.
+ */
 struct vgpu_source {
 	const u8 *lanes;
 	size_t step;

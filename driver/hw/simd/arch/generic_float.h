@@ -173,7 +173,11 @@ static __always_inline vf32 vgpu_f32_from_f16(vu32 x)
 }
 #endif
 
-/* The halves of a vector of f32 as f64, and back. */
+/**
+ * struct vgpu_doubles - A vector of f32, widened to f64
+ * @first: Its lower lanes.
+ * @second: Its upper lanes.
+ */
 struct vgpu_doubles {
 	vf64 first;
 	vf64 second;

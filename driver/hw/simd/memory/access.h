@@ -31,7 +31,11 @@
 typedef void vgpu_mover(struct vgpu_gang *gang, const struct vgpu_op *op,
 			struct vgpu_translation at);
 
-/* For a compact address, and for a varying one. */
+/**
+ * struct vgpu_movers - The functions that move the data of a translated load or store
+ * @rows: For a compact address.
+ * @lanes: For a varying one.
+ */
 struct vgpu_movers {
 	vgpu_mover *rows;
 	vgpu_mover *lanes;

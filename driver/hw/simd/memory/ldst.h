@@ -6,16 +6,24 @@
 #include "translate.h"
 #include "packed.h"
 
-/* What a load or store moves. It is a constant wherever these functions are used. */
+/**
+ * struct vgpu_ldst - What a load or store moves; a constant wherever it is used
+ * @store: It writes memory.
+ * @count: Registers.
+ * @size: Bytes of memory that each of those takes.
+ * @is_signed: A narrow load extends the sign.
+ */
 struct vgpu_ldst {
 	bool store;
-	/* Registers, and the bytes of memory that each takes. */
 	u32 count;
 	u32 size;
 	bool is_signed;
 };
 
-/* One warp's lanes of each register. */
+/**
+ * struct vgpu_warp_lanes - One warp's part of the registers of a load or store
+ * @of: By register: its first lane.
+ */
 struct vgpu_warp_lanes {
 	u8 *of[4];
 };

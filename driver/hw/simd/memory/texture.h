@@ -13,11 +13,15 @@
 #define VGPU_WEIGHT_BITS 8
 #define VGPU_FULL_WEIGHT (1 << VGPU_WEIGHT_BITS)
 
-/* A texel that takes part in a result. Its channels are integers or floats, of 32 bits. */
+/**
+ * struct vgpu_tap - A texel that takes part in a result, for a vector of lanes
+ * @channel: Integers or floats, of 32 bits.
+ * @weight: Its share of a blend, out of VGPU_FULL_WEIGHT.
+ * @touched: Where its weight was not zero before it was rounded.
+ */
 struct vgpu_tap {
 	vu32 channel[VGPU_CHANNELS];
 	vs32 weight;
-	/* Its weight was not zero before it was rounded. */
 	vs32 touched;
 };
 

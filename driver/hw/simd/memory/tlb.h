@@ -17,13 +17,23 @@ enum vgpu_addressing {
 	VGPU_BY_INDEX, /* an index from a uniform base; see fused/indexed.c */
 };
 
+/**
+ * struct vgpu_translation - Where the offsets of a gang lead
+ * @host: What they are added to; NULL if the gang must go the general way.
+ * @stride: For a compact address: bytes from a lane of a row to the next.
+ */
 struct vgpu_translation {
-	/* NULL if the gang must go the general way. */
 	u8 *host;
 	long stride;
 };
 
-/* A range that allows @count addresses, the first of them at @start in the window. */
+/**
+ * struct vgpu_span - The addresses or indices that lead into one window
+ * @window: The window.
+ * @range: How they become offsets.
+ * @start: Where in @window the first of them leads.
+ * @count: How many there are.
+ */
 struct vgpu_span {
 	struct vgpu_window window;
 	struct vgpu_range range;

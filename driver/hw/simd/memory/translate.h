@@ -15,20 +15,31 @@
 /* Offsets are 32 bits wide, so a window shows only a part of a larger mapping. */
 #define VGPU_MAX_WINDOW (1ull << 31)
 
+/**
+ * struct vgpu_window - One piece of memory that a program may access
+ * @host: Its first byte.
+ * @base: The address of that byte, as the instruction sees it.
+ * @size: Its bytes.
+ * @space: What kind of memory it is.
+ */
 struct vgpu_window {
 	u8 *host;
-	/* The address of its first byte, as the instruction sees it. */
 	u64 base;
 	u32 size;
 	enum vgpu_space space;
 };
 
-/* An instruction's access to memory. */
+/**
+ * struct vgpu_request - An instruction's access to memory
+ * @op: The instruction.
+ * @address: Its address operand, or the index that a fused operation takes for one.
+ * @access: What it does there.
+ * @size: Bytes a lane, a power of two.
+ */
 struct vgpu_request {
 	const struct vgpu_op *op;
 	struct vgpu_value *address;
 	enum vgpu_access access;
-	/* Bytes a lane, a power of two. */
 	u32 size;
 };
 
@@ -153,16 +164,24 @@ static __always_inline u32 vgpu_nr_starts(u32 window_size, u32 size)
 	return (window_size - size + 1) & array_index_mask_nospec(size - 1, window_size);
 }
 
-/* The general way: a warp at a time, and within it the lanes that share a window. */
+/**
+ * struct vgpu_translated_lanes - The general way: the lanes of a warp that share a window
+ * @offset: Lane n of @lanes is at @host + @offset[n].
+ * @host: What the offsets are added to.
+ * @warp: The warp at hand.
+ * @lanes: Those of its lanes that are in @window.
+ * @pitch: Bytes from a lane's word to its next: 4, except in local memory.
+ * @lanes_left: The lanes of @warp that are still to come.
+ * @warps_left: The warps that are still to come.
+ * @addresses: Of the whole gang.
+ * @window: The window at hand.
+ */
 struct vgpu_translated_lanes {
-	/* Lane n of @lanes is at @host + @offset[n]. */
 	u32 offset[VGPU_WARP_SIZE] __aligned(sizeof(vu32));
 	u8 *host;
 	u32 warp;
 	u32 lanes;
-	/* Bytes from a lane's word to its next: 4 but in local memory. */
 	u32 pitch;
-	/* What is still to come. */
 	u32 lanes_left;
 	u32 warps_left;
 	struct vgpu_source addresses;
