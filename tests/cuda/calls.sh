@@ -7,8 +7,11 @@
 . tests/cuda/harness.sh
 
 prints_as_a_gpu() {
-	capture env LD_LIBRARY_PATH="$VGPU_BUILD/lib/vgpu" "$built/calls/$1"
-	diff "$checkout/tests/cuda/calls/$1.expected" out || fail 'the output differs'
+	local recording=$checkout/tests/cuda/calls/$1.expected
+
+	capture env LD_LIBRARY_PATH="$VGPU_BUILD/lib/vgpu" RECORDING="$(<"$recording")"$'\n' \
+		"$built/calls/$1"
+	diff "$recording" out || fail 'the output differs'
 	expect_status 0
 }
 

@@ -19,14 +19,17 @@
 struct scene {
 	const char *name;
 	void (*play)(void);
+	/* It starts before CUDA has. */
+	bool bare;
 };
 
 #define SCENE(function) { #function, function }
+#define BARE_SCENE(function) { #function, function, true }
 
 /* Each program defines it, and ends it with an empty scene. */
 extern const struct scene scenes[];
 
-/* Each scene has a process of its own, which starts with these. */
+/* Each scene has a process of its own, which starts with these unless it is bare. */
 extern CUcontext context;
 extern CUstream stream;
 extern CUgraph graph;
@@ -34,6 +37,11 @@ extern CUgraph graph;
 extern CUlibrary library;
 extern CUfunction add;
 extern CUdeviceptr data;
+
+/* Makes all of those. */
+void set_up(void);
+/* For a bare scene, since CUDA does not outlast a fork. */
+void in_new_process(void (*function)(const char *argument), const char *argument);
 
 void must(const char *call, int result);
 /* A call as a program for that version of CUDA would get it. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Plays a program's scenes, and has the steps that they share. */
+/* Plays a program's scenes, or the one that is named, and has the steps that they share. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -116,7 +117,7 @@ CUgraphNode add_kernel(CUgraph to, int amount)
 	return node;
 }
 
-static void set_up(void)
+void set_up(void)
 {
 	CUmodule module;
 
@@ -132,15 +133,29 @@ static void set_up(void)
 	graph = new_graph();
 }
 
-int main(void)
+void in_new_process(void (*function)(const char *argument), const char *argument)
+{
+	int status;
+
+	if (!fork()) {
+		function(argument);
+		exit(0);
+	}
+	MUST(wait(&status) < 0 || status);
+}
+
+int main(int argc, char **argv)
 {
 	int failed = 0, status;
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	for (const struct scene *scene = scenes; scene->name; scene++) {
+		if (argc > 1 && strcmp(argv[1], scene->name) != 0)
+			continue;
 		printf("# %s\n", scene->name);
 		if (!fork()) {
-			set_up();
+			if (!scene->bare)
+				set_up();
 			scene->play();
 			return 0;
 		}
