@@ -288,9 +288,11 @@ static void hide(const char *list)
 /* The scenes below are for a machine with one device. */
 static void visible_by_number(void)
 {
-	static const char *const lists[] = { "0", "", "-1", "9", "0,9", "9,0", "0,0", "0,-1", "0,9,0",
-		"0,", ",0", " 0", "0 ", "0 0", "0abc", "+0", "-0", "00", "0x0", "0;9", "all", "NoDevFiles", "\"0\"",
-		"4294967296", "MIG-1", NULL };
+	static const char *const lists[] = {
+		"0",   "",    "-1",  "9",	   "0,9",   "9,0",	  "0,0",   "0,-1", "0,9,0",
+		"0,",  ",0",  " 0",  "0 ",	   "0 0",   "0abc",	  "+0",	   "-0",   "00",
+		"0x0", "0;9", "all", "NoDevFiles", "\"0\"", "4294967296", "MIG-1", NULL
+	};
 
 	for (const char *const *list = lists; *list; list++)
 		in_new_process(hide, *list);
@@ -332,8 +334,8 @@ static void find_uuid(const char *unused)
 
 static void visible_by_uuid(void)
 {
-	static const char *const forms[] = { "U", "P", "X", "U,U", "U,0", "0,U", "9,U", "U,9", " U",
-					     "U ", "Uz", "Pz", "P-", NULL };
+	static const char *const forms[] = { "U",   "P",  "X",	"U,U", "U,0", "0,U", "9,U",
+					     "U,9", " U", "U ", "Uz",  "Pz",  "P-",  NULL };
 
 	shared_uuid = mmap(NULL, 64, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	in_new_process(find_uuid, "");

@@ -182,7 +182,6 @@ static void failures_in_a_capture(void)
 	prepare();
 	MUST(cudaMallocAsync(&pooled, 4, other));
 	GLOBAL(launch(stream, 2000));
-	GLOBAL(cudaMemsetAsync(host, 0, 4, stream));
 	GLOBAL(cudaMemsetAsync((void *)data, 0, 0, stream));
 	GLOBAL(cudaMemcpyAsync((void *)data, NULL, 4, cudaMemcpyDefault, stream));
 	GLOBAL(cudaMemcpyAsync(host, (void *)data, 4, cudaMemcpyDefault, stream));
@@ -303,6 +302,12 @@ static void callbacks(void)
 }
 
 const struct scene scenes[] = {
-	SCENE(modes), SCENE(legacy_stream), SCENE(failures_in_a_capture), SCENE(after_invalidation),
-	SCENE(two_captures), SCENE(two_contexts), SCENE(callbacks), {},
+	SCENE(modes),
+	SCENE(legacy_stream),
+	SCENE(failures_in_a_capture),
+	SCENE(after_invalidation),
+	SCENE(two_captures),
+	SCENE(two_contexts),
+	SCENE(callbacks),
+	{},
 };

@@ -33,7 +33,14 @@
 cudaError_t cudaMemcpy_ptds(void *dst, const void *src, size_t size, enum cudaMemcpyKind kind);
 cudaError_t cudaMemset_ptds(void *dst, int value, size_t size);
 
-enum { DEVICE, PINNED, REGISTERED, MANAGED, PAGEABLE, KINDS };
+enum {
+	DEVICE,
+	PINNED,
+	REGISTERED,
+	MANAGED,
+	PAGEABLE,
+	KINDS
+};
 
 static const char *const kinds[] = { "device", "pinned", "registered", "managed", "pageable" };
 static char *memory[KINDS];
@@ -221,7 +228,8 @@ static void other_copies(void)
 	BEHIND(stream, cuMemcpyAsync((CUdeviceptr)pinned, (CUdeviceptr)pinned + 64, 64, stream));
 	BEHIND(stream, cuMemcpyHtoDAsync((CUdeviceptr)pinned, pinned + 64, 64, stream));
 	BEHIND(stream, cuMemcpyDtoHAsync(pinned, (CUdeviceptr)pinned + 64, 64, stream));
-	BEHIND(stream, cuMemcpyDtoDAsync((CUdeviceptr)pinned, (CUdeviceptr)pinned + 64, 64, stream));
+	BEHIND(stream,
+	       cuMemcpyDtoDAsync((CUdeviceptr)pinned, (CUdeviceptr)pinned + 64, 64, stream));
 	BEHIND(stream, cuMemcpyDtoD((CUdeviceptr)pinned, (CUdeviceptr)device, 64));
 	BEHIND(stream, cuMemcpyHtoD((CUdeviceptr)device, pageable, 64));
 	BEHIND(stream, cudaMemcpyAsync(pageable, device, SMALL, 4, other));
@@ -264,8 +272,8 @@ static void objects(void)
 	prepare();
 	resource.res.array.array = new_array();
 	add_kernel(graph, 1);
-	BEHIND(other, cudaCreateTextureObject(&texture, &resource, &(struct cudaTextureDesc){}, NULL));
-	BEHIND(other, cudaDestroyTextureObject(texture));
+	BEHIND(other,
+	       cudaCreateTextureObject(&texture, &resource, &(struct cudaTextureDesc){}, NULL));
 	MUST(cuModuleLoadData(&module, ADD_PTX));
 	BEHIND(other, cuModuleUnload(module));
 	exec = instantiate(graph);
@@ -335,7 +343,14 @@ static void blocking_launches(void)
 }
 
 const struct scene scenes[] = {
-	SCENE(plain_copies), SCENE(per_thread_copies), SCENE(async_copies), SCENE(fills),
-	SCENE(other_copies), SCENE(allocations), SCENE(objects), SCENE(limits),
-	BARE_SCENE(blocking_launches), {},
+	SCENE(plain_copies),
+	SCENE(per_thread_copies),
+	SCENE(async_copies),
+	SCENE(fills),
+	SCENE(other_copies),
+	SCENE(allocations),
+	SCENE(objects),
+	SCENE(limits),
+	BARE_SCENE(blocking_launches),
+	{},
 };

@@ -33,14 +33,25 @@ vgpuError_t vcu_hold_primary(int device)
 	return vgpuSuccess;
 }
 
-vgpuError_t vcu_bind_context(vgpuCtxState *state)
+vgpuError_t vcu_check_current(vgpuCtxState *state)
 {
-	vgpuContext_t current = NULL;
 	vgpuError_t error;
 
-	vgpuCtxGetCurrent(&current);
-	error = (current ? vgpuSuccess : vgpuSetDevice(thread_device)) ?:
-									 vgpuCtxGetState(NULL, state);
+	if (!vcu_current())
+		return vgpuSuccess;
+	error = vgpuCtxGetState(NULL, state);
+	if (error || state->active)
+		return error;
+	return FAILURE(vgpuErrorContextIsDestroyed,
+		       "the primary context has been reset or released, and not retained again");
+}
+
+vgpuError_t vcu_bind_context(vgpuCtxState *state)
+{
+	vgpuError_t error = vcu_current() ? vgpuSuccess : vgpuSetDevice(thread_device);
+
+	if (!error)
+		error = vgpuCtxGetState(vcu_current(), state);
 	if (error || !state->primary || (state->active && (held & device_bit(state->device))))
 		return error;
 	return vcu_hold_primary(state->device);
@@ -57,15 +68,23 @@ vgpuError_t vcu_set_device(int device)
 
 vgpuError_t vcu_get_device(int *device)
 {
-	vgpuContext_t current = NULL;
+	int current;
 
-	vgpuCtxGetCurrent(&current);
-	return current ? vgpuCtxGetDevice(current, device) : STORE(device, thread_device);
+	if (!vcu_current() || vgpuCtxGetDevice(NULL, &current))
+		current = thread_device;
+	return vcu_check_device(current) ?: STORE(device, current);
 }
 
 vgpuError_t vcu_reset_device(void)
 {
-	int device;
+	vgpuError_t error;
+	int device = 0;
 
-	return vcu_get_device(&device) ?: vgpuDevicePrimaryCtxReset(device);
+	error = vcu_get_device(&device) ?: vgpuDevicePrimaryCtxReset(device);
+	if (error)
+		return error;
+	/* This fails if the program has released the runtime's reference, which is just as good. */
+	if (atomic_fetch_and(&held, ~device_bit(device)) & device_bit(device))
+		vgpuDevicePrimaryCtxRelease(device);
+	return vgpuDevicePrimaryCtxSetFlags(device, 0);
 }

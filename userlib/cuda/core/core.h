@@ -85,6 +85,8 @@ enum vcu_rule {
 	VCU_UNCAPTURED = 1 << 9,
 	/* Its purpose is to make a context current: cuCtxSetCurrent(). */
 	VCU_SWITCHES = 1 << 10,
+	/* Only asks about a capture, so it invalidates none: cudaStreamIsCapturing(). */
+	VCU_ASKS = 1 << 11,
 
 	/* A call of the runtime API that needs no context: cudaDeviceGetAttribute(). */
 	VCU_DEVICE = VCU_RUNTIME | VCU_UNBOUND | VCU_AFTER_FAULT,
@@ -94,6 +96,8 @@ VCU_API vgpuError_t vcu_init(unsigned int flags);
 /* Fail if a call of that kind may not be made now. The second is for one that takes a stream. */
 VCU_API vgpuError_t vcu_enter(unsigned int rules);
 VCU_API vgpuError_t vcu_enter_on(vgpuStream_t stream, unsigned int rules);
+/* For one that waits for an event, or asks whether it has happened. */
+VCU_API vgpuError_t vcu_enter_for(vgpuEvent_t event, unsigned int rules);
 /* Ends a call, and explains its @error if need be. */
 VCU_API void vcu_leave(const char *name, vgpuError_t error);
 
@@ -103,8 +107,18 @@ static inline vgpuStream_t vcu_per_thread(vgpuStream_t stream)
 	return stream ?: vgpuStreamPerThread;
 }
 
-/* context.c: which context the runtime API uses. */
+/* context.c */
 
+static inline vgpuContext_t vcu_current(void)
+{
+	vgpuContext_t current = NULL;
+
+	vgpuCtxGetCurrent(&current);
+	return current;
+}
+
+/* Fails if a context is current that has been reset or destroyed. Gives its state otherwise. */
+vgpuError_t vcu_check_current(vgpuCtxState *state);
 /* Gives the state of the current context, having made one current and active if need be. */
 vgpuError_t vcu_bind_context(vgpuCtxState *state);
 /* Gives the runtime its reference to the device's primary context, which becomes active. */
@@ -123,9 +137,17 @@ VCU_API vgpuError_t vcu_after_launch(vgpuStream_t stream);
 /* report.c */
 
 /* Prints why @call failed, if its error number alone would leave the user guessing. */
-VCU_API void vcu_report(const char *call, vgpuError_t error);
-/* NULL for an error that vgpu never gives. */
+void vcu_report(const char *call, vgpuError_t error);
+
+/* error_text.c */
+
+/* NULL for a number that is no error of either API. */
 VCU_API const char *vcu_error_text(int error);
+
+/* waiting.c: calls that wait on a GPU where libvgpu's do not, or the reverse. */
+
+VCU_API vgpuError_t vcu_free(void *pointer);
+VCU_API vgpuError_t vcu_set_limit(int limit, size_t value);
 
 /* image.c */
 
@@ -206,6 +228,7 @@ VCU_API unsigned int vcu_cache_config(void);
 /* stream.c */
 
 VCU_API vgpuError_t vcu_check_stream(vgpuStream_t stream);
+bool vcu_is_capturing(vgpuStream_t stream);
 VCU_API vgpuError_t vcu_stream_device(vgpuStream_t stream, int *device);
 VCU_API vgpuError_t vcu_stream_set_attribute(vgpuStream_t stream, int attribute, const void *value);
 VCU_API vgpuError_t vcu_stream_get_attribute(vgpuStream_t stream, int attribute, void *theirs);
@@ -225,6 +248,10 @@ VCU_API vgpuError_t vcu_attach_memory(vgpuStream_t stream, const void *pointer, 
 
 VCU_API vgpuError_t vcu_location_device(int *device, const void *location);
 VCU_API vgpuError_t vcu_check_handle_type(unsigned int type);
+/* From the device's current pool, or from one that is given. */
+VCU_API vgpuError_t vcu_alloc_async(void **pointer, size_t size, vgpuStream_t stream);
+VCU_API vgpuError_t vcu_pool_alloc(void **pointer, size_t size, vgpuMemPool_t pool,
+				   vgpuStream_t stream);
 VCU_API vgpuError_t vcu_pool_create(vgpuMemPool_t *pool, const void *props);
 VCU_API vgpuError_t vcu_pool_set_access(vgpuMemPool_t pool, const void *descs, size_t count);
 VCU_API vgpuError_t vcu_pool_get_access(unsigned int *access, vgpuMemPool_t pool,

@@ -7,14 +7,23 @@
 
 #define MAX_LISTED 64
 #define NO_DEVICE (-1)
+#define UUID_PREFIX "GPU-"
 
 static bool launch_blocking;
 
-/* The one device whose UUID, as text, begins with these @length characters. */
-static int find_by_uuid(const char *text, size_t length, int count)
+static bool is_uuid(const char *text)
 {
+	return !strncmp(text, UUID_PREFIX, strlen(UUID_PREFIX));
+}
+
+/* The one device whose UUID begins as @text does. */
+static int find_by_uuid(const char *text, int count)
+{
+	size_t length = strcspn(text, ",");
 	int found = NO_DEVICE;
 
+	if (!is_uuid(text) || length == strlen(UUID_PREFIX))
+		return NO_DEVICE;
 	for (int device = 0; device < count; device++) {
 		char uuid[48] = "GPU", *end = uuid + strlen(uuid);
 		vgpuDeviceProp prop;
@@ -24,7 +33,7 @@ static int find_by_uuid(const char *text, size_t length, int count)
 		for (size_t i = 0; i < sizeof(prop.uuid); i++)
 			end += sprintf(end, i <= 10 && i % 2 == 0 && i != 2 ? "-%02x" : "%02x",
 				       prop.uuid[i]);
-		if (strncasecmp(text, uuid, length) != 0)
+		if (strncasecmp(text, uuid, length < strlen(uuid) ? length : strlen(uuid)) != 0)
 			continue;
 		if (found != NO_DEVICE)
 			return NO_DEVICE;
@@ -33,17 +42,16 @@ static int find_by_uuid(const char *text, size_t length, int count)
 	return found;
 }
 
-static int find_device(const char *text, int count)
+/* What follows the digits does not count. */
+static int find_by_number(const char *text, int count)
 {
 	char *end;
-	long number = strtol(text, &end, 10);
+	int number = (int)strtol(text, &end, 10);
 
-	if (!strncmp(text, "GPU-", strlen("GPU-")))
-		return find_by_uuid(text, strcspn(text, ","), count);
-	return end != text && number >= 0 && number < count ? (int)number : NO_DEVICE;
+	return end != text && number >= 0 && number < count ? number : NO_DEVICE;
 }
 
-/* The list ends at its first entry that names no device. */
+/* The list has numbers or UUIDs, not both, and ends at its first entry that names no device. */
 static vgpuError_t select_devices(const char *list)
 {
 	int devices[MAX_LISTED], listed = 0, count;
@@ -52,7 +60,7 @@ static vgpuError_t select_devices(const char *list)
 	if (error)
 		return error;
 	for (const char *entry = list; entry && listed < MAX_LISTED; listed++) {
-		devices[listed] = find_device(entry, count);
+		devices[listed] = (is_uuid(list) ? find_by_uuid : find_by_number)(entry, count);
 		if (devices[listed] == NO_DEVICE)
 			break;
 		entry = strchr(entry, ',');
@@ -79,11 +87,7 @@ vgpuError_t vcu_read_environment(void)
 
 vgpuError_t vcu_after_launch(vgpuStream_t stream)
 {
-	vgpuStreamCaptureStatus status;
-	vgpuError_t error;
-
-	if (!launch_blocking)
+	if (!launch_blocking || vcu_is_capturing(stream))
 		return vgpuSuccess;
-	error = vgpuStreamGetCaptureInfo(stream, &status, NULL, NULL, NULL, NULL);
-	return error || status ? error : vgpuStreamSynchronize(stream);
+	return vgpuStreamSynchronize(stream);
 }

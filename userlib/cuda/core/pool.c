@@ -71,3 +71,24 @@ vgpuError_t vcu_pool_import(vgpuMemPool_t *pool, void *fd, unsigned int type)
 	error = vcu_check_handle_type(type);
 	return error ?: vgpuMemPoolImportFromShareableHandle(pool, (int)(intptr_t)fd);
 }
+
+vgpuError_t vcu_pool_alloc(void **pointer, size_t size, vgpuMemPool_t pool, vgpuStream_t stream)
+{
+	unsigned int types;
+
+	if (vcu_is_capturing(stream) && !vgpuMemPoolGetHandleTypes(pool, &types) && types)
+		return UNSUPPORTED("a capture cannot allocate from a pool that can be shared");
+	return vgpuMallocFromPoolAsync(pointer, size, pool, stream);
+}
+
+vgpuError_t vcu_alloc_async(void **pointer, size_t size, vgpuStream_t stream)
+{
+	vgpuMemPool_t pool;
+	vgpuError_t error;
+	int device;
+
+	if (!vcu_is_capturing(stream))
+		return vgpuMallocAsync(pointer, size, stream);
+	error = vcu_stream_device(stream, &device) ?: vgpuDeviceGetMemPool(&pool, device);
+	return error ?: vcu_pool_alloc(pointer, size, pool, stream);
+}

@@ -69,16 +69,3 @@ void vcu_report(const char *call, vgpuError_t error)
 	    (needs_explaining(error, message) && is_new(call, message)))
 		fprintf(stderr, "vgpu: %s: %s\n", call, message);
 }
-
-const char *vcu_error_text(int error)
-{
-	switch (error) {
-	case vgpuSuccess:
-#define CASE(name, number, text) case number:
-		VGPU_ERRORS(CASE)
-#undef CASE
-		return vgpuGetErrorString(error);
-	default:
-		return NULL;
-	}
-}

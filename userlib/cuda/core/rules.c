@@ -22,44 +22,54 @@ static atomic_bool started;
 /* libvgpu makes a context current when it needs one. Most calls must not leave that behind. */
 static __thread bool stays_unbound;
 
-/* The environment is read once, and what was wrong with it stays wrong. */
-static pthread_once_t environment_once = PTHREAD_ONCE_INIT;
-static vgpuError_t environment_error;
-static char environment_message[256];
+/* Guards the start, and why the runtime's failed. Unlike cuInit(), the runtime does not try again. */
+static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic vgpuError_t runtime_error;
+static char runtime_message[256];
 
-static void read_environment(void)
+static vgpuError_t start(bool for_runtime)
 {
-	environment_error = vcu_read_environment();
-	snprintf(environment_message, sizeof(environment_message), "%s", vgpuGetLastErrorMessage());
+	vgpuError_t error = vgpuInit();
+
+	if (error)
+		return error;
+	pthread_mutex_lock(&start_lock);
+	if (!started)
+		error = vcu_read_environment();
+	started = !error;
+	if (error && for_runtime && !runtime_error) {
+		snprintf(runtime_message, sizeof(runtime_message), "%s", vgpuGetLastErrorMessage());
+		runtime_error = error;
+	}
+	pthread_mutex_unlock(&start_lock);
+	return error;
 }
 
 vgpuError_t vcu_init(unsigned int flags)
 {
-	vgpuError_t error = vcu_only_flags(flags, 0) ?: vgpuInit();
-
-	if (error)
-		return error;
-	pthread_once(&environment_once, read_environment);
-	if (environment_error)
-		return FAILURE(environment_error, "%s", environment_message);
-	started = true;
-	return vgpuSuccess;
+	return vcu_only_flags(flags, 0) ?: start(false);
 }
 
 static vgpuError_t check_started(const struct call *call)
 {
+	if ((call->rules & VCU_RUNTIME) && runtime_error)
+		return FAILURE(runtime_error, "%s", runtime_message);
 	if (started || (call->rules & VCU_BY_HANDLE))
 		return vgpuSuccess;
 	if (call->rules & VCU_RUNTIME)
-		return vcu_init(0);
+		return start(true);
 	return FAILURE(vgpuErrorInitializationError, "cuInit() has not succeeded yet");
+}
+
+static bool names_legacy_stream(const struct call *call)
+{
+	return call->has_stream && (!call->stream || call->stream == vgpuStreamLegacy);
 }
 
 /* The default streams are the current context's. One that the program created brings its own. */
 static bool names_default_stream(const struct call *call)
 {
-	return call->has_stream && (!call->stream || call->stream == vgpuStreamLegacy ||
-				    call->stream == vgpuStreamPerThread);
+	return names_legacy_stream(call) || call->stream == vgpuStreamPerThread;
 }
 
 static vgpuError_t check_callback(const struct call *call)
@@ -82,35 +92,34 @@ static bool binds(const struct call *call)
 	       (!(call->rules & VCU_UNBOUND) || names_default_stream(call));
 }
 
-/* Leaves @state alone if there is no context to speak of. */
-static vgpuError_t find_context(const struct call *call, vgpuContext_t current, vgpuCtxState *state)
+/* Gives the state of the current context, if that bears on the call. */
+static vgpuError_t find_context(const struct call *call, vgpuCtxState *state)
 {
-	vgpuError_t error;
+	vgpuContext_t context = vcu_current();
 
 	if (binds(call))
 		return vcu_bind_context(state);
-	if (names_own_stream(call) && current)
+	if (names_own_stream(call) && context)
 		return vgpuSuccess;
 	/* Until the call ends, so that a kernel is looked for in the stream's context. */
 	if (names_own_stream(call))
-		return vgpuStreamGetCtx(call->stream, &current) ?: vgpuCtxSetCurrent(current);
-
-	error = current ? vgpuCtxGetState(current, state) : vgpuSuccess;
-	if (!(call->rules & VCU_CONTEXT))
-		return vgpuSuccess;
-	if (!current)
+		return vgpuStreamGetCtx(call->stream, &context) ?: vgpuCtxSetCurrent(context);
+	if (!context && (call->rules & VCU_CONTEXT))
 		return FAILURE(vgpuErrorInvalidContext, "this thread has no current context");
-	return error;
+	if (call->rules & VCU_AFTER_FAULT)
+		return vgpuSuccess;
+	return vcu_check_current(state) && (call->rules & VCU_CONTEXT) ? vgpuPeekAtLastError() :
+									 vgpuSuccess;
 }
 
-static vgpuError_t check_context(const struct call *call, vgpuContext_t current)
+static vgpuError_t check_context(const struct call *call)
 {
 	vgpuCtxState state = {};
 	vgpuError_t error;
 
 	if (!started || !(call->rules & (VCU_OBJECT | VCU_CONTEXT | VCU_RUNTIME)))
 		return vgpuSuccess;
-	error = find_context(call, current, &state);
+	error = find_context(call, &state);
 	if (error || !state.fault || (call->rules & VCU_AFTER_FAULT))
 		return error;
 	if (names_own_stream(call))
@@ -120,30 +129,29 @@ static vgpuError_t check_context(const struct call *call, vgpuContext_t current)
 
 static vgpuError_t check_capture(const struct call *call)
 {
-	vgpuStreamCaptureStatus status = vgpuStreamCaptureStatusNone;
 	vgpuError_t error = vgpuSuccess;
 
-	if (call->rules & VCU_UNCAPTURED)
+	if (!started)
+		return vgpuSuccess;
+	if (names_legacy_stream(call) && (call->rules & VCU_ASKS))
+		return vgpuCaptureCheckLegacy();
+	if (names_legacy_stream(call) || (call->rules & VCU_UNCAPTURED))
 		error = vgpuCaptureForbidOn(call->stream);
-	else if ((call->rules & VCU_UNSAFE) && call->has_stream)
-		error = vgpuStreamGetCaptureInfo(call->stream, &status, NULL, NULL, NULL, NULL);
-	if (error || status != vgpuStreamCaptureStatusNone || !(call->rules & VCU_UNSAFE))
+	if (error || !(call->rules & VCU_UNSAFE) ||
+	    (call->has_stream && vcu_is_capturing(call->stream)))
 		return error;
 	return vgpuCaptureForbidUnsafe();
 }
 
 static vgpuError_t enter(const struct call *call)
 {
-	vgpuContext_t current = NULL;
-
-	vgpuCtxGetCurrent(&current);
-	stays_unbound = !current && !binds(call) && !(call->rules & VCU_SWITCHES);
+	stays_unbound = !vcu_current() && !binds(call) && !(call->rules & VCU_SWITCHES);
 	if (call->rules == VCU_EARLY)
 		return vgpuSuccess;
-	return check_started(call)		    ?:
-		       check_callback(call)	    ?:
-		       check_context(call, current) ?:
-						      check_capture(call);
+	return check_started(call)	    ?:
+		       check_callback(call) ?:
+		       check_context(call)  ?:
+					      check_capture(call);
 }
 
 vgpuError_t vcu_enter(unsigned int rules)
@@ -154,6 +162,17 @@ vgpuError_t vcu_enter(unsigned int rules)
 vgpuError_t vcu_enter_on(vgpuStream_t stream, unsigned int rules)
 {
 	return enter(&(struct call){ rules, true, stream });
+}
+
+vgpuError_t vcu_enter_for(vgpuEvent_t event, unsigned int rules)
+{
+	vgpuError_t error = vcu_enter(rules);
+
+	/* An event that is itself captured has an error of its own. */
+	if (error == vgpuErrorStreamCaptureUnsupported &&
+	    vgpuEventQuery(event) == vgpuErrorCapturedEvent)
+		return vgpuErrorCapturedEvent;
+	return error;
 }
 
 void vcu_leave(const char *name, vgpuError_t error)

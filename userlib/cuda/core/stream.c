@@ -10,6 +10,13 @@ vgpuError_t vcu_check_stream(vgpuStream_t stream)
 	return vgpuStreamGetCtx(stream, &context);
 }
 
+bool vcu_is_capturing(vgpuStream_t stream)
+{
+	vgpuStreamCaptureStatus status;
+
+	return !vgpuStreamGetCaptureInfo(stream, &status, NULL, NULL, NULL, NULL) && status;
+}
+
 vgpuError_t vcu_stream_device(vgpuStream_t stream, int *device)
 {
 	vgpuContext_t context;

@@ -31,22 +31,73 @@ size_t vcu_slice_rows(vgpuRegion region, vgpuExtent extent)
 	return rows ?: extent.height;
 }
 
+static bool is_empty(const vgpuExtent *extent)
+{
+	return !extent->width || !extent->height || !extent->depth;
+}
+
+static enum vgpuMemoryType memory_type(const void *pointer)
+{
+	vgpuPointerAttributes found;
+
+	return vgpuPointerGetAttributes(&found, pointer) ? vgpuMemoryTypeUnregistered : found.type;
+}
+
+static bool is_device(const void *pointer)
+{
+	return memory_type(pointer) == vgpuMemoryTypeDevice;
+}
+
+/*
+ * Whether the caller waits even for an asynchronous copy. It does if both sides are the host's,
+ * pinned or not, and if the kind of copy calls managed memory the host's. libvgpu sees to pageable
+ * memory.
+ */
+static bool host_copies(const vgpuMemcpy3DParams *copy)
+{
+	enum vgpuMemoryType dst = memory_type(copy->dst.pointer);
+	enum vgpuMemoryType src = memory_type(copy->src.pointer);
+	bool both = copy->kind == vgpuMemcpyHostToHost;
+
+	if (dst == vgpuMemoryTypeManaged && (both || copy->kind == vgpuMemcpyDeviceToHost))
+		return true;
+	if (src == vgpuMemoryTypeManaged && (both || copy->kind == vgpuMemcpyHostToDevice))
+		return true;
+	return dst == vgpuMemoryTypeHost &&
+	       (src == vgpuMemoryTypeHost || src == vgpuMemoryTypeUnregistered);
+}
+
 vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order)
 {
-	if (!order.synchronous)
-		return vgpuMemcpy3DAsync(&params, order.stream);
-	if (!order.stream)
+	vgpuError_t error = vgpuSuccess;
+	bool waits;
+
+	if (order.synchronous && !order.stream)
 		return vgpuMemcpy3D(&params);
-	return vgpuMemcpy3DAsync(&params, order.stream) ?: vgpuStreamSynchronize(order.stream);
+	if (is_empty(&params.extent))
+		return vgpuMemcpy3DAsync(&params, order.stream);
+	if (order.synchronous) {
+		error = vgpuCaptureForbidOn(order.stream);
+		waits = !is_device(params.dst.pointer) || !is_device(params.src.pointer);
+	} else {
+		waits = host_copies(&params) && !vcu_is_capturing(order.stream);
+	}
+	if (!error)
+		error = vgpuMemcpy3DAsync(&params, order.stream);
+	return error || !waits ? error : vgpuStreamSynchronize(order.stream);
 }
 
 vgpuError_t vcu_fill(const vgpuMemset3DParams *params, struct vcu_order order)
 {
-	if (!order.synchronous)
-		return vgpuMemset3DAsync(params, order.stream);
-	if (!order.stream)
+	vgpuError_t error;
+
+	if (order.synchronous && !order.stream)
 		return vgpuMemset3D(params);
-	return vgpuMemset3DAsync(params, order.stream) ?: vgpuStreamSynchronize(order.stream);
+	if (!order.synchronous || is_empty(&params->extent))
+		return vgpuMemset3DAsync(params, order.stream);
+	error = vgpuCaptureForbidOn(order.stream) ?: vgpuMemset3DAsync(params, order.stream);
+	return error || is_device(params->dst.pointer) ? error :
+							 vgpuStreamSynchronize(order.stream);
 }
 
 vgpuError_t vcu_fill_params(vgpuMemset3DParams *params, void *dst, size_t pitch, unsigned int value,

@@ -65,7 +65,7 @@ VCU_API CUresult cuStreamEndCapture_ptsz(CUstream stream, CUgraph *graph)
 
 VCU_API CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, NULL, NULL, NULL, NULL, NULL);
@@ -151,7 +151,7 @@ VCU_API CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatu
 					   cuuint64_t *id, CUgraph *graph,
 					   const CUgraphNode **dependencies, size_t *count)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, graph, dependencies, NULL, count);
@@ -170,7 +170,7 @@ VCU_API CUresult cuStreamGetCaptureInfo_v2_ptsz(CUstream stream, CUstreamCapture
 VCU_API CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status,
 					cuuint64_t *id)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, NULL, NULL, NULL, NULL);

@@ -122,7 +122,7 @@ VCU_API CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context)
 
 VCU_API CUresult cuCtxSynchronize_v2(CUcontext context)
 {
-	vgpuError_t error = vcu_enter((context ? VCU_INIT : VCU_CONTEXT) | VCU_UNSAFE);
+	vgpuError_t error = vcu_enter(context ? VCU_INIT : VCU_CONTEXT);
 
 	return finish_call(__func__, error ?: vgpuCtxSynchronize(context));
 }
@@ -150,8 +150,7 @@ VCU_API CUresult cuCtxGetDevice(CUdevice *device)
 
 VCU_API CUresult cuCtxSynchronize(void)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuCtxSynchronize(NULL));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuCtxSynchronize(NULL));
 }
 
 VCU_API CUresult cuCtxGetFlags(unsigned int *flags)
@@ -169,7 +168,7 @@ VCU_API CUresult cuCtxSetFlags(unsigned int flags)
 VCU_API CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuDeviceSetLimit(limit, value));
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vcu_set_limit(limit, value));
 }
 
 VCU_API CUresult cuCtxGetLimit(size_t *value, CUlimit limit)

@@ -51,6 +51,6 @@ VCU_API CUresult cuGetErrorString(CUresult code, const char **text)
 	vgpuError_t error = vcu_enter(VCU_EARLY) ?: error_name(code, text);
 
 	if (!error)
-		*text = vcu_error_text(code) ?: *text;
+		*text = vcu_error_text(code);
 	return finish_call(__func__, error);
 }

@@ -286,7 +286,9 @@ VCU_API CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNCAPTURED);
 
-	return finish_call(__func__, error ?: vgpuGraphLaunch(exec, stream));
+	if (!error)
+		error = vgpuGraphLaunch(exec, stream) ?: vcu_after_launch(stream);
+	return finish_call(__func__, error);
 }
 
 VCU_API CUresult cuGraphLaunch_ptsz(CUgraphExec exec, CUstream stream)

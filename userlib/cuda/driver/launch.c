@@ -105,7 +105,8 @@ VCU_API CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kerne
 VCU_API CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig *config, CUfunction kernel, void **args,
 				       void **extra)
 {
-	vgpuError_t error = vcu_enter_on(config ? config->hStream : NULL, VCU_CONTEXT);
+	vgpuError_t error = vcu_enter_on(vcu_per_thread(config ? config->hStream : NULL),
+					 VCU_CONTEXT);
 
 	if (!error)
 		error = launch_config(config, kernel, args, extra, vgpuStreamPerThread);

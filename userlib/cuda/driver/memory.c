@@ -71,6 +71,8 @@ static vgpuError_t pointer_attribute(void *value, CUpointer_attribute attribute,
 	vgpuError_t error;
 
 	error = describe(&found, address, vgpuErrorInvalidValue);
+	if (!error && attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER && !vcu_current())
+		return FAILURE(vgpuErrorInvalidContext, "this thread has no current context");
 	return error ?: store_attribute(value, attribute, &found);
 }
 
@@ -133,7 +135,7 @@ VCU_API CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned i
 VCU_API CUresult cuMemFree_v2(CUdeviceptr address)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vgpuFree(POINTER(address)));
+			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vcu_free(POINTER(address)));
 }
 
 VCU_API CUresult cuMemGetInfo_v2(size_t *available, size_t *total)

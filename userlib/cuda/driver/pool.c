@@ -9,7 +9,7 @@ VCU_API CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream str
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
-		error = vgpuMallocAsync(&pointer, size, stream);
+		error = vcu_alloc_async(&pointer, size, stream);
 	if (!error)
 		*address = (uintptr_t)pointer;
 	return finish_call(__func__, error);
@@ -27,7 +27,7 @@ VCU_API CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUme
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
-		error = vgpuMallocFromPoolAsync(&pointer, size, pool, stream);
+		error = vcu_pool_alloc(&pointer, size, pool, stream);
 	if (!error)
 		*address = (uintptr_t)pointer;
 	return finish_call(__func__, error);

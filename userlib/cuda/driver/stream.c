@@ -283,16 +283,18 @@ VCU_API CUresult cuEventRecordWithFlags_ptsz(CUevent event, CUstream stream, uns
 
 VCU_API CUresult cuEventQuery(CUevent event)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-				   vgpuEventQuery(event));
+	vgpuError_t error = vcu_enter_for(event, VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK |
+							 VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuEventQuery(event));
 }
 
 VCU_API CUresult cuEventSynchronize(CUevent event)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-				   vgpuEventSynchronize(event));
+	vgpuError_t error = vcu_enter_for(event, VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK |
+							 VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuEventSynchronize(event));
 }
 
 VCU_API CUresult cuEventElapsedTime_v2(float *ms, CUevent start, CUevent end)

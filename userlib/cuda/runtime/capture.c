@@ -51,7 +51,7 @@ VCU_API cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGraph_t *
 
 VCU_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, NULL, NULL, NULL, NULL, NULL);

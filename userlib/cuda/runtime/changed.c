@@ -132,7 +132,7 @@ VCU_API cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
 					     const cudaGraphNode_t **dependencies,
 					     const cudaGraphEdgeData **edges, size_t *count)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, graph, dependencies, edges, count);

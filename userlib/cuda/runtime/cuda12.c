@@ -131,7 +131,7 @@ VCU_API cudaError_t cudaStreamGetCaptureInfo_v2(cudaStream_t stream,
 						unsigned long long *id, cudaGraph_t *graph,
 						const cudaGraphNode_t **dependencies, size_t *count)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, graph, dependencies, NULL, count);
@@ -152,7 +152,7 @@ VCU_API cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
 					     enum cudaStreamCaptureStatus *status,
 					     unsigned long long *id)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, NULL, NULL, NULL, NULL);

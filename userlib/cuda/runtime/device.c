@@ -15,18 +15,17 @@ static vgpuError_t set_device_flags(unsigned int flags)
 
 static vgpuError_t get_device_flags(unsigned int *flags)
 {
-	vgpuContext_t current = NULL;
+	vgpuCtxState state = { .active = true };
 	unsigned int set = 0;
 	int device, active;
 	vgpuError_t error;
 
-	vgpuCtxGetCurrent(&current);
-	if (current)
-		error = vgpuCtxGetFlags(current, &set);
+	if (vcu_current())
+		error = vgpuCtxGetState(NULL, &state) ?: vgpuCtxGetFlags(NULL, &set);
 	else
 		error = vcu_get_device(&device) ?:
 						  vgpuDevicePrimaryCtxGetState(device, &set, &active);
-	return error ?: STORE(flags, set | cudaDeviceMapHost);
+	return error ?: STORE(flags, set | (state.active ? cudaDeviceMapHost : 0));
 }
 
 static vgpuError_t init_device(int device, unsigned int device_flags, unsigned int flags)
@@ -118,8 +117,7 @@ VCU_API cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text)
 
 VCU_API cudaError_t cudaDeviceSynchronize(void)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSynchronize());
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSynchronize());
 }
 
 VCU_API cudaError_t cudaDeviceReset(void)
@@ -130,7 +128,7 @@ VCU_API cudaError_t cudaDeviceReset(void)
 VCU_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSetLimit(limit, value));
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_set_limit(limit, value));
 }
 
 VCU_API cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
@@ -211,8 +209,7 @@ VCU_API cudaError_t cudaProfilerStop(void)
 /* The names that CUDA 13 dropped. */
 VCU_API cudaError_t cudaThreadSynchronize(void)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSynchronize());
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceSynchronize());
 }
 
 VCU_API cudaError_t cudaThreadExit(void)
@@ -223,7 +220,7 @@ VCU_API cudaError_t cudaThreadExit(void)
 VCU_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuDeviceSetLimit(limit, value));
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_set_limit(limit, value));
 }
 
 VCU_API cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit)

@@ -13,14 +13,21 @@ cudaError_t finish_call(const char *name, vgpuError_t error)
 	return error;
 }
 
+/* If CUDA cannot start, that is the last error for good. */
+static cudaError_t last_error_for(const char *call)
+{
+	finish_call(call, vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK));
+	return last_error;
+}
+
 cudaError_t cudaPeekAtLastError(void)
 {
-	return last_error;
+	return last_error_for(__func__);
 }
 
 cudaError_t cudaGetLastError(void)
 {
-	cudaError_t error = last_error;
+	cudaError_t error = last_error_for(__func__);
 
 	last_error = cudaSuccess;
 	return error;

@@ -154,7 +154,9 @@ VCU_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNCAPTURED);
 
-	return finish_call(__func__, error ?: vgpuGraphLaunch(exec, stream));
+	if (!error)
+		error = vgpuGraphLaunch(exec, stream) ?: vcu_after_launch(stream);
+	return finish_call(__func__, error);
 }
 
 VCU_API cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t exec, cudaStream_t stream)

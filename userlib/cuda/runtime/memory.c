@@ -27,15 +27,16 @@ static vgpuError_t pointer_attributes(struct cudaPointerAttributes *attributes, 
 		return error;
 	attributes->type = ours.type;
 	attributes->device = ours.device;
-	attributes->devicePointer = ours.devicePointer;
+	/* That address is one in the current context. */
+	attributes->devicePointer = vcu_current() ? ours.devicePointer : NULL;
 	attributes->hostPointer = ours.hostPointer;
 	return vgpuSuccess;
 }
 
+/* Not VCU_UNSAFE, since its arguments are checked first. libvgpu then applies that rule. */
 VCU_API cudaError_t cudaMalloc(void **pointer, size_t size)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuMalloc(pointer, size));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuMalloc(pointer, size));
 }
 
 VCU_API cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
@@ -59,7 +60,7 @@ VCU_API cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int 
 
 VCU_API cudaError_t cudaFree(void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuFree(pointer));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_free(pointer));
 }
 
 VCU_API cudaError_t cudaMemGetInfo(size_t *available, size_t *total)

@@ -7,7 +7,7 @@ VCU_API cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t st
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuMallocAsync(pointer, size, stream));
+	return finish_call(__func__, error ?: vcu_alloc_async(pointer, size, stream));
 }
 
 VCU_API cudaError_t cudaMallocAsync_ptsz(void **pointer, size_t size, cudaStream_t stream)
@@ -20,7 +20,7 @@ VCU_API cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMem
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuMallocFromPoolAsync(pointer, size, pool, stream));
+	return finish_call(__func__, error ?: vcu_pool_alloc(pointer, size, pool, stream));
 }
 
 VCU_API cudaError_t cudaMallocFromPoolAsync_ptsz(void **pointer, size_t size, cudaMemPool_t pool,

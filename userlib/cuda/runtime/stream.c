@@ -226,16 +226,18 @@ VCU_API cudaError_t cudaEventRecordWithFlags_ptsz(cudaEvent_t event, cudaStream_
 
 VCU_API cudaError_t cudaEventQuery(cudaEvent_t event)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-				   vgpuEventQuery(event));
+	vgpuError_t error = vcu_enter_for(event,
+					  VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuEventQuery(event));
 }
 
 VCU_API cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-				   vgpuEventSynchronize(event));
+	vgpuError_t error = vcu_enter_for(event,
+					  VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuEventSynchronize(event));
 }
 
 VCU_API cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)

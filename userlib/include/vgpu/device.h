@@ -183,6 +183,8 @@ VGPU_API vgpuError_t vgpuCtxPopCurrent(vgpuContext_t *context);
 
 /* In these, a NULL context is the current one. */
 VGPU_API vgpuError_t vgpuCtxSynchronize(vgpuContext_t context);
+/* The same, but a capture does not forbid it. It waits for the work that is not captured. */
+VGPU_API vgpuError_t vgpuCtxWait(vgpuContext_t context);
 VGPU_API vgpuError_t vgpuCtxGetDevice(vgpuContext_t context, int *device);
 VGPU_API vgpuError_t vgpuCtxGetFlags(vgpuContext_t context, unsigned int *flags);
 VGPU_API vgpuError_t vgpuCtxSetFlags(vgpuContext_t context, unsigned int flags);

@@ -244,10 +244,13 @@ VGPU_API vgpuError_t vgpuStreamEndCapture(vgpuStream_t stream, vgpuGraph_t *grap
 VGPU_API vgpuError_t vgpuThreadExchangeStreamCaptureMode(vgpuStreamCaptureMode *mode);
 /*
  * For a layer whose calls cannot be captured. Each fails, and invalidates the capture, if one stands
- * in the way: that of @stream, or any whose mode forbids this thread an allocation.
+ * in the way: one that @stream is in or would wait for, or any whose mode forbids this thread an
+ * allocation.
  */
 VGPU_API vgpuError_t vgpuCaptureForbidOn(vgpuStream_t stream);
 VGPU_API vgpuError_t vgpuCaptureForbidUnsafe(void);
+/* Fails if the legacy stream would wait for one that captures, but leaves that capture valid. */
+VGPU_API vgpuError_t vgpuCaptureCheckLegacy(void);
 /* All results but the status may be NULL. The array lasts until the stream's next call. */
 VGPU_API vgpuError_t vgpuStreamGetCaptureInfo(vgpuStream_t stream, vgpuStreamCaptureStatus *status,
 					      unsigned long long *id, vgpuGraph_t *graph,

@@ -10,6 +10,8 @@ VGPU_API vgpuError_t vgpuMallocAsync(void **pointer, size_t size, vgpuStream_t s
 VGPU_API vgpuError_t vgpuMallocFromPoolAsync(void **pointer, size_t size, vgpuMemPool_t pool,
 					     vgpuStream_t stream);
 VGPU_API vgpuError_t vgpuFreeAsync(void *pointer, vgpuStream_t stream);
+/* Gives memory back to its pool at once. No unfinished work may use it. */
+VGPU_API vgpuError_t vgpuMemPoolFree(void *pointer);
 
 #define vgpuMemHandleTypePosixFileDescriptor 1u
 
@@ -44,6 +46,7 @@ enum vgpuMemPoolAttr {
 
 VGPU_API vgpuError_t vgpuMemPoolSetAttribute(vgpuMemPool_t pool, int attribute, const void *value);
 VGPU_API vgpuError_t vgpuMemPoolGetAttribute(vgpuMemPool_t pool, int attribute, void *value);
+VGPU_API vgpuError_t vgpuMemPoolGetHandleTypes(vgpuMemPool_t pool, unsigned int *types);
 
 /* @access is of enum vgpuMemAccessFlags. */
 VGPU_API vgpuError_t vgpuMemPoolSetAccess(vgpuMemPool_t pool, int device, unsigned int access);

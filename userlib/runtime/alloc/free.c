@@ -77,3 +77,16 @@ vgpuError_t vgpuFreeHost(void *pointer)
 {
 	return release(pointer, true);
 }
+
+vgpuError_t vgpuMemPoolFree(void *pointer)
+{
+	API_CALL;
+	struct allocation *allocation = runtime_init() ? NULL : allocation_to_free(pointer, false);
+
+	if (!allocation)
+		return last_error();
+	if (!allocation->block->heap || !allocation->block->heap->pool)
+		return fail(vgpuErrorInvalidValue, "%p is not from a pool", pointer);
+	allocation_release(allocation);
+	return vgpuSuccess;
+}

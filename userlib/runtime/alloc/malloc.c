@@ -18,7 +18,7 @@ static vgpuError_t allocate(void **pointer, size_t size, enum client_heap heap, 
 		return fail_null("pointer");
 	*pointer = NULL;
 	client = client_current();
-	if (!client || capture_forbid_unsafe("allocating memory"))
+	if (!client || (size && capture_forbid_unsafe("allocating memory")))
 		return last_error();
 	if (!size)
 		return vgpuSuccess;

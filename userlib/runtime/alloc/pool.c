@@ -338,6 +338,18 @@ vgpuError_t vgpuMemPoolGetAttribute(vgpuMemPool_t pool, int attribute, void *val
 	return vgpuSuccess;
 }
 
+vgpuError_t vgpuMemPoolGetHandleTypes(vgpuMemPool_t pool, unsigned int *types)
+{
+	API_CALL;
+
+	if (handle_check(pool, HANDLE_POOL))
+		return last_error();
+	if (!types)
+		return fail_null("types");
+	*types = pool->identity ? vgpuMemHandleTypePosixFileDescriptor : 0;
+	return vgpuSuccess;
+}
+
 vgpuError_t vgpuMemPoolSetAttribute(vgpuMemPool_t pool, int attribute, const void *value)
 {
 	API_CALL;

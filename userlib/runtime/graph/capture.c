@@ -21,7 +21,10 @@ static vgpuError_t add_node(struct vgpu_stream *stream, vgpuGraphNodeParams *par
 	if (node)
 		set_free(tail);
 	if (!node || set_add(tail, node)) {
-		stream->capture->invalid = true;
+		/* As on a GPU, a bad launch spoils the capture, and other bad arguments do not. */
+		if (params->type == vgpuGraphNodeTypeKernel ||
+		    last_error() != vgpuErrorInvalidValue)
+			stream->capture->invalid = true;
 		return last_error();
 	}
 	node->priority = stream->priority;
@@ -163,9 +166,9 @@ vgpuError_t vgpuStreamEndCapture(vgpuStream_t handle, vgpuGraph_t *graph)
 		return capture_break(capture, vgpuErrorStreamCaptureUnmatched,
 				     "the capture began in another stream");
 	if (capture->mode != vgpuStreamCaptureModeRelaxed && capture->thread != self.id)
-		return capture_break(capture, vgpuErrorStreamCaptureWrongThread,
-				     "another thread began the capture");
-	err = capture_check(capture) ?: check_joined(capture);
+		err = fail(vgpuErrorStreamCaptureWrongThread, "another thread began the capture");
+	else
+		err = capture_check(capture) ?: check_joined(capture);
 	capture->invalid = err != vgpuSuccess;
 	if (graph && !err)
 		*graph = capture->graph;

@@ -48,54 +48,69 @@ vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what)
 	return stream->capture ? refuse(stream->capture, what) : vgpuSuccess;
 }
 
-/* A capture that has a stream of @client without any of @flags. */
-static struct capture *find_capture(const struct client *client, unsigned int flags)
+/* Whether it has a stream of @client without any of @flags. */
+static bool has_stream(const struct capture *capture, const struct client *client,
+		       unsigned int flags)
 {
-	struct capture *capture;
+	for (size_t i = 0; i < capture->streams.count; i++) {
+		const struct vgpu_stream *stream = set_at(&capture->streams, i);
 
-	LIST_FOREACH(capture, &captures, link) {
-		for (size_t i = 0; i < capture->streams.count; i++) {
-			const struct vgpu_stream *stream = set_at(&capture->streams, i);
-
-			if (stream->client == client && !(stream->flags & flags))
-				return capture;
-		}
+		if (stream->client == client && !(stream->flags & flags))
+			return true;
 	}
-	return NULL;
+	return false;
 }
 
 vgpuError_t capture_forbid_sync(const struct client *client)
 {
-	struct capture *capture = find_capture(client, 0);
+	vgpuError_t err = vgpuSuccess;
+	struct capture *capture;
 
-	return capture ? refuse(capture, "waiting for the device") : vgpuSuccess;
+	LIST_FOREACH(capture, &captures, link)
+		if (has_stream(capture, client, 0))
+			err = refuse(capture, "waiting for the device");
+	return err;
+}
+
+vgpuError_t capture_check_legacy(const struct client *client)
+{
+	const struct capture *capture;
+
+	LIST_FOREACH(capture, &captures, link)
+		if (has_stream(capture, client, vgpuStreamNonBlocking))
+			return fail(vgpuErrorStreamCaptureImplicit,
+				    "the legacy stream would wait for one that captures");
+	return vgpuSuccess;
 }
 
 vgpuError_t capture_forbid_legacy(const struct client *client)
 {
-	struct capture *capture = find_capture(client, vgpuStreamNonBlocking);
+	vgpuError_t err = capture_check_legacy(client);
+	struct capture *capture;
 
-	if (!capture)
-		return vgpuSuccess;
-	return capture_break(capture, vgpuErrorStreamCaptureImplicit,
-			     "the legacy stream would wait for one that captures");
+	LIST_FOREACH(capture, &captures, link)
+		capture->invalid |= has_stream(capture, client, vgpuStreamNonBlocking);
+	return err;
+}
+
+static bool forbids_this_thread(const struct capture *capture)
+{
+	if (capture->mode == vgpuStreamCaptureModeRelaxed ||
+	    self.capture_mode == vgpuStreamCaptureModeRelaxed)
+		return false;
+	return capture->thread == self.id || (capture->mode == vgpuStreamCaptureModeGlobal &&
+					      self.capture_mode == vgpuStreamCaptureModeGlobal);
 }
 
 vgpuError_t capture_forbid_unsafe(const char *what)
 {
+	vgpuError_t err = vgpuSuccess;
 	struct capture *capture;
 
-	if (self.capture_mode == vgpuStreamCaptureModeRelaxed)
-		return vgpuSuccess;
-	LIST_FOREACH(capture, &captures, link) {
-		bool own = capture->thread == self.id;
-
-		if (own ? capture->mode != vgpuStreamCaptureModeRelaxed :
-			  capture->mode == vgpuStreamCaptureModeGlobal &&
-				    self.capture_mode == vgpuStreamCaptureModeGlobal)
-			return refuse(capture, what);
-	}
-	return vgpuSuccess;
+	LIST_FOREACH(capture, &captures, link)
+		if (forbids_this_thread(capture))
+			err = refuse(capture, what);
+	return err;
 }
 
 static struct capture *capture_of(const struct vgpu_event *event)
@@ -108,15 +123,23 @@ static struct capture *capture_of(const struct vgpu_event *event)
 	return capture;
 }
 
+vgpuError_t capture_check_event(const struct vgpu_event *event)
+{
+	if (!event->capture_id)
+		return vgpuSuccess;
+	if (capture_of(event))
+		return fail(vgpuErrorCapturedEvent, "the event was last recorded in a capture");
+	return fail(vgpuErrorInvalidValue,
+		    "the event was last recorded in a capture that has ended");
+}
+
 vgpuError_t capture_forbid_event(const struct vgpu_event *event)
 {
 	struct capture *capture = capture_of(event);
 
 	if (capture)
 		capture->invalid = true;
-	if (event->capture_id)
-		return fail(vgpuErrorCapturedEvent, "the event was last recorded in a capture");
-	return vgpuSuccess;
+	return capture_check_event(event);
 }
 
 vgpuError_t capture_merge_tail(struct set *tail, void *const *nodes, size_t count)
@@ -160,14 +183,17 @@ vgpuError_t capture_follow(struct vgpu_stream *stream, struct vgpu_event *event)
 {
 	struct capture *capture = capture_of(event);
 
+	if (stream->capture && capture_check(stream->capture))
+		return last_error();
 	if (!event->capture_id && !event->point.stream)
-		return capture_check(stream->capture);
-	if (!capture && stream->capture)
-		return capture_break(
-			stream->capture, vgpuErrorStreamCaptureIsolation,
-			"a stream that captures cannot wait for work outside its capture");
-	if (!capture)
-		return capture_forbid_event(event);
+		return vgpuSuccess;
+	if (!capture) {
+		if (stream->capture)
+			stream->capture->invalid = true;
+		return capture_check_event(event) ?:
+						    fail(vgpuErrorStreamCaptureIsolation,
+							 "a stream that captures cannot wait for work outside its capture");
+	}
 	if (stream->capture && stream->capture != capture) {
 		capture->invalid = true;
 		return capture_break(stream->capture, vgpuErrorStreamCaptureMerge,

@@ -51,7 +51,10 @@ vgpuError_t capture_break(struct capture *capture, vgpuError_t error, const char
 /* The stream is being destroyed. */
 void capture_abandon(struct vgpu_stream *stream);
 
-/* These fail, and invalidate the capture, if one stands in the way. */
+/* These fail if a capture stands in the way, and leave it valid. */
+vgpuError_t capture_check_legacy(const struct client *client);
+vgpuError_t capture_check_event(const struct vgpu_event *event);
+/* These also invalidate each capture that does. */
 vgpuError_t capture_forbid(struct vgpu_stream *stream, const char *what);
 vgpuError_t capture_forbid_sync(const struct client *client);
 vgpuError_t capture_forbid_legacy(const struct client *client);

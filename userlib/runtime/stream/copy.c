@@ -34,11 +34,6 @@ struct host_fill {
 	vgpuMemset3DParams params;
 };
 
-static bool is_empty(const vgpuExtent *extent)
-{
-	return !extent->width || !extent->height || !extent->depth;
-}
-
 /* The bytes from a box's first to its last. */
 static vgpuError_t measure(const vgpuRegion *region, const vgpuExtent *extent, size_t *span)
 {
@@ -126,7 +121,7 @@ static vgpuError_t resolve_copy(struct host_copy *copy, const vgpuMemcpy3DParams
 		return fail_flags(params->flags);
 	if (check_reserved(params->reserved, sizeof(params->reserved)))
 		return last_error();
-	if (is_empty(&params->extent))
+	if (extent_is_empty(&params->extent))
 		return vgpuSuccess;
 	if (resolve(&copy->dst, &params->dst, &params->extent,
 		    both || kind == vgpuMemcpyHostToDevice, "the destination"))
@@ -144,7 +139,7 @@ static vgpuError_t resolve_fill(struct side *dst, const vgpuMemset3DParams *para
 			    size, params->extent.width);
 	if (check_reserved(params->reserved, sizeof(params->reserved)))
 		return last_error();
-	if (is_empty(&params->extent))
+	if (extent_is_empty(&params->extent))
 		return vgpuSuccess;
 	return resolve(dst, &params->dst, &params->extent, true, "the destination");
 }
@@ -310,7 +305,7 @@ vgpuError_t copy_enqueue(struct vgpu_stream *stream, const vgpuMemcpy3DParams *p
 	vgpuError_t err = resolve_copy(&copy, params);
 	bool pageable;
 
-	if (err || is_empty(&params->extent))
+	if (err || extent_is_empty(&params->extent))
 		return err;
 	err = check_usable(&copy.dst, true) ?: check_usable(&copy.src, false);
 	if (err)
@@ -349,7 +344,7 @@ vgpuError_t fill_enqueue(struct vgpu_stream *stream, const vgpuMemset3DParams *p
 	struct host_fill fill = { .params = *params };
 	vgpuError_t err = resolve_fill(&fill.dst, params);
 
-	if (err || is_empty(&params->extent))
+	if (err || extent_is_empty(&params->extent))
 		return err;
 	err = check_usable(&fill.dst, true);
 	if (err)

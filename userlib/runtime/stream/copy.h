@@ -5,6 +5,11 @@
 
 #include "stream.h"
 
+static inline bool extent_is_empty(const vgpuExtent *extent)
+{
+	return !extent->width || !extent->height || !extent->depth;
+}
+
 vgpuError_t copy_check(const vgpuMemcpy3DParams *params);
 vgpuError_t fill_check(const vgpuMemset3DParams *params);
 

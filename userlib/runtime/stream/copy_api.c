@@ -2,21 +2,23 @@
 /* The many forms of the calls that copy and fill, each a case of the 3-D one. */
 #include "copy.h"
 
-static struct vgpu_stream *begin_legacy(void)
+/* Work on no bytes has no place in the stream's order. */
+static struct vgpu_stream *begin_legacy(const vgpuExtent *extent)
 {
 	struct vgpu_stream *stream = stream_lookup(vgpuStreamLegacy);
 
-	return stream && !stream_begin(stream) ? stream : NULL;
+	return stream && (extent_is_empty(extent) || !stream_begin(stream)) ? stream : NULL;
 }
 
 vgpuError_t vgpuMemcpy3D(const vgpuMemcpy3DParams *params)
 {
 	API_CALL;
-	struct vgpu_stream *stream = begin_legacy();
+	struct vgpu_stream *stream;
 
-	if (!stream)
-		return last_error();
-	return params ? copy_enqueue(stream, params, true) : fail_null("params");
+	if (!params)
+		return fail_null("params");
+	stream = begin_legacy(&params->extent);
+	return stream ? copy_enqueue(stream, params, true) : last_error();
 }
 
 vgpuError_t vgpuMemcpy3DAsync(const vgpuMemcpy3DParams *params, vgpuStream_t stream)
@@ -72,11 +74,12 @@ vgpuError_t vgpuMemcpyAsync(void *dst, const void *src, size_t size, vgpuMemcpyK
 vgpuError_t vgpuMemset3D(const vgpuMemset3DParams *params)
 {
 	API_CALL;
-	struct vgpu_stream *stream = begin_legacy();
+	struct vgpu_stream *stream;
 
-	if (!stream)
-		return last_error();
-	return params ? fill_enqueue(stream, params, true) : fail_null("params");
+	if (!params)
+		return fail_null("params");
+	stream = begin_legacy(&params->extent);
+	return stream ? fill_enqueue(stream, params, true) : last_error();
 }
 
 vgpuError_t vgpuMemset3DAsync(const vgpuMemset3DParams *params, vgpuStream_t stream)

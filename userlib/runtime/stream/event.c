@@ -353,7 +353,7 @@ vgpuError_t vgpuEventSynchronize(vgpuEvent_t event)
 
 static vgpuError_t read_time(struct vgpu_event *event, uint64_t *ns)
 {
-	vgpuError_t err = handle_check(event, HANDLE_EVENT) ?: capture_forbid_event(event);
+	vgpuError_t err = handle_check(event, HANDLE_EVENT) ?: capture_check_event(event);
 
 	if (err)
 		return err;

@@ -135,7 +135,19 @@ vgpuError_t vgpuCaptureForbidOn(vgpuStream_t handle)
 	API_CALL;
 	struct vgpu_stream *stream = stream_lookup(handle);
 
-	return stream ? capture_forbid(stream, "this call") : last_error();
+	if (!stream)
+		return last_error();
+	if (stream == stream->client->legacy)
+		return capture_forbid_legacy(stream->client);
+	return capture_forbid(stream, "this call");
+}
+
+vgpuError_t vgpuCaptureCheckLegacy(void)
+{
+	API_CALL;
+	const struct client *client = client_current();
+
+	return client ? capture_check_legacy(client) : last_error();
 }
 
 vgpuError_t vgpuCaptureForbidUnsafe(void)
@@ -153,6 +165,14 @@ vgpuError_t vgpuCtxSynchronize(vgpuContext_t context)
 	if (!client)
 		return last_error();
 	return capture_forbid_sync(client) ?: streams_drain(client) ?: client_check(client);
+}
+
+vgpuError_t vgpuCtxWait(vgpuContext_t context)
+{
+	API_CALL;
+	struct client *client = client_lookup(context);
+
+	return client ? streams_drain(client) ?: client_check(client) : last_error();
 }
 
 vgpuError_t vgpuDeviceSynchronize(void)
