@@ -72,7 +72,7 @@ struct allocation *allocation_import(const vgpuIpcHandle *handle, struct ipc_obj
 		allocation = allocation_create(block, block->address + object->offset, object->size,
 					       access ? ROLE_POOL_IMPORTED : ROLE_IMPORTED);
 	if (allocation)
-		allocation->owner = storage->client;
+		allocation_give(allocation, storage->client);
 	block_put(block);
 	return allocation;
 }

@@ -25,7 +25,7 @@ static vgpuError_t allocate(void **pointer, size_t size, enum client_heap heap, 
 	allocation = heap_alloc(client->heaps[heap], client, size, 0, ROLE_PLAIN);
 	if (!allocation)
 		return last_error();
-	allocation->owner = client;
+	allocation_give(allocation, client);
 	allocation->flags = flags;
 	*pointer = allocation->address;
 	return vgpuSuccess;

@@ -25,10 +25,10 @@ static vgpuError_t set_peer(struct vgpu_context *context, bool enable, unsigned 
 			    peer->device->index);
 
 	client->peers ^= client_bit(peer);
-	err = blocks_update_client(client);
+	err = blocks_update_client(client, peer);
 	if (err) {
 		client->peers &= ~client_bit(peer);
-		blocks_update_client(client);
+		blocks_update_client(client, peer);
 	}
 	return err;
 }

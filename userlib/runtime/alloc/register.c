@@ -75,7 +75,7 @@ vgpuError_t vgpuHostRegister(void *pointer, size_t size, unsigned int flags)
 	}
 	allocation->edges[0] = parts[1];
 	allocation->edges[1] = parts[2];
-	allocation->owner = client;
+	allocation_give(allocation, client);
 	allocation->flags = flags;
 	return vgpuSuccess;
 }

@@ -44,7 +44,7 @@ static vgpuError_t client_init(struct client *client)
 		if (!client->heaps[i])
 			return last_error();
 	}
-	return blocks_update_client(client);
+	return blocks_update_client(client, NULL);
 }
 
 static vgpuError_t client_open(struct vgpu_context *context)

@@ -50,12 +50,14 @@ struct set {
 	size_t count;
 	/* The rest is private. A removed item leaves a NULL, until the items are next read. */
 	struct vector slots;
-	/* From an item to its slot plus one. A small set has none. */
+	/* From an item to its slot plus one. Only a large set that has been searched has one. */
 	struct map *index;
 };
 
 /* Does nothing for an item that is there. */
 vgpuError_t set_add(struct set *set, void *item);
+/* For an item that is known not to be there, which spares the search. */
+vgpuError_t set_add_new(struct set *set, void *item);
 bool set_has(const struct set *set, const void *item);
 /* Returns whether @item was there. */
 bool set_remove(struct set *set, const void *item);

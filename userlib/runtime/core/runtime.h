@@ -119,6 +119,10 @@ struct client {
 	/* The clients whose device memory it may use. */
 	uint64_t peers;
 	struct heap *heaps[NR_HEAPS];
+	/* What it owns, and the storage of others that it has a share of. */
+	LIST_HEAD(, allocation) allocations;
+	LIST_HEAD(block_list, block) blocks;
+	struct set shares;
 
 	/* Made with the first stream. Its id is set aside, so as not to depend on when that is. */
 	struct vgpu_stream *legacy;

@@ -7,11 +7,6 @@
 /* Searching this many slots costs less than an index. */
 #define SMALL_SIZE 16
 
-static vgpuError_t index_slot(struct map *index, void *item, size_t slot)
-{
-	return map_put(index, (uintptr_t)item, (void *)(slot + 1));
-}
-
 static void drop_index(struct set *set)
 {
 	if (set->index)
@@ -20,24 +15,35 @@ static void drop_index(struct set *set)
 	set->index = NULL;
 }
 
-static vgpuError_t make_index(struct set *set)
+/* Without memory for its index a set is only slower, which is no error. */
+static void index_slot(struct set *set, void *item, size_t slot)
+{
+	vgpuError_t earlier = self.error;
+
+	if (set->index && map_put(set->index, (uintptr_t)item, (void *)(slot + 1)))
+		drop_index(set);
+	self.error = earlier;
+}
+
+static void make_index(struct set *set)
 {
 	void **items = set_items(set);
 
-	set->index = zalloc(sizeof(*set->index));
-	for (size_t i = 0; set->index && i < set->count; i++)
-		if (index_slot(set->index, items[i], i))
-			drop_index(set);
-	return set->index ? vgpuSuccess : last_error();
+	set->index = calloc(1, sizeof(*set->index));
+	for (size_t i = 0; i < set->count; i++)
+		index_slot(set, items[i], i);
 }
 
 /* Returns the slot plus one, or 0. */
 static size_t find(const struct set *set, const void *item)
 {
-	size_t end = set->slots.count;
+	size_t end;
 
+	if (!set->index && set->count > SMALL_SIZE)
+		make_index((struct set *)set);
 	if (set->index)
 		return (uintptr_t)map_get(set->index, (uintptr_t)item);
+	end = set->slots.count;
 	while (end && set->slots.items[end - 1] != item)
 		end--;
 	return end;
@@ -48,16 +54,18 @@ bool set_has(const struct set *set, const void *item)
 	return find(set, item);
 }
 
+vgpuError_t set_add_new(struct set *set, void *item)
+{
+	if (vector_add(&set->slots, item))
+		return last_error();
+	index_slot(set, item, set->slots.count - 1);
+	set->count++;
+	return vgpuSuccess;
+}
+
 vgpuError_t set_add(struct set *set, void *item)
 {
-	if (find(set, item))
-		return vgpuSuccess;
-	if (vector_reserve(&set->slots, 1) ||
-	    (!set->index && set->count == SMALL_SIZE && make_index(set)) ||
-	    (set->index && index_slot(set->index, item, set->slots.count)))
-		return last_error();
-	set->count++;
-	return vector_add(&set->slots, item);
+	return find(set, item) ? vgpuSuccess : set_add_new(set, item);
 }
 
 bool set_remove(struct set *set, const void *item)
@@ -87,8 +95,8 @@ void **set_items(const struct set *set)
 	for (size_t i = 0; i < slots->count; i++) {
 		if (!slots->items[i])
 			continue;
-		if (set->index && kept != i)
-			index_slot(set->index, slots->items[i], kept);
+		if (kept != i)
+			index_slot((struct set *)set, slots->items[i], kept);
 		slots->items[kept++] = slots->items[i];
 	}
 	slots->count = kept;

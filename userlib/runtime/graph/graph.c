@@ -70,14 +70,21 @@ static void node_remove(struct vgpu_graph_node *node)
 	node_free(node);
 }
 
+static bool has_edge(const struct vgpu_graph_node *from, const struct vgpu_graph_node *to)
+{
+	if (from->dependents.count < to->dependencies.count)
+		return set_has(&from->dependents, to);
+	return set_has(&to->dependencies, from);
+}
+
 static vgpuError_t add_edge(struct vgpu_graph_node *from, struct vgpu_graph_node *to)
 {
-	if (from == to || set_has(&to->dependencies, from))
+	if (from == to || has_edge(from, to))
 		return fail(vgpuErrorInvalidValue, "the dependency %s",
 			    from == to ? "is of a node on itself" : "is already there");
-	if (set_add(&to->dependencies, from))
+	if (set_add_new(&to->dependencies, from))
 		return last_error();
-	if (!set_add(&from->dependents, to))
+	if (!set_add_new(&from->dependents, to))
 		return vgpuSuccess;
 	set_remove(&to->dependencies, from);
 	return last_error();
@@ -114,7 +121,7 @@ struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_
 	err = node_init(node, params) ?: graph_check_nodes(graph, dependencies, count);
 	for (size_t i = 0; i < count && !err; i++)
 		err = add_edge(dependencies[i], node);
-	if (err || set_add(&graph->nodes, node)) {
+	if (err || set_add_new(&graph->nodes, node)) {
 		node_remove(node);
 		return NULL;
 	}
@@ -132,7 +139,7 @@ static vgpuError_t clone_nodes(struct vgpu_graph *clone, const struct vgpu_graph
 		if (!node)
 			return last_error();
 		original->mark = i;
-		if (node_init_clone(node, original) || set_add(&clone->nodes, node)) {
+		if (node_init_clone(node, original) || set_add_new(&clone->nodes, node)) {
 			node_free(node);
 			return last_error();
 		}
@@ -327,7 +334,7 @@ vgpuError_t vgpuGraphRemoveDependencies(vgpuGraph_t graph, const vgpuGraphNode_t
 	vgpuError_t err = check_edges(graph, from, to, count);
 
 	for (size_t i = 0; i < count && !err; i++)
-		if (!set_has(&to[i]->dependencies, from[i]))
+		if (!has_edge(from[i], to[i]))
 			return fail(vgpuErrorInvalidValue, "dependency %zu is not in the graph", i);
 	for (size_t i = 0; i < count && !err; i++)
 		remove_edge(from[i], to[i]);

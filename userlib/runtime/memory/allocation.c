@@ -5,9 +5,8 @@
 
 #include "tool.h"
 
-/* Those that are not revoked, twice. */
+/* Those that are not revoked. */
 static struct tree by_address;
-static LIST_HEAD(, allocation) allocations;
 
 static const char *const origins[] = {
 	[ROLE_PLAIN] = "an ordinary allocation",
@@ -77,7 +76,6 @@ struct allocation *allocation_create(struct block *block, char *address, size_t 
 		fail_errno(-ENOMEM, "keep track of an allocation");
 		return NULL;
 	}
-	LIST_INSERT_HEAD(&allocations, allocation, link);
 	allocation->block = block_get(block);
 	allocation->role = role;
 	allocation->id = runtime_new_id();
@@ -89,12 +87,19 @@ struct allocation *allocation_create(struct block *block, char *address, size_t 
 	return allocation;
 }
 
+void allocation_give(struct allocation *allocation, struct client *owner)
+{
+	allocation->owner = owner;
+	LIST_INSERT_HEAD(&owner->allocations, allocation, link);
+}
+
 void allocation_revoke(struct allocation *allocation)
 {
 	if (allocation->revoked)
 		return;
 	tree_remove(&by_address, allocation, compare);
-	LIST_REMOVE(allocation, link);
+	if (allocation->owner)
+		LIST_REMOVE(allocation, link);
 	allocation->revoked = true;
 	if (allocation->block->heap)
 		allocation->block->heap->used -= allocation->size;
@@ -127,9 +132,8 @@ void allocations_close(const struct client *client)
 {
 	struct allocation *allocation, *next;
 
-	for (allocation = LIST_FIRST(&allocations); allocation; allocation = next) {
+	for (allocation = LIST_FIRST(&client->allocations); allocation; allocation = next) {
 		next = LIST_NEXT(allocation, link);
-		if (allocation->owner == client)
-			allocation_release(allocation);
+		allocation_release(allocation);
 	}
 }

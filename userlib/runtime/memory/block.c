@@ -6,7 +6,8 @@
 
 #include "memory.h"
 
-static LIST_HEAD(, block) blocks;
+/* Those that are not just for one client and its peers. */
+static struct block_list common;
 /* Those of the program's own memory. */
 static struct tree wrapped;
 
@@ -84,19 +85,30 @@ vgpuError_t block_update(struct block *block)
 	return err;
 }
 
-vgpuError_t blocks_update_client(struct client *client)
+vgpuError_t blocks_update_client(struct client *client, const struct client *owner)
 {
 	vgpuError_t err = vgpuSuccess;
+	const struct block_list *list = owner ? &owner->blocks : &common;
 	struct block *block;
 
-	LIST_FOREACH(block, &blocks, link)
+	LIST_FOREACH(block, list, link)
 		err = update(block, client) ?: err;
 	return err;
 }
 
 void blocks_close(struct client *client)
 {
-	blocks_update_client(client);
+	struct block *block;
+
+	/* What outlives it may still be bound in its peers. */
+	while ((block = LIST_FIRST(&client->blocks))) {
+		LIST_REMOVE(block, link);
+		LIST_INSERT_HEAD(&common, block, link);
+	}
+	blocks_update_client(client, NULL);
+	for (int i = 0; i < MAX_CLIENTS; i++)
+		if (client->peers & 1ull << i)
+			blocks_update_client(client, runtime.clients[i]);
 	storages_close(client);
 }
 
@@ -116,7 +128,6 @@ struct block *block_create(enum memory_kind kind, struct device *device, size_t 
 	block->device = device;
 	block->size = size;
 	block->borrowed = address != NULL;
-	LIST_INSERT_HEAD(&blocks, block, link);
 	return block;
 }
 
@@ -137,12 +148,16 @@ struct block *block_create_in_row(enum memory_kind kind, struct device *device, 
 
 vgpuError_t block_attach(struct block *block, struct vgpu_mem_handle *storage)
 {
+	struct block_list *list = &common;
 	vgpuError_t err;
 	int ret = 0;
 
 	if (!storage)
 		return last_error();
 	block->storage = storage;
+	if (block->kind == MEMORY_DEVICE && !block->shared && storage->client->context)
+		list = &storage->client->blocks;
+	LIST_INSERT_HEAD(list, block, link);
 	block->alias = (char *)storage->buffer->alias + block->offset;
 	if (storage->wrapped) {
 		ret = tree_add(&wrapped, block, compare) ? 0 : -ENOMEM;
@@ -168,6 +183,7 @@ void block_detach(struct block *block)
 			unbind(block, runtime.clients[i]);
 	if (storage->wrapped)
 		tree_remove(&wrapped, block, compare);
+	LIST_REMOVE(block, link);
 	block->storage = NULL;
 	block->alias = NULL;
 	storage_put(storage);
@@ -188,7 +204,6 @@ void block_put(struct block *block)
 		munmap(block->address, block->size);
 	if (block->in_row)
 		addresses_leave_row(block->in_row);
-	LIST_REMOVE(block, link);
 	free(block);
 }
 

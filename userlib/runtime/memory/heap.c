@@ -234,7 +234,7 @@ struct allocation *internal_alloc(struct client *client, size_t size)
 
 	if (!allocation)
 		return NULL;
-	allocation->owner = client;
+	allocation_give(allocation, client);
 	/* A block that is larger than the least size is new, and its pages stay untouched. */
 	if (allocation->block->size == BLOCK_SIZE)
 		memset(allocation_alias(allocation), 0, size);

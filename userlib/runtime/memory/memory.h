@@ -23,7 +23,6 @@ struct vgpu_mem_handle {
 	unsigned int refs;
 	/* How many of those are the program's. */
 	unsigned int retains;
-	LIST_ENTRY(vgpu_mem_handle) link;
 	struct client *client;
 	struct vgpu_be_buffer *buffer;
 	/* The same memory in other clients, by slot. */
@@ -42,7 +41,7 @@ struct vgpu_mem_handle *storage_get(struct vgpu_mem_handle *storage);
 void storage_put(struct vgpu_mem_handle *storage);
 /* Returns the storage's buffer in @client. */
 struct vgpu_be_buffer *storage_buffer(struct vgpu_mem_handle *storage, struct client *client);
-void storages_close(const struct client *client);
+void storages_close(struct client *client);
 
 /* Which devices may use device memory that is not one client's, as enum vgpuMemAccessFlags. */
 struct access_list {
@@ -51,6 +50,7 @@ struct access_list {
 
 struct block {
 	unsigned int refs;
+	/* While it has storage: among its client's own blocks, or among those for several. */
 	LIST_ENTRY(block) link;
 	enum memory_kind kind;
 	struct device *device;
@@ -105,7 +105,8 @@ struct block *block_find_wrapped(const char *address, size_t size);
 
 /* These bring bindings into line with who may use what. */
 vgpuError_t block_update(struct block *block);
-vgpuError_t blocks_update_client(struct client *client);
+/* In @client: the blocks of @owner alone, or for NULL those that are for several. */
+vgpuError_t blocks_update_client(struct client *client, const struct client *owner);
 void blocks_close(struct client *client);
 
 /* What made an allocation, and so which call gives it back. */
@@ -154,6 +155,8 @@ struct allocation {
 /* Takes a reference to @block. */
 struct allocation *allocation_create(struct block *block, char *address, size_t size,
 				     enum allocation_role role);
+/* Gives a new allocation its owner. */
+void allocation_give(struct allocation *allocation, struct client *owner);
 void allocation_revoke(struct allocation *allocation);
 /* Frees it now. Accepts NULL. */
 void allocation_release(struct allocation *allocation);

@@ -6,8 +6,6 @@
 #include "../core/ipc.h"
 #include "tool.h"
 
-static LIST_HEAD(, vgpu_mem_handle) storages;
-
 static struct vgpu_mem_handle *adopt(struct client *client, struct vgpu_be_buffer *buffer)
 {
 	struct vgpu_mem_handle *storage = handle_new(HANDLE_MEMORY, sizeof(*storage));
@@ -19,7 +17,6 @@ static struct vgpu_mem_handle *adopt(struct client *client, struct vgpu_be_buffe
 	storage->refs = 1;
 	storage->client = client_get(client);
 	storage->buffer = buffer;
-	LIST_INSERT_HEAD(&storages, storage, link);
 	return storage;
 }
 
@@ -97,8 +94,10 @@ struct vgpu_mem_handle *storage_get(struct vgpu_mem_handle *storage)
 
 static void drop_share(struct vgpu_mem_handle *storage, unsigned int slot)
 {
-	if (storage->shares[slot])
-		vgpu_be_buffer_destroy(storage->shares[slot]);
+	if (!storage->shares[slot])
+		return;
+	vgpu_be_buffer_destroy(storage->shares[slot]);
+	set_remove(&runtime.clients[slot]->shares, storage);
 	storage->shares[slot] = NULL;
 }
 
@@ -111,7 +110,6 @@ void storage_put(struct vgpu_mem_handle *storage)
 		drop_share(storage, slot);
 	vgpu_be_buffer_destroy(storage->buffer);
 	client_put(storage->client);
-	LIST_REMOVE(storage, link);
 	handle_remove(storage);
 	free(storage);
 }
@@ -134,15 +132,16 @@ struct vgpu_be_buffer *storage_buffer(struct vgpu_mem_handle *storage, struct cl
 		fail_pin(ret, buffer->size);
 	else if (ret)
 		fail_errno(ret, "share memory with another context");
+	else if (set_add(&client->shares, storage))
+		vgpu_be_buffer_destroy(share);
 	else
 		storage->shares[client->slot] = share;
 	return storage->shares[client->slot];
 }
 
-void storages_close(const struct client *client)
+void storages_close(struct client *client)
 {
-	struct vgpu_mem_handle *storage;
-
-	LIST_FOREACH(storage, &storages, link)
-		drop_share(storage, client->slot);
+	while (client->shares.count)
+		drop_share(set_at(&client->shares, client->shares.count - 1), client->slot);
+	set_free(&client->shares);
 }

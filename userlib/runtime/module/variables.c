@@ -31,7 +31,7 @@ static char *place_private(struct vgpu_module *module, size_t size, size_t align
 	allocation = zeroed(client->heaps[HEAP_DEVICE], client, size, align);
 	if (!allocation)
 		return NULL;
-	allocation->owner = client;
+	allocation_give(allocation, client);
 	vector_add(&module->allocations, allocation);
 	return allocation->address;
 }

@@ -103,7 +103,7 @@ vgpuError_t vgpuMallocArray(vgpuArray_t *result, const vgpuArrayDesc *desc)
 		allocation_release(allocation);
 		return last_error();
 	}
-	allocation->owner = client;
+	allocation_give(allocation, client);
 	*array = (struct vgpu_array){ .desc = *desc,
 				      .memory = { allocation->address, row, slice },
 				      .allocation = allocation };
