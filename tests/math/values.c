@@ -132,7 +132,8 @@ static uint64_t real_edge(char type, size_t index)
 	/* Take turns, so that those which are crossed have some of each. */
 	if (index < 2 * NR_FORMAT_EDGES)
 		return sign | (index % 2 ? bits_of(type, other_reals[index / 2]) : own[index / 2]);
-	return sign | bits_of(type, other_reals[index - NR_FORMAT_EDGES]);
+	return sign |
+	       bits_of(type, other_reals[(index - NR_FORMAT_EDGES) % ARRAY_SIZE(other_reals)]);
 }
 
 static const int64_t *integer_edges(char type, size_t *count)
