@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Parsing and linking: what is accepted, and what each refusal says. */
+#include <fenv.h>
 #include <stdlib.h>
 
 #include "support.h"
@@ -247,8 +248,56 @@ static void definitions_meet(void)
 		      "x is not defined");
 }
 
+static const char *check_text(const char *text)
+{
+	return try_texts(&(struct vgpu_ptx_text){ .data = text, .size = SIZE_MAX, .checked = true },
+			 1)
+		->error.message;
+}
+
+static void a_checked_text_says_what_is_invalid(void)
+{
+	static const char *const cases[][2] = {
+#define BAD(instruction, message) { HEADER KERNEL(instruction ";"), "ptx:5: " message }
+		BAD("frob %r0", "frob: PTX has no such instruction"),
+		BAD("add.sideways.u32 %r0, %r0, 1",
+		    "add.sideways.u32: .sideways is not valid here"),
+		BAD("mul.u32 %r0, %r0, 1", "mul.u32: it lacks one of .hi .lo"),
+		BAD("shf.b32 %r0, 1, 2, 3", "shf.b32: its name must go on with one of .l .r"),
+		BAD("add.u32 %r0, 1", "add.u32: it takes 3 operands, not 2"),
+		BAD("add.u32 %r0, %f1, 1",
+		    "add.u32: operand 2 is %f1, a .f32, which cannot be a .u32"),
+		BAD("add.f32 %f0, %f0, 1",
+		    "add.f32: operand 3 is an integer, which cannot be a .f32"),
+		BAD("bar.sync 16", "bar.sync: operand 1 is 16, which is not in 0-15"),
+		BAD("bra nowhere", "bra: nowhere is not declared"),
+		BAD("ld.global.u32 %r0, [%r1]",
+		    "ld.global.u32: operand 2 is %r1, which has 32 bits, but this address needs 64"),
+		BAD("elect.sync _|%p0, -1", "elect.sync: it needs .target sm_90 or later"),
+		BAD("st.bulk [%d0], 8, 0", "st.bulk: it needs .version 8.6 or later"),
+	};
+
+	for (size_t i = 0; i < sizeof(cases) / sizeof(cases[0]); i++)
+		CHECK_STR(check_text(cases[i][0]), cases[i][1]);
+}
+
+static void literals_ignore_the_hosts_rounding_mode(void)
+{
+	static const char text[] = HEADER KERNEL("st.f32 [%d0], 0.1; st.f64 [%d0+8], 0.1;"
+						 "st.f64 [%d0+16], 1.0 / 10.0;");
+	char *nearest = strdup(code_of(text));
+
+	fesetround(FE_DOWNWARD);
+	CHECK_STR(code_of(text), nearest);
+	CHECK_EQ(fegetround(), FE_DOWNWARD);
+	fesetround(FE_TONEAREST);
+	free(nearest);
+}
+
 TAP_MAIN(TAP_CASE(spelling_changes_nothing), TAP_CASE(no_prefix_of_a_text_is_read_past),
 	 TAP_CASE(errors_name_cause_and_line),
 	 TAP_CASE(an_unsupported_instruction_spares_other_kernels), TAP_CASE(limits_refuse),
 	 TAP_CASE(deep_loops_are_refused), TAP_CASE(kernels_and_variables_are_described),
-	 TAP_CASE(libraries_give_only_what_is_needed), TAP_CASE(definitions_meet))
+	 TAP_CASE(libraries_give_only_what_is_needed), TAP_CASE(definitions_meet),
+	 TAP_CASE(a_checked_text_says_what_is_invalid),
+	 TAP_CASE(literals_ignore_the_hosts_rounding_mode))

@@ -97,10 +97,56 @@ static void explains_bad_images(void)
 	CHECK_EQ(values[1], strlen(log));
 	CHECK_EQ(cuModuleLoadData(&module, "\177ELF"), CUDA_ERROR_NO_BINARY_FOR_GPU);
 	CHECK_EQ(cuModuleLoadData(&module, damaged), CUDA_ERROR_INVALID_IMAGE);
-	CHECK_EQ(cuModuleLoadData(&module, ""), CUDA_ERROR_INVALID_PTX);
+	CHECK_EQ(cuModuleLoadData(&module, ""), CUDA_ERROR_INVALID_IMAGE);
 	CHECK_EQ(cuModuleLoadData(&module, NULL), CUDA_ERROR_INVALID_VALUE);
 	CHECK_EQ(cuModuleLoad(&module, "no-such-file.ptx"), CUDA_ERROR_FILE_NOT_FOUND);
 	CHECK_EQ(cuModuleLoad(&module, "."), CUDA_ERROR_FILE_NOT_FOUND);
+}
+
+static void checks_all_of_a_text(void)
+{
+	char bad[] = PTX_HEADER ".entry good() { ret; }\n"
+				".func unused() { .reg .f32 f; fma.f32 f, f, f, f; }\n";
+	CUjit_option options[] = { CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES };
+	char log[200];
+	void *values[] = { log, (void *)sizeof(log) };
+	CUlibrary library;
+	CUlinkState state;
+	CUmodule module;
+
+	begin();
+	CHECK_EQ(cuModuleLoadDataEx(&module, bad, 2, options, values), CUDA_ERROR_INVALID_PTX);
+	CHECK_CONTAINS(log, "ptx:5: fma.f32: it lacks one of .rn .rz .rm .rp");
+	CHECK_EQ(cuModuleLoadData(&module, ".version 99.0\n.target sm_75\n"),
+		 CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+	CHECK_EQ(cuModuleLoadData(&module, PTX_HEADER ".extern .func f(); .func g() { call f; }"),
+		 CUDA_ERROR_INVALID_PTX);
+
+	OK(cuLibraryLoadData(&library, bad, NULL, NULL, 0, NULL, NULL, 0));
+	CHECK_EQ(cuLibraryGetModule(&module, library), CUDA_ERROR_INVALID_PTX);
+	OK(cuLibraryUnload(library));
+
+	OK(cuLinkCreate(0, NULL, NULL, &state));
+	CHECK_EQ(cuLinkAddData(state, CU_JIT_INPUT_PTX, bad, sizeof(bad), "bad", 0, NULL, NULL),
+		 CUDA_ERROR_INVALID_PTX);
+	OK(cuLinkDestroy(state));
+}
+
+static void valid_ptx_that_vgpu_lacks_stops_only_its_kernel(void)
+{
+	static const char ptx[] = ".version 9.0\n.target sm_100a\n.address_size 64\n"
+				  ".entry good() { ret; }\n"
+				  ".entry lacking() { tcgen05.wait::ld.sync.aligned; }\n";
+	CUdeviceptr data = begin();
+	CUfunction function;
+	CUmodule module;
+
+	OK(cuModuleLoadData(&module, ptx));
+	OK(cuModuleGetFunction(&function, module, "good"));
+	OK(launch(function, data, 0, NULL));
+	CHECK_EQ(cuModuleGetFunction(&function, module, "lacking") ?:
+								     launch(function, data, 0, NULL),
+		 CUDA_ERROR_INVALID_PTX);
 }
 
 static void links(void)
@@ -329,8 +375,9 @@ static void finds_the_form_of_a_call(void)
 }
 
 TAP_MAIN(TAP_CASE(starts_nothing_by_itself), TAP_CASE(launches_with_either_form_of_parameters),
-	 TAP_CASE(explains_bad_images), TAP_CASE(links), TAP_CASE(a_link_error_names_its_inputs),
-	 TAP_CASE(runs_ptx_for_the_first_gpus), TAP_CASE(shuffles_zero_from_an_absent_lane),
-	 TAP_CASE(uses_a_library_in_each_context), TAP_CASE(copies_rectangles),
-	 TAP_CASE(describes_pointers), TAP_CASE(maps_memory_twice),
+	 TAP_CASE(explains_bad_images), TAP_CASE(checks_all_of_a_text),
+	 TAP_CASE(valid_ptx_that_vgpu_lacks_stops_only_its_kernel), TAP_CASE(links),
+	 TAP_CASE(a_link_error_names_its_inputs), TAP_CASE(runs_ptx_for_the_first_gpus),
+	 TAP_CASE(shuffles_zero_from_an_absent_lane), TAP_CASE(uses_a_library_in_each_context),
+	 TAP_CASE(copies_rectangles), TAP_CASE(describes_pointers), TAP_CASE(maps_memory_twice),
 	 TAP_CASE(captures_and_builds_graphs), TAP_CASE(finds_the_form_of_a_call))

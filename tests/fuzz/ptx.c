@@ -85,6 +85,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			(struct vgpu_ptx_text){ .data = at, .size = next - at, .role = count };
 		at = next + (next < end);
 	} while (++count < MAX_TEXTS && at < end);
+	texts->checked = true;
+	vgpu_ptx_module_free(vgpu_ptx_link(texts, count, &error));
+	texts->checked = false;
 	module = vgpu_ptx_link(texts, count, &error);
 	REQUIRE(module || (error.status && error.message[0]));
 	if (module)

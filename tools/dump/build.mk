@@ -6,4 +6,4 @@ $(B)/obj/tools/dump/%.o: VGPU_CPPFLAGS += -Iuserlib/analysis -Iuserlib/compiler 
 
 $(B)/libexec/vgpu/vgpu-dump: $(call objs,tools/dump/dump.c tools/isa/input.c \
 		userlib/analysis/fault_name.c) $(COMPILER_OBJS) $(B)/obj/tools/lib.a
-	$(link)
+	$(call link,-lm)

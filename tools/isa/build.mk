@@ -7,5 +7,5 @@ $(B)/obj/tools/isa/%.o: VGPU_CPPFLAGS += -Iuserlib/compiler -iquote userlib/runt
 
 $(ISA_TOOLS): $(B)/libexec/vgpu/vgpu-%: $(B)/obj/tools/isa/%.o $(B)/obj/tools/isa/input.o \
 		$(COMPILER_OBJS) $(B)/obj/tools/lib.a
-	$(link)
+	$(call link,-lm)
 $(B)/libexec/vgpu/vgpu-dis: $(B)/obj/userlib/runtime/module/devlib_text.o

@@ -25,6 +25,7 @@ enum vgpu_ptx_status {
 	VGPU_PTX_LINK, /* a symbol that is undefined, or defined twice */
 	VGPU_PTX_LIMIT, /* too large, or nested too deeply */
 	VGPU_PTX_INTERNAL, /* VGPU_PTX_VALIDATE found a bug in the compiler */
+	VGPU_PTX_VERSION, /* a checked text has a .version that does not exist */
 };
 
 struct vgpu_ptx_error {
@@ -49,6 +50,8 @@ struct vgpu_ptx_text {
 	const char *data;
 	size_t size;
 	enum vgpu_ptx_role role;
+	/* Fail the link unless all of it is valid PTX, as NVIDIA's assembler would. */
+	bool checked;
 };
 
 /* A parameter or variable of an opaque type is a handle of 8 bytes. */

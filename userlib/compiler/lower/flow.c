@@ -51,7 +51,7 @@ static struct ir_block *target_of(struct lower *l, const struct ptx_operand *tar
 {
 	if (target->kind == PTX_OPERAND_SYMBOL)
 		reject(l, VGPU_PTX_INVALID, "there is no label %s", target->symbol->name->text);
-	if (target->kind != PTX_OPERAND_LABEL || !target->label->is_place)
+	if (target->kind != PTX_OPERAND_LABEL || target->label->kind != PTX_LABEL_PLACE)
 		reject(l, VGPU_PTX_INVALID, "its target must be a label");
 	return label_block(l, target->label);
 }
@@ -74,7 +74,8 @@ static void lower_brx(struct lower *l)
 
 	need_choice(l, "idx");
 	take_flag(l, "uni");
-	if (list->kind != PTX_OPERAND_LABEL || !list->label->nr_targets)
+	if (list->kind != PTX_OPERAND_LABEL || list->label->kind != PTX_LABEL_BRANCHES ||
+	    !list->label->nr_targets)
 		reject(l, VGPU_PTX_INVALID, "its second operand must name .branchtargets");
 	EMIT(l, BRX, get_src(l, 0, PTX_U32));
 	for (uint32_t i = 0; i < list->label->nr_targets; i++)

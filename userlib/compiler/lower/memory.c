@@ -58,6 +58,17 @@ struct access get_access(struct lower *l, unsigned int index, enum vgpu_space sp
 	return access;
 }
 
+/*
+ * On a GPU a kernel's parameters lie in global memory. Here they have a window of their own, which
+ * only a generic load can reach.
+ */
+static unsigned int mod_of_load(const struct lower *l, const struct access *access)
+{
+	if (l->c->exposes_params && VGPU_MEM_SPACE(access->mod) == VGPU_SPACE_GLOBAL)
+		return access->mod ^ VGPU_SPACE_GLOBAL ^ VGPU_SPACE_GENERIC;
+	return access->mod;
+}
+
 void emit_load(struct lower *l, const struct access *access, enum ir_file file, uint32_t size,
 	       struct ir_value **words)
 {
@@ -66,7 +77,7 @@ void emit_load(struct lower *l, const struct access *access, enum ir_file file, 
 			   VGPU_OP_LD_B32X4 },
 		[IR_D] = { [3] = VGPU_OP_LD_B64, VGPU_OP_LD_B64X2 },
 	};
-	struct ir_value *first = emit(l, opcodes[file][__builtin_ctz(size)], access->mod,
+	struct ir_value *first = emit(l, opcodes[file][__builtin_ctz(size)], mod_of_load(l, access),
 				      access->offset, &access->base, 1);
 
 	for (uint32_t i = 0; i < first->def->nr_dsts; i++)
@@ -142,8 +153,8 @@ static void lower_ld(struct lower *l)
 	struct ir_value *words[MAX_ELEMENTS] = {};
 
 	if (!t.param && t.count == 1 && ptx_type_in(t.type, TYPE(S8) | TYPE(S16)))
-		words[0] = emit(l, t.type == PTX_S8 ? VGPU_OP_LD_S8 : VGPU_OP_LD_S16, t.access.mod,
-				t.access.offset, &t.access.base, 1);
+		words[0] = emit(l, t.type == PTX_S8 ? VGPU_OP_LD_S8 : VGPU_OP_LD_S16,
+				mod_of_load(l, &t.access), t.access.offset, &t.access.base, 1);
 	else if (!t.param)
 		emit_load(l, &t.access, file_of(t.type), t.count * t.element_size, words);
 	for (uint32_t i = 0; i < t.count; i++) {

@@ -125,23 +125,34 @@ static struct ir_value *is_in_const(struct lower *l, struct ir_value *address)
 			EMIT(l, SUB_B64, address, constant(l, span.start)), constant(l, span.size));
 }
 
+static struct ir_value *is_in_window(struct lower *l, enum vgpu_space space,
+				     struct ir_value *address)
+{
+	return EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, EMIT(l, HI, address),
+			EMIT(l, HI, to_generic(l, space, constant(l, 0))));
+}
+
+/* A kernel's parameters count as global too. */
+static struct ir_value *is_global(struct lower *l, struct ir_value *address)
+{
+	struct ir_value *is_below_windows = EMIT_MOD(l, SETP_U64, VGPU_CMP_LT, address,
+						     constant(l, VGPU_WINDOW_SHARED));
+
+	return EMIT_TABLE(l, PLOP, (TABLE_A & ~TABLE_B) | TABLE_C, is_below_windows,
+			  is_in_const(l, address), is_in_window(l, VGPU_SPACE_PARAM, address));
+}
+
 static void lower_isspacep(struct lower *l)
 {
 	enum vgpu_space space = need_space(l);
-	struct ir_value *address = get_src(l, 1, PTX_U64), *answer;
+	struct ir_value *address = get_src(l, 1, PTX_U64);
 
-	if (space > VGPU_SPACE_CONST) {
-		answer = EMIT(l, HI, to_generic(l, space, constant(l, 0)));
-		answer = EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, EMIT(l, HI, address), answer);
-	} else {
-		answer = is_in_const(l, address);
-	}
 	if (space == VGPU_SPACE_GLOBAL)
-		answer = EMIT_TABLE(l, PLOP, TABLE_A & ~TABLE_B,
-				    EMIT_MOD(l, SETP_U64, VGPU_CMP_LT, address,
-					     constant(l, VGPU_WINDOW_SHARED)),
-				    answer);
-	set_dst(l, 0, PTX_PRED, answer);
+		set_dst(l, 0, PTX_PRED, is_global(l, address));
+	else if (space == VGPU_SPACE_CONST)
+		set_dst(l, 0, PTX_PRED, is_in_const(l, address));
+	else
+		set_dst(l, 0, PTX_PRED, is_in_window(l, space, address));
 }
 
 const struct lower_rule lower_move_rules[] = {

@@ -81,6 +81,9 @@ const struct ptx_symbol *definition_of(struct lower *l, const struct ptx_symbol 
 {
 	if (!symbol->definition)
 		reject(l, VGPU_PTX_LINK, "%s is not defined", symbol->name->text);
+	if (symbol->definition->has_properties)
+		refuse(l, "%s: a texture or sampler with an initial value is not supported",
+		       symbol->name->text);
 	return symbol->definition;
 }
 
@@ -145,6 +148,22 @@ static struct ir_value *read_with_offset(struct lower *l, struct ptx_operand fro
 		    VALUES(read_raw(l, &from, type), offset));
 }
 
+/* The bytes that the register of array[i + n] adds. */
+static struct ir_value *index_bytes(struct lower *l, const struct ptx_operand *element)
+{
+	const struct ptx_operand *index = &element->elements[1];
+	struct ir_value *value;
+
+	if (element->nr_elements == 1)
+		return constant(l, 0);
+	value = read_operand(l, index, index->reg->type);
+	if (file_of(index->reg->type) != IR_D)
+		value = ptx_type_is_signed(index->reg->type) ? EMIT(l, SEXT, value) :
+							       EMIT(l, ZEXT, value);
+	return EMIT(l, SHL_B64, value,
+		    constant(l, __builtin_ctz(element->elements->symbol->element_size ?: 1)));
+}
+
 static struct ir_value *read_scalar(struct lower *l, const struct ptx_operand *from,
 				    enum ptx_type type)
 {
@@ -172,6 +191,10 @@ static struct ir_value *read_scalar(struct lower *l, const struct ptx_operand *f
 			return read_opaque(l, from);
 		value = symbol_address(l, from->symbol);
 		return from->bits ? EMIT(l, ADD_B64, value, constant(l, from->bits)) : value;
+	case PTX_OPERAND_ELEMENT:
+		if (from->negated)
+			invalid(l, "an element takes no sign");
+		return EMIT(l, ADD_B64, read_raw(l, from->elements, PTX_U64), index_bytes(l, from));
 	case PTX_OPERAND_NAME:
 		value = read_special(l, from);
 		if (!value)
@@ -273,6 +296,12 @@ enum vgpu_space get_address(struct lower *l, unsigned int index, enum vgpu_space
 	int64_t displacement;
 	bool is_wide;
 
+	if (brackets->kind == PTX_OPERAND_ELEMENT) {
+		space = space_of_variable(l, brackets->elements->symbol, space);
+		*base = read_raw(l, brackets, space <= VGPU_SPACE_CONST ? PTX_U64 : PTX_U32);
+		*offset = 0;
+		return space;
+	}
 	if (brackets->kind != PTX_OPERAND_ADDRESS || brackets->nr_elements != 1)
 		invalid(l, "operand %u must be an address in brackets", index + 1);
 	address = brackets->elements[0];

@@ -96,6 +96,7 @@ static bool is_numbered(const char *name, const char *prefix, const char *suffix
 struct ir_value *read_special(struct lower *l, const struct ptx_operand *name)
 {
 	const char *text = name->name->text, *selector = name->selector;
+	int component = selector ? ptx_component_named(selector) : -1;
 	unsigned long number;
 
 	if (name->negated || name->bits)
@@ -105,10 +106,10 @@ struct ir_value *read_special(struct lower *l, const struct ptx_operand *name)
 			continue;
 		if (!selector)
 			return s->read(l, s->arg);
-		if (!strcmp(selector, "w"))
+		if (component == 3)
 			return constant(l, 0);
-		if (selector[0] >= 'x' && selector[0] <= 'z' && !selector[1])
-			return s->read(l, s->arg + selector[0] - 'x');
+		if (component >= 0)
+			return s->read(l, s->arg + component);
 	}
 	if (is_numbered(text, "%envreg", "", NR_ENVREGS, &number))
 		return number < VGPU_NR_ENV ? emit_sreg(l, VGPU_SREG_ENV0 + number) :

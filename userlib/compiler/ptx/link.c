@@ -11,6 +11,8 @@ struct linker {
 	struct ptx_module *module;
 	const struct vgpu_ptx_text *texts;
 	size_t nr_texts;
+	/* It has one text of the program. Of several, a GPU's linker drops what no kernel reaches. */
+	bool is_whole_program;
 	struct failure failure;
 	struct arena scratch;
 	DECLARE_VECTOR(struct ptx_symbol *) needed;
@@ -72,6 +74,10 @@ static void resolve(struct linker *linker, struct ptx_symbol *symbol)
 	if (definition && definition->space != symbol->space)
 		link_fail(linker, VGPU_PTX_LINK, symbol, "%.200s is something else at %s:%u",
 			  symbol->name->text, definition->text->name, definition->line);
+	if (!definition && symbol->function && symbol->linkage != PTX_EXTERN &&
+	    symbol->text->checked && linker->is_whole_program)
+		link_fail(linker, VGPU_PTX_LINK, symbol, "%s has no body, and is not .extern",
+			  symbol->name->text);
 	symbol->definition = definition;
 }
 
@@ -101,6 +107,30 @@ static void need_addresses(struct linker *linker, const struct ptx_symbol *varia
 	}
 }
 
+/* NVIDIA's driver has functions of such names, so one that vgpu lacks is no fault of the text. */
+static bool may_be_built_in(const char *name)
+{
+	static const char *const prefixes[] = { "cuda", "cnp", "__cuda", "__profile", "vfprintf" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
+			return true;
+	return false;
+}
+
+static void need_references(struct linker *linker, const struct ptx_function *function)
+{
+	for (uint32_t i = 0; i < function->references.count; i++) {
+		const struct ptx_symbol *target = function->references.at[i].symbol;
+
+		if (linker->is_whole_program && target->text->checked && target->function &&
+		    !target->definition && !may_be_built_in(target->name->text))
+			link_fail(linker, VGPU_PTX_LINK, target, "%s is not defined",
+				  target->name->text);
+		need(linker, target->definition, !function->references.at[i].is_call);
+	}
+}
+
 static void find_needed(struct linker *linker)
 {
 	struct ptx_module *module = linker->module;
@@ -111,12 +141,10 @@ static void find_needed(struct linker *linker)
 			need(linker, module->symbols.at[i]->definition, false);
 	while (linker->needed.count) {
 		const struct ptx_symbol *symbol = POP(linker->needed);
-		const struct ptx_function *function = symbol->function;
 
 		need_addresses(linker, symbol);
-		for (uint32_t i = 0; function && i < function->references.count; i++)
-			need(linker, function->references.at[i].symbol->definition,
-			     !function->references.at[i].is_call);
+		if (symbol->function)
+			need_references(linker, symbol->function);
 	}
 }
 
@@ -217,11 +245,15 @@ static void link_texts(void *arg)
 	struct linker *linker = arg;
 	struct arena arena = { .failure = &linker->failure };
 	struct ptx_module *module = NEW(&arena, struct ptx_module);
+	size_t nr_programs = 0;
 
 	module->arena = arena;
 	linker->module = module;
-	for (size_t i = 0; i < linker->nr_texts; i++)
+	for (size_t i = 0; i < linker->nr_texts; i++) {
 		parse_text(module, &linker->scratch, &linker->texts[i], i);
+		nr_programs += linker->texts[i].role == VGPU_PTX_PROGRAM;
+	}
+	linker->is_whole_program = nr_programs == 1;
 	for (uint32_t i = 0; i < module->symbols.count; i++)
 		if (module->symbols.at[i]->is_defined &&
 		    module->symbols.at[i]->linkage != PTX_STATIC)

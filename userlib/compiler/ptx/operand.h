@@ -17,6 +17,7 @@ enum ptx_operand_kind {
 	PTX_OPERAND_LIST, /* (a, b) */
 	PTX_OPERAND_ADDRESS, /* [a + offset], or [a, b, {c, d}] of a texture */
 	PTX_OPERAND_SYMBOL, /* a variable or function, + offset */
+	PTX_OPERAND_ELEMENT, /* a[i + n]: the symbol + n elements, then the register if any */
 	PTX_OPERAND_LABEL,
 	PTX_OPERAND_NAME, /* a special register, or a name that was never declared */
 };

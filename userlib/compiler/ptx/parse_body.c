@@ -70,6 +70,48 @@ static void parse_instruction(struct parser *p, struct token word, struct ptx_op
 	p->function->uses_alloca |= !strcmp(opcode->mnemonic, "alloca") ||
 				    !strcmp(opcode->mnemonic, "stacksave") ||
 				    !strcmp(opcode->mnemonic, "stackrestore");
+	p->function->exposes_params |= !strcmp(opcode->mnemonic, "cvta") &&
+				       strstr(opcode->text, ".param");
+}
+
+/* A list of labels, in which name<N> stands for N of them. */
+static void parse_branch_targets(struct parser *p, struct ptx_label *label)
+{
+	DECLARE_VECTOR(struct ptx_operand) names = {};
+
+	require_feature(p, ".branchtargets", "60/30");
+	do {
+		struct ptx_name *name = lex_expect(&p->lex, TOKEN_WORD).name;
+		uint32_t count = 1;
+		bool is_range = parse_range(p, &count);
+
+		for (uint32_t i = 0; i < count; i++)
+			PUSH(p->arena, names,
+			     { .kind = PTX_OPERAND_NAME,
+			       .name = is_range ? numbered_name(p, name, i) : name });
+	} while (lex_accept(&p->lex, ','));
+	lex_expect(&p->lex, ';');
+	label->targets = names.at;
+	label->nr_targets = names.count;
+	for (uint32_t i = 0; i < names.count; i++)
+		PUSH(p->scratch, p->unresolved, &names.at[i]);
+	PUSH(p->scratch, p->branch_lists, label);
+}
+
+static void parse_call_targets(struct parser *p, struct ptx_label *label)
+{
+	struct ptx_operand list = parse_operands(p, ';', false);
+
+	label->targets = list.elements;
+	label->nr_targets = list.nr_elements;
+	forbid(p, !list.nr_elements, ".calltargets names no function");
+	for (uint32_t i = 0; i < list.nr_elements; i++)
+		forbid(p,
+		       list.elements[i].kind != PTX_OPERAND_SYMBOL ||
+			       !list.elements[i].symbol->function ||
+			       !same_signature(list.elements[i].symbol->function,
+					       list.elements->symbol->function),
+		       ".calltargets must name declared functions with the same parameters");
 }
 
 static void parse_label(struct parser *p, struct token word)
@@ -78,22 +120,36 @@ static void parse_label(struct parser *p, struct token word)
 
 	label->name = word.name->text;
 	label->index = p->function->nr_labels++;
+	label->position = p->statements.count;
 	bind_name(p, word.name)->label = label;
 	if (lex_accept_directive(&p->lex, "branchtargets")) {
-		struct ptx_operand list = parse_operands(p, ';', false);
-
-		label->targets = list.elements;
-		label->nr_targets = list.nr_elements;
-	} else if (lex_accept_directive(&p->lex, "callprototype") ||
-		   lex_accept_directive(&p->lex, "calltargets")) {
-		/* The arguments of a call say as much. */
-		while (p->lex.token.kind != ';' && p->lex.token.kind != TOKEN_END)
-			lex_next(&p->lex);
-		lex_expect(&p->lex, ';');
+		label->kind = PTX_LABEL_BRANCHES;
+		parse_branch_targets(p, label);
+	} else if (lex_accept_directive(&p->lex, "calltargets")) {
+		label->kind = PTX_LABEL_CALLEES;
+		parse_call_targets(p, label);
+	} else if (lex_accept_directive(&p->lex, "callprototype")) {
+		label->kind = PTX_LABEL_PROTOTYPE;
+		/* To compile a call, its arguments say as much. */
+		if (p->text->checked)
+			label->prototype = parse_prototype(p);
+		while (!label->prototype && !lex_accept(&p->lex, ';'))
+			if (lex_next(&p->lex).kind == TOKEN_END)
+				lex_expected(&p->lex, "';'");
 	} else {
-		label->is_place = true;
 		add_statement(p, word.line)->label = label;
 	}
+}
+
+static void parse_declaration(struct parser *p)
+{
+	enum ptx_linkage linkage = parse_linkage(p);
+
+	if (lex_accept_directive(&p->lex, "func"))
+		return parse_inner_declaration(p, linkage);
+	forbid(p, linkage, "a variable in a function cannot have a linkage");
+	if (!parse_variables(p, linkage))
+		lex_expected(&p->lex, "an instruction, a declaration or '}'");
 }
 
 static void parse_statements(struct parser *p);
@@ -113,15 +169,18 @@ static void parse_statement(struct parser *p)
 		parse_instruction(p, lex_expect(&p->lex, TOKEN_WORD), guard);
 	} else if (p->lex.token.kind == '{') {
 		parse_statements(p);
-	} else if (!lex_accept(&p->lex, ';') && !parse_annotation(p) && !parse_registers(p) &&
-		   !parse_variables(p, parse_linkage(p))) {
-		lex_expected(&p->lex, "an instruction, a declaration or '}'");
+	} else if (p->lex.token.kind == ';') {
+		forbid(p, true, "a ';' ends no statement");
+		lex_next(&p->lex);
+	} else if (!parse_annotation(p) && !parse_registers(p)) {
+		parse_declaration(p);
 	}
 }
 
 static void parse_statements(struct parser *p)
 {
 	open_scope(p);
+	p->scope->is_body = p->scope->outer->outer == p->text_scope;
 	lex_expect(&p->lex, '{');
 	while (!lex_accept(&p->lex, '}'))
 		parse_statement(p);
@@ -133,6 +192,15 @@ void parse_body(struct parser *p)
 	p->statements.count = 0;
 	p->location = NULL;
 	parse_statements(p);
+	while (p->branch_lists.count) {
+		const struct ptx_label *list = POP(p->branch_lists);
+
+		for (uint32_t i = 0; i < list->nr_targets; i++)
+			forbid(p,
+			       list->targets[i].kind != PTX_OPERAND_LABEL ||
+				       list->targets[i].label->kind != PTX_LABEL_PLACE,
+			       "target %u of %s is not the label of a place", i + 1, list->name);
+	}
 	p->function->nr_statements = p->statements.count;
 	p->function->statements = arena_copy(p->arena, p->statements.at,
 					     p->statements.count * sizeof(*p->statements.at));

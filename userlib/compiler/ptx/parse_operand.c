@@ -141,6 +141,7 @@ static struct number apply_real(struct parser *p, int op, double a, double b)
 	case '*':
 		return real(a * b);
 	case '/':
+		forbid(p, b == 0, "a constant is divided by zero");
 		return real(a / b);
 	default:
 		return compare(p, op, a < b, a == b);
@@ -167,13 +168,13 @@ static struct number apply_integer(struct parser *p, int op, struct number left,
 			return integer(a / b, true);
 		return integer(b == UINT64_MAX ? -a : (uint64_t)((int64_t)a / (int64_t)b), false);
 	case '%':
-		return integer(a % b, false);
+		return integer(a % b, true);
 	case '&':
-		return integer(a & b, true);
+		return integer(a & b, is_unsigned);
 	case '|':
-		return integer(a | b, true);
+		return integer(a | b, is_unsigned);
 	case '^':
-		return integer(a ^ b, true);
+		return integer(a ^ b, is_unsigned);
 	case TOKEN2('<', '<'):
 		return integer(a << b % 64, left.is_unsigned);
 	case TOKEN2('>', '>'):
@@ -197,6 +198,8 @@ static struct number parse_binary(struct parser *p, int above)
 		int op = lex_next(&p->lex).kind;
 		struct number right = parse_binary(p, precedence(op));
 
+		forbid(p, left.literal.kind != right.literal.kind,
+		       "an expression mixes numbers of different types");
 		if (left.literal.kind == PTX_OPERAND_INTEGER &&
 		    right.literal.kind == PTX_OPERAND_INTEGER)
 			left = apply_integer(p, op, left, right);
@@ -233,24 +236,22 @@ uint64_t parse_integer(struct parser *p)
 
 uint64_t parse_offset(struct parser *p)
 {
+	forbid(p, p->lex.token.kind == '-', "a negative offset is written +-");
 	return p->lex.token.kind == '+' || p->lex.token.kind == '-' ? parse_integer(p) : 0;
 }
 
 void use_registers(struct parser *p, const struct ptx_binding *binding, struct ptx_operand *use)
 {
-	static const char components[] = "xyzwrgba";
-	const char *component;
-
 	use->kind = PTX_OPERAND_REGISTER;
 	use->reg = binding->registers;
 	if (binding->width == 1)
 		return;
 	if (use->selector) {
-		component = strchr(components, use->selector[0]);
-		if (!component || use->selector[1] ||
-		    (component - components) % 4 >= binding->width)
+		int component = ptx_component_named(use->selector);
+
+		if (component < 0 || component >= (int)binding->width)
 			lex_error(&p->lex, "%s has no element .%s", use->reg->name, use->selector);
-		use->reg += (component - components) % 4;
+		use->reg += component;
 		use->selector = NULL;
 		return;
 	}
@@ -259,6 +260,36 @@ void use_registers(struct parser *p, const struct ptx_binding *binding, struct p
 	use->elements = NEW_ARRAY(p->arena, struct ptx_operand, binding->width);
 	for (uint32_t i = 0; i < binding->width; i++)
 		use->elements[i].reg = &binding->registers[i];
+}
+
+static struct ptx_operand parse_name(struct parser *p);
+
+bool is_name(const struct token *token)
+{
+	return token->kind == TOKEN_WORD && strcmp(token->name->text, "WARP_SZ") != 0;
+}
+
+/* After the '[' of array[index]. */
+static struct ptx_operand parse_element(struct parser *p, struct ptx_operand array)
+{
+	struct ptx_operand use = { .kind = PTX_OPERAND_ELEMENT, .nr_elements = 1 };
+	struct ptx_operand parts[2] = { array };
+
+	nest(p);
+	if (is_name(&p->lex.token)) {
+		parts[use.nr_elements++] = parse_name(p);
+		if (parts[1].kind != PTX_OPERAND_REGISTER)
+			lex_error(&p->lex, "an index must be a number or a declared register");
+		parts[0].bits = parts[1].bits;
+		parts[1].bits = 0;
+	} else {
+		parts[0].bits = parse_integer(p);
+	}
+	p->nesting--;
+	lex_expect(&p->lex, ']');
+	parts[0].bits = parts[0].bits * array.symbol->element_size + parse_offset(p);
+	use.elements = arena_copy(p->arena, parts, use.nr_elements * sizeof(*parts));
+	return use;
 }
 
 static struct ptx_operand parse_name(struct parser *p)
@@ -271,6 +302,8 @@ static struct ptx_operand parse_name(struct parser *p)
 	if (dot) {
 		use.selector = dot + 1;
 		name = lex_intern(&p->lex, name->text, dot - name->text);
+	} else if (p->lex.token.kind == TOKEN_DIRECTIVE) {
+		use.selector = lex_next(&p->lex).name->text;
 	}
 	use.name = name;
 	binding = look_up(p, name);
@@ -281,10 +314,8 @@ static struct ptx_operand parse_name(struct parser *p)
 	} else if (binding && binding->symbol) {
 		use.kind = PTX_OPERAND_SYMBOL;
 		use.symbol = binding->symbol;
-		if (lex_accept(&p->lex, '[')) {
-			use.bits = parse_integer(p) * use.symbol->element_size;
-			lex_expect(&p->lex, ']');
-		}
+		if (lex_accept(&p->lex, '['))
+			return parse_element(p, use);
 	}
 	use.bits += parse_offset(p);
 	return use;
@@ -303,11 +334,6 @@ static struct ptx_operand pop_operands(struct parser *p, enum ptx_operand_kind k
 	}
 	p->operands.count = first;
 	return list;
-}
-
-static bool is_name(const struct token *token)
-{
-	return token->kind == TOKEN_WORD && strcmp(token->name->text, "WARP_SZ") != 0;
 }
 
 static struct ptx_operand parse_scalar(struct parser *p)
@@ -341,6 +367,9 @@ static struct ptx_operand parse_operand(struct parser *p, bool is_call)
 		use = parse_operands(p, ')', false);
 	else
 		use = parse_scalar(p);
+	/* All devices see a variable at one address anyway. */
+	if (use.kind == PTX_OPERAND_ADDRESS && lex_accept_directive(&p->lex, "unified"))
+		require_feature(p, ".unified", "80/90");
 	if (!lex_accept(&p->lex, '|'))
 		return use;
 	PUSH(p->scratch, p->operands, use);

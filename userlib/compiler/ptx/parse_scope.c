@@ -3,9 +3,14 @@
  * Names and scopes. A name holds its own stack of bindings, from which those of closed scopes drop
  * when it is next looked up. A register of name<N> is made when it is first used, so N is free.
  */
+#include <stdio.h>
+#include <string.h>
+
 #include "parse.h"
 
 #define MAX_RANGE_DIGITS 9
+/* Of variables or labels, each of which is made at once. */
+#define MAX_RANGE 65536
 
 void nest(struct parser *p)
 {
@@ -64,12 +69,25 @@ static struct ptx_binding *push_binding(struct parser *p, struct ptx_binding **s
 	return binding;
 }
 
+static struct ptx_binding *find_range(struct parser *p, const struct ptx_name *name);
+
+static bool is_in_scope(const struct parser *p, const struct ptx_binding *binding)
+{
+	return binding && (binding->scope == p->scope ||
+			   (p->scope->is_body && binding->scope == p->scope->outer));
+}
+
 struct ptx_binding *bind_name(struct parser *p, struct ptx_name *name)
 {
 	struct ptx_binding *old = innermost(&name->binding);
 
-	if (old && old->scope == p->scope)
+	if ((old && old->scope == p->scope) ||
+	    (p->text->checked && (is_in_scope(p, old) || is_in_scope(p, find_range(p, name)))))
 		lex_error(&p->lex, "%s is declared twice", name->text);
+	forbid(p,
+	       strpbrk(name->text, ".:") || !strcmp(name->text, "WARP_SZ") ||
+		       !strcmp(name->text, "$") || (p->scope->is_body && !strcmp(name->text, "_")),
+	       "%s cannot be a name", name->text);
 	return push_binding(p, &name->binding, p->scope);
 }
 
@@ -119,6 +137,23 @@ static struct ptx_binding *find_range(struct parser *p, const struct ptx_name *n
 	while (range && number >= range->count)
 		range = range->shadowed;
 	return range;
+}
+
+bool parse_range(struct parser *p, uint32_t *count)
+{
+	if (!lex_accept(&p->lex, '<'))
+		return false;
+	*count = lex_integer(&p->lex, MAX_RANGE);
+	lex_expect(&p->lex, '>');
+	return true;
+}
+
+struct ptx_name *numbered_name(struct parser *p, const struct ptx_name *prefix, uint32_t index)
+{
+	size_t size = prefix->length + MAX_RANGE_DIGITS + 1;
+	char *text = arena_alloc(p->scratch, size);
+
+	return lex_intern(&p->lex, text, snprintf(text, size, "%s%u", prefix->text, index));
 }
 
 struct ptx_binding *look_up(struct parser *p, struct ptx_name *name)

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Declarations of registers, variables and parameters, and initial values. */
+/* Declarations of registers, variables and parameters. */
 #include <string.h>
 
 #include "parse.h"
 
 #define MAX_ALIGN (1u << 20)
-#define MAX_DIMENSIONS 8
 #define MAX_VARIABLE_SIZE (1ull << 40)
-#define MAX_INITIAL_SIZE (1u << 28)
+#define MAX_VECTOR_SIZE 16
+#define INSTRUCTION_TYPES (TYPE(U16X2) | TYPE(S16X2) | TYPE(BF16) | TYPE(BF16X2) | TYPE(TF32))
 
 /* What precedes the names in a declaration. */
 struct declaration {
@@ -16,12 +16,6 @@ struct declaration {
 	uint32_t width, element_size;
 	bool managed;
 	struct vgpu_ptx_param param;
-};
-
-/* Bytes of the whole, then of one item at each depth of braces. 0 if left open. */
-struct shape {
-	uint64_t sizes[MAX_DIMENSIONS + 2];
-	uint32_t depth;
 };
 
 static bool accept_space(struct parser *p, enum vgpu_space *space)
@@ -50,13 +44,25 @@ static uint32_t parse_alignment(struct parser *p)
 	return align;
 }
 
-static void parse_attribute(struct parser *p, struct declaration *d)
+bool parse_attribute(struct parser *p)
 {
+	bool is_managed = false;
+
 	lex_expect(&p->lex, '(');
-	if (!lex_accept_directive(&p->lex, "managed"))
-		lex_fail(&p->lex, VGPU_PTX_UNSUPPORTED, "the only attribute supported is .managed");
+	do {
+		if (lex_accept_directive(&p->lex, "managed")) {
+			require_feature(p, ".managed", "40/30");
+			is_managed = true;
+		} else if (lex_accept_directive(&p->lex, "unified")) {
+			require_feature(p, ".unified", "80/90");
+			lex_expect(&p->lex, '(');
+			parse_operands(p, ')', false);
+		} else {
+			lex_expected(&p->lex, ".managed or .unified");
+		}
+	} while (lex_accept(&p->lex, ','));
 	lex_expect(&p->lex, ')');
-	d->managed = true;
+	return is_managed;
 }
 
 static void parse_qualifier(struct parser *p, struct declaration *d)
@@ -64,6 +70,8 @@ static void parse_qualifier(struct parser *p, struct declaration *d)
 	struct lexer *lex = &p->lex;
 	enum ptx_type type = ptx_type_named(lex->token.name->text);
 
+	forbid(p, d->type && !d->param.is_pointer && strcmp(lex->token.name->text, "ptr") != 0,
+	       ".%s must stand before the type", lex->token.name->text);
 	if (type && !d->type && lex_accept(lex, TOKEN_DIRECTIVE))
 		d->type = type;
 	else if (lex_accept_directive(lex, "align"))
@@ -76,7 +84,7 @@ static void parse_qualifier(struct parser *p, struct declaration *d)
 	else if (lex_accept_directive(lex, "ptr"))
 		d->param.is_pointer = true;
 	else if (lex_accept_directive(lex, "attribute"))
-		parse_attribute(p, d);
+		d->managed |= parse_attribute(p);
 	else if (lex_accept_directive(lex, "texref"))
 		d->param.opaque = VGPU_PTX_TEXREF;
 	else if (lex_accept_directive(lex, "samplerref"))
@@ -87,9 +95,35 @@ static void parse_qualifier(struct parser *p, struct declaration *d)
 		lex_expected(lex, d->type ? "a name" : "a type");
 }
 
-static struct declaration parse_declaration(struct parser *p, enum vgpu_space space)
+static void check_declaration(struct parser *p, const struct declaration *d, bool is_formal)
 {
-	struct declaration d = { .space = space, .width = 1 };
+	bool is_kernel_param = is_formal && p->function->is_kernel;
+
+	forbid(p, ptx_type_in(d->type, INSTRUCTION_TYPES),
+	       "only instructions have the type .%s: declare a .b%u", ptx_type_name(d->type),
+	       ptx_type_bits(d->type));
+	if (d->type == PTX_F16X2)
+		require_feature(p, ".f16x2", "42/53");
+	if (d->type == PTX_B128)
+		require_feature(p, ".b128", "83/70");
+	forbid(p, d->width > 1 && d->type == PTX_PRED, "a predicate cannot be a vector");
+	forbid(p, d->width * d->element_size > MAX_VECTOR_SIZE, "a vector is over %u bytes",
+	       MAX_VECTOR_SIZE);
+	forbid(p, d->managed && d->space != VGPU_SPACE_GLOBAL, "only .global can be .managed");
+	forbid(p, d->param.is_pointer && !is_kernel_param, "only a kernel's parameter can be .ptr");
+	forbid(p, d->param.pointee_space == VGPU_SPACE_PARAM, ".ptr cannot point into .param");
+	forbid(p,
+	       d->param.opaque && !is_kernel_param &&
+		       (p->function || d->space != VGPU_SPACE_GLOBAL),
+	       "a texture, sampler or surface must be .global or a kernel's parameter");
+	forbid(p, d->param.opaque == VGPU_PTX_SAMPLERREF && !p->text->independent_samplers,
+	       ".samplerref needs .target texmode_independent");
+}
+
+static struct declaration parse_declaration(struct parser *p, enum vgpu_space space, uint32_t align,
+					    bool is_formal)
+{
+	struct declaration d = { .space = space, .width = 1, .param.align = align };
 
 	while (p->lex.token.kind == TOKEN_DIRECTIVE)
 		parse_qualifier(p, &d);
@@ -101,6 +135,7 @@ static struct declaration parse_declaration(struct parser *p, enum vgpu_space sp
 		lex_error(&p->lex, "only a register can be a predicate");
 	d.element_size = (ptx_type_bits(d.type) + 7) / 8;
 	raise_to(&d.param.align, d.element_size * d.width);
+	check_declaration(p, &d, is_formal);
 	return d;
 }
 
@@ -110,7 +145,7 @@ bool parse_registers(struct parser *p)
 
 	if (!lex_accept_directive(&p->lex, "reg"))
 		return false;
-	d = parse_declaration(p, VGPU_SPACE_GENERIC);
+	d = parse_declaration(p, VGPU_SPACE_GENERIC, 0, false);
 	do {
 		struct ptx_name *name = lex_expect(&p->lex, TOKEN_WORD).name;
 
@@ -128,7 +163,7 @@ bool parse_registers(struct parser *p)
 
 static struct shape parse_shape(struct parser *p, const struct declaration *d)
 {
-	struct shape shape = {};
+	struct shape shape = { .is_vector = d->width > 1 };
 
 	while (lex_accept(&p->lex, '[')) {
 		if (shape.depth == MAX_DIMENSIONS)
@@ -136,6 +171,7 @@ static struct shape parse_shape(struct parser *p, const struct declaration *d)
 				 MAX_DIMENSIONS);
 		if (shape.depth || p->lex.token.kind != ']')
 			shape.sizes[shape.depth] = parse_integer(p);
+		forbid(p, shape.depth && !shape.sizes[shape.depth], "an inner dimension is 0");
 		shape.depth++;
 		lex_expect(&p->lex, ']');
 	}
@@ -149,107 +185,9 @@ static struct shape parse_shape(struct parser *p, const struct declaration *d)
 	return shape;
 }
 
-/* A symbol or generic(symbol), and an offset. Both kinds of address are the same here. */
-static struct ptx_relocation parse_address(struct parser *p)
-{
-	struct ptx_name *name = lex_expect(&p->lex, TOKEN_WORD).name;
-	struct ptx_relocation relocation = {};
-
-	if (!strcmp(name->text, "generic") && lex_accept(&p->lex, '(')) {
-		name = lex_expect(&p->lex, TOKEN_WORD).name;
-		relocation.addend = parse_offset(p);
-		lex_expect(&p->lex, ')');
-	}
-	relocation.symbol = mention_symbol(p, name);
-	relocation.addend += parse_offset(p);
-	return relocation;
-}
-
-/* A constant or an address, or one byte of either, as in 0xff00(symbol). */
-static void parse_element(struct parser *p, struct ptx_symbol *variable, enum ptx_type type,
-			  uint64_t offset)
-{
-	uint32_t size = variable->element_size < 8 ? variable->element_size : 8, shift = 0;
-	struct ptx_relocation relocation;
-	bool is_byte = false;
-	uint64_t bits = 0;
-
-	if (offset + size > MAX_INITIAL_SIZE)
-		lex_fail(&p->lex, VGPU_PTX_LIMIT, "an initial value is over %u MiB",
-			 MAX_INITIAL_SIZE >> 20);
-	RESERVE(p->arena, variable->initial, offset + size);
-	raise_to(&variable->initial.count, offset + size);
-	if (p->lex.token.kind != TOKEN_WORD) {
-		struct ptx_operand literal = parse_constant(p);
-
-		if (!ptx_literal_bits(&literal, type, &bits))
-			lex_error(&p->lex, "a float cannot initialise a .%s", ptx_type_name(type));
-		is_byte = bits && lex_accept(&p->lex, '(');
-	}
-	if (is_byte) {
-		shift = __builtin_ctzll(bits);
-		size = 1;
-		bits = p->lex.token.kind == TOKEN_WORD ? 0 : parse_integer(p) >> shift;
-	}
-	if (p->lex.token.kind == TOKEN_WORD) {
-		relocation = parse_address(p);
-		relocation.offset = offset;
-		relocation.size = size;
-		relocation.shift = shift;
-		PUSH(p->arena, variable->relocations, relocation);
-	}
-	if (is_byte)
-		lex_expect(&p->lex, ')');
-	for (uint32_t i = 0; i < size; i++)
-		variable->initial.at[offset + i] = bits >> 8 * i;
-}
-
-/* Returns the bytes that the items cover. Inner braces may be left out. */
-static uint64_t parse_items(struct parser *p, struct ptx_symbol *variable, enum ptx_type type,
-			    const struct shape *shape, uint32_t depth, uint64_t offset)
-{
-	uint64_t size = 0;
-
-	if (depth == shape->depth || !lex_accept(&p->lex, '{')) {
-		parse_element(p, variable, type, offset);
-		return variable->element_size;
-	}
-	while (p->lex.token.kind != '}') {
-		bool has_braces = p->lex.token.kind == '{';
-
-		parse_items(p, variable, type, shape, depth + 1, offset + size);
-		size += has_braces ? shape->sizes[depth + 1] : variable->element_size;
-		if (shape->sizes[depth] && size > shape->sizes[depth])
-			lex_error(&p->lex, "%s has too many initial values", variable->name->text);
-		if (!lex_accept(&p->lex, ','))
-			break;
-	}
-	lex_expect(&p->lex, '}');
-	return size;
-}
-
-static void parse_initial_value(struct parser *p, struct ptx_symbol *variable, enum ptx_type type,
-				const struct shape *shape)
-{
-	uint64_t size;
-
-	if (variable->space > VGPU_SPACE_CONST || !variable->is_defined)
-		lex_error(&p->lex, "%s cannot have an initial value", variable->name->text);
-	if (variable->opaque)
-		lex_fail(&p->lex, VGPU_PTX_UNSUPPORTED,
-			 "%s: a texture or sampler with an initial value is not supported",
-			 variable->name->text);
-	size = parse_items(p, variable, type, shape, 0, 0);
-	if (!variable->size)
-		variable->size = size;
-	if (variable->initial.count > variable->size)
-		lex_error(&p->lex, "%s has too many initial values", variable->name->text);
-}
-
 static struct ptx_symbol *parse_variable(struct parser *p, const struct declaration *d,
-					 enum ptx_linkage linkage)
+					 struct ptx_name *name, enum ptx_linkage linkage)
 {
-	struct ptx_name *name = lex_expect(&p->lex, TOKEN_WORD).name;
 	struct ptx_symbol *variable = declare_symbol(p, name,
 						     p->function && d->space >= VGPU_SPACE_LOCAL);
 	struct shape shape = parse_shape(p, d);
@@ -257,6 +195,12 @@ static struct ptx_symbol *parse_variable(struct parser *p, const struct declarat
 	if (variable->function || variable->alias_of ||
 	    (variable->is_defined && linkage != PTX_EXTERN))
 		lex_error(&p->lex, "%s is defined twice", name->text);
+	forbid(p,
+	       variable->is_variable &&
+		       (variable->space != d->space || variable->type != d->type ||
+			(variable->size && shape.sizes[0] && variable->size != shape.sizes[0]) ||
+			!variable->linkage || !linkage),
+	       "%s was declared otherwise", name->text);
 	if (variable->is_defined)
 		return variable;
 	variable->is_variable = true;
@@ -266,18 +210,43 @@ static struct ptx_symbol *parse_variable(struct parser *p, const struct declarat
 	variable->opaque = d->param.opaque;
 	variable->managed = d->managed;
 	variable->align = d->param.align;
+	variable->type = d->type;
+	variable->is_array = shape.depth > shape.is_vector;
 	variable->element_size = d->element_size;
+	forbid(p,
+	       d->space == VGPU_SPACE_PARAM && !variable->is_array &&
+		       (shape.is_vector || d->type == PTX_F16X2),
+	       "a .param cannot be a vector or .f16x2");
 	variable->size = shape.sizes[0];
 	if (d->space == VGPU_SPACE_PARAM && variable->size > PTX_MAX_PARAM_SIZE)
 		lex_fail(&p->lex, VGPU_PTX_LIMIT, "parameter %s is over %u bytes", name->text,
 			 PTX_MAX_PARAM_SIZE);
 	if (lex_accept(&p->lex, '='))
-		parse_initial_value(p, variable, d->type, &shape);
+		parse_initial_value(p, variable, &shape);
 	return variable;
+}
+
+/* A name, or name<N> for N of them. */
+static void parse_names(struct parser *p, const struct declaration *d, enum ptx_linkage linkage)
+{
+	struct ptx_name *name = lex_expect(&p->lex, TOKEN_WORD).name;
+	uint32_t count = 1;
+	bool is_range = parse_range(p, &count);
+
+	for (uint32_t i = 0; i < count; i++) {
+		struct ptx_symbol *variable =
+			parse_variable(p, d, is_range ? numbered_name(p, name, i) : name, linkage);
+
+		forbid(p, !variable->size && linkage != PTX_EXTERN,
+		       "%s has no size, so it must be .extern", name->text);
+		if (d->space == VGPU_SPACE_PARAM)
+			add_statement(p, variable->line)->declares = variable;
+	}
 }
 
 bool parse_variables(struct parser *p, enum ptx_linkage linkage)
 {
+	uint32_t align = lex_accept_directive(&p->lex, "align") ? parse_alignment(p) : 0;
 	struct declaration d;
 	enum vgpu_space space;
 
@@ -285,18 +254,17 @@ bool parse_variables(struct parser *p, enum ptx_linkage linkage)
 		return false;
 	if (p->function ? space >= VGPU_SPACE_LOCAL && linkage : space == VGPU_SPACE_PARAM)
 		lex_error(&p->lex, "this variable must belong to one function");
-	d = parse_declaration(p, space);
-	do {
-		struct ptx_symbol *variable = parse_variable(p, &d, linkage);
-
-		if (space == VGPU_SPACE_PARAM)
-			add_statement(p, variable->line)->declares = variable;
-	} while (lex_accept(&p->lex, ','));
+	forbid(p, linkage == PTX_COMMON && space != VGPU_SPACE_GLOBAL,
+	       "only .global can be .common");
+	d = parse_declaration(p, space, align, false);
+	do
+		parse_names(p, &d, linkage);
+	while (lex_accept(&p->lex, ','));
 	lex_expect(&p->lex, ';');
 	return true;
 }
 
-struct ptx_formal parse_formal(struct parser *p)
+struct ptx_formal parse_formal(struct parser *p, enum ptx_formal_role role)
 {
 	bool is_register = lex_accept_directive(&p->lex, "reg");
 	struct ptx_formal formal = {};
@@ -305,11 +273,13 @@ struct ptx_formal parse_formal(struct parser *p)
 
 	if (!is_register && !lex_accept_directive(&p->lex, "param"))
 		lex_expected(&p->lex, ".param or .reg");
-	d = parse_declaration(p, is_register ? VGPU_SPACE_GENERIC : VGPU_SPACE_PARAM);
+	d = parse_declaration(p, is_register ? VGPU_SPACE_GENERIC : VGPU_SPACE_PARAM, 0, true);
+	name = lex_expect(&p->lex, TOKEN_WORD).name;
 	formal.param = d.param;
 	if (!is_register) {
 		formal.operand.kind = PTX_OPERAND_SYMBOL;
-		formal.operand.symbol = parse_variable(p, &d, PTX_STATIC);
+		formal.operand.symbol = parse_variable(p, &d, name, PTX_STATIC);
+		formal.operand.symbol->formal = role;
 		formal.param.name = formal.operand.symbol->name->text;
 		formal.param.size = formal.operand.symbol->size;
 		return formal;
@@ -317,7 +287,6 @@ struct ptx_formal parse_formal(struct parser *p)
 	if (p->function->is_kernel)
 		lex_fail(&p->lex, VGPU_PTX_UNSUPPORTED,
 			 "a kernel's parameter cannot be a register");
-	name = lex_expect(&p->lex, TOKEN_WORD).name;
 	bind_registers(p, name, d.type, d.width);
 	use_registers(p, name->binding, &formal.operand);
 	return formal;

@@ -45,15 +45,24 @@ struct ptx_register {
 	uint32_t index;
 };
 
+enum ptx_label_kind {
+	PTX_LABEL_PLACE,
+	PTX_LABEL_BRANCHES, /* .branchtargets */
+	PTX_LABEL_CALLEES, /* .calltargets */
+	PTX_LABEL_PROTOTYPE,
+};
+
 struct ptx_label {
 	const char *name;
 	/* Among its function's labels. */
 	uint32_t index;
-	/* It marks a place in the code, rather than naming a prototype or a list of targets. */
-	bool is_place;
-	/* Of .branchtargets. */
-	struct ptx_operand *targets;
+	enum ptx_label_kind kind;
+	/* How many statements precede it. */
+	uint32_t position;
 	uint32_t nr_targets;
+	struct ptx_operand *targets;
+	/* Only in a checked text. */
+	const struct ptx_function *prototype;
 };
 
 /* A .loc, and where its function was inlined. */
@@ -90,6 +99,8 @@ struct ptx_function {
 	const struct ptx_symbol *symbol;
 	bool is_kernel;
 	bool uses_alloca;
+	/* It has a cvta.param, so that a generic pointer may lead to a kernel's parameter. */
+	bool exposes_params;
 	DECLARE_VECTOR(struct ptx_formal) params, results;
 	uint32_t param_size;
 	uint32_t max_threads[3], required_threads[3];
@@ -124,9 +135,17 @@ struct ptx_text {
 	uint32_t index;
 	enum vgpu_ptx_role role;
 	uint32_t version, target;
-	bool debug;
+	/* The a or f of sm_90a or sm_100f, or NUL. */
+	char target_suffix;
+	bool debug, independent_samplers, checked;
 	/* The paths of .file, by number. */
 	DECLARE_VECTOR(const char *) files;
+};
+
+enum ptx_formal_role {
+	PTX_NOT_FORMAL,
+	PTX_FORMAL_INPUT,
+	PTX_FORMAL_RESULT,
 };
 
 struct ptx_symbol {
@@ -144,10 +163,15 @@ struct ptx_symbol {
 
 	enum vgpu_space space;
 	enum vgpu_ptx_opaque opaque;
-	bool managed;
+	enum ptx_type type;
+	enum ptx_formal_role formal;
+	bool managed, is_array;
+	/* A texture or sampler whose declaration gives it properties, which vgpu lacks. */
+	bool has_properties;
 	/* Declared by a function in the local or parameter space. */
 	bool is_local;
 	uint64_t size;
+	/* An index counts scalars, even in an array of vectors or of rows. */
 	uint32_t align, element_size;
 	DECLARE_VECTOR(uint8_t) initial;
 	DECLARE_VECTOR(struct ptx_relocation) relocations;
@@ -158,6 +182,12 @@ struct ptx_symbol {
 	/* Among the module's variables, or among its functions with an id. */
 	uint32_t number;
 };
+
+/* A symbol that is not has only been mentioned. */
+static inline bool ptx_is_declared(const struct ptx_symbol *symbol)
+{
+	return symbol->is_variable || symbol->function;
+}
 
 struct ptx_module {
 	struct vgpu_ptx_module public;
@@ -205,6 +235,8 @@ bool ptx_begins_transaction(const struct ptx_function *function);
 
 /* types.c */
 enum ptx_type ptx_type_named(const char *name);
+/* 0 to 3 for x, y, z and w, or for r, g, b and a; else -1. */
+int ptx_component_named(const char *selector);
 double ptx_literal_value(const struct ptx_operand *literal);
 /* Returns false if the literal cannot be of that type. */
 bool ptx_literal_bits(const struct ptx_operand *literal, enum ptx_type type, uint64_t *bits);

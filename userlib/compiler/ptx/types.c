@@ -31,6 +31,14 @@ enum ptx_type ptx_type_named(const char *name)
 	return PTX_NO_TYPE;
 }
 
+int ptx_component_named(const char *selector)
+{
+	static const char components[] = "xyzwrgba";
+	const char *found = strlen(selector) == 1 ? strchr(components, *selector) : NULL;
+
+	return found ? (int)(found - components) % 4 : -1;
+}
+
 double ptx_literal_value(const struct ptx_operand *literal)
 {
 	union {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Arenas, the containers that live in them, and errors. */
+#include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,13 +22,26 @@ struct map_entry {
 	void *value;
 };
 
-bool attempt(struct failure *failure, void (*work)(void *arg), void *arg)
+static bool catch_failure(struct failure *failure, void (*work)(void *arg), void *arg)
 {
 	*failure->error = (struct vgpu_ptx_error){};
 	if (setjmp(failure->unwind))
 		return false;
 	work(arg);
 	return true;
+}
+
+/* Literals are read and converted to nearest, whatever rounding and traps the program has chosen. */
+bool attempt(struct failure *failure, void (*work)(void *arg), void *arg)
+{
+	fenv_t program;
+	bool succeeded;
+
+	fegetenv(&program);
+	fesetenv(FE_DFL_ENV);
+	succeeded = catch_failure(failure, work, arg);
+	fesetenv(&program);
+	return succeeded;
 }
 
 void fail(struct failure *failure, enum vgpu_ptx_status status, const char *text, uint32_t line,

@@ -107,6 +107,7 @@ static void visit_unit(struct search *search, struct unit *unit)
 
 	see(search, function->symbol);
 	c->needs_stack |= function->uses_alloca;
+	c->exposes_params |= function->exposes_params;
 	c->has_transactions |= ptx_begins_transaction(function);
 	if (!function->is_kernel)
 		raise_to(&c->frames_start, argument_area_size(function));

@@ -108,8 +108,11 @@ static vgpuError_t add_plain(struct vcu_sources *sources, const char *image, siz
 		return FAILURE(
 			vgpuErrorNoKernelImageForDevice,
 			"a cubin is machine code for NVIDIA's GPUs; vgpu needs what `nvcc -ptx` gives");
+	if (!memmem(image, strnlen(image, size), ".version", strlen(".version")))
+		return BAD_IMAGE("the image is no fatbin, and no PTX either: it lacks .version");
+	/* Unlike the text in a fatbin, no assembler has seen this one. */
 	return add_text(sources, size == VCU_SIZE_UNKNOWN ? strdup(image) : strndup(image, size),
-			0);
+			vgpuSourceChecked);
 }
 
 vgpuError_t vcu_sources_add(struct vcu_sources *sources, const void *image, size_t size)

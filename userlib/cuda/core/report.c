@@ -46,6 +46,7 @@ static bool needs_explaining(vgpuError_t error, const char *message)
 	case vgpuErrorInvalidKernelImage:
 	case vgpuErrorNoKernelImageForDevice:
 	case vgpuErrorInvalidPtx:
+	case vgpuErrorUnsupportedPtxVersion:
 	case vgpuErrorOperatingSystem:
 	case vgpuErrorNotSupported:
 	case vgpuErrorNotPermitted:

@@ -108,6 +108,26 @@ static vgpuError_t link_create(unsigned int count, CUjit_option *options, void *
 	return error;
 }
 
+/* A text is checked alone when it is added, and left out if it is invalid. */
+static vgpuError_t add_code(struct vcu_sources *sources, const void *data, size_t size)
+{
+	size_t index = sources->count;
+	vgpuError_t error = vcu_sources_add(sources, data, size);
+	vgpuSource *text;
+
+	if (error || index == sources->count || !(sources->items[index].flags & vgpuSourceChecked))
+		return error;
+	text = &sources->items[index];
+	text->flags &= ~vgpuSourceChecked;
+	error = vgpuSourceCheck(text);
+	if (!error)
+		return vgpuSuccess;
+	free((char *)text->name);
+	free((char *)text->ptx);
+	sources->count--;
+	return error;
+}
+
 static vgpuError_t add_input(struct vcu_sources *sources, CUjitInputType type, const void *data,
 			     size_t size)
 {
@@ -115,7 +135,7 @@ static vgpuError_t add_input(struct vcu_sources *sources, CUjitInputType type, c
 	case CU_JIT_INPUT_CUBIN:
 	case CU_JIT_INPUT_PTX:
 	case CU_JIT_INPUT_FATBINARY:
-		return vcu_sources_add(sources, data, size ?: VCU_SIZE_UNKNOWN);
+		return add_code(sources, data, size ?: VCU_SIZE_UNKNOWN);
 	case CU_JIT_INPUT_OBJECT:
 		return vcu_sources_add_embedded(sources, data, size, 0);
 	case CU_JIT_INPUT_LIBRARY:

@@ -25,6 +25,7 @@
 	X(NoKernelImageForDevice, 209, "no kernel image is available for execution on the device") \
 	X(UnsupportedLimit, 215, "limit is not supported on this architecture")                    \
 	X(InvalidPtx, 218, "a PTX JIT compilation failed")                                         \
+	X(UnsupportedPtxVersion, 222, "the PTX has a version that is not known")                   \
 	X(FileNotFound, 301, "file not found")                                                     \
 	X(OperatingSystem, 304, "OS call failed or operation not supported on this OS")            \
 	X(InvalidResourceHandle, 400, "invalid resource handle")                                   \

@@ -7,6 +7,8 @@
 
 /* Leave this text out if nothing that is linked needs it, as with a member of an archive. */
 #define vgpuSourceOptional 1u
+/* Refuse the load unless all of this text is valid PTX, as NVIDIA's driver does. */
+#define vgpuSourceChecked 2u
 
 typedef struct vgpuSource {
 	/* For messages; may be NULL. */
@@ -27,6 +29,8 @@ VGPU_API vgpuError_t vgpuModuleLoadData(vgpuModule_t *module, const char *ptx);
 VGPU_API vgpuError_t vgpuModuleLoadSources(vgpuModule_t *module, const vgpuSource *sources,
 					   size_t count);
 VGPU_API vgpuError_t vgpuModuleUnload(vgpuModule_t module);
+/* Says whether one text is valid PTX, whatever it leaves to other texts. It needs no device. */
+VGPU_API vgpuError_t vgpuSourceCheck(const vgpuSource *source);
 
 VGPU_API vgpuError_t vgpuModuleGetFunction(vgpuFunction_t *function, vgpuModule_t module,
 					   const char *name);

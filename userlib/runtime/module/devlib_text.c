@@ -21,7 +21,7 @@
 	extern const char devlib_##file[] __attribute__((visibility("hidden")));
 DEVLIB_FILES(DEVLIB_EMBED)
 
-#define DEVLIB_TEXT(file, role, ...) { "libvgpu/" #file ".ptx", devlib_##file, 0, role },
+#define DEVLIB_TEXT(file, role, ...) { "libvgpu/" #file ".ptx", devlib_##file, 0, role, false },
 static const struct vgpu_ptx_text texts[] = { DEVLIB_FILES(DEVLIB_TEXT) };
 
 #define DEVLIB_KEYS(file, role, ...) { __VA_ARGS__ },

@@ -9,6 +9,8 @@
 
 vgpuError_t fail_ptx(const struct vgpu_ptx_error *error)
 {
+	if (error->status == VGPU_PTX_VERSION)
+		return fail(vgpuErrorUnsupportedPtxVersion, "%s", error->message);
 	return fail(error->status == VGPU_PTX_NO_MEMORY ? vgpuErrorMemoryAllocation :
 							  vgpuErrorInvalidPtx,
 		    "%s", error->message);
@@ -52,7 +54,7 @@ static vgpuError_t copy_source(vgpuSource *copy, const vgpuSource *source)
 
 	if (!source->ptx)
 		return fail_null("the PTX");
-	if (source->flags & ~vgpuSourceOptional)
+	if (source->flags & ~(vgpuSourceOptional | vgpuSourceChecked))
 		return fail_flags(source->flags);
 	if (check_reserved(source->reserved, sizeof(source->reserved)))
 		return last_error();
@@ -104,7 +106,8 @@ vgpuError_t library_link(struct vgpu_library *library)
 		texts[i] = (struct vgpu_ptx_text){ source->name, source->ptx, source->size,
 						   source->flags & vgpuSourceOptional ?
 							   VGPU_PTX_LIBRARY :
-							   VGPU_PTX_PROGRAM };
+							   VGPU_PTX_PROGRAM,
+						   source->flags & vgpuSourceChecked };
 	}
 	count = devlib_append(texts, library->nr_sources);
 	library->ptx = vgpu_ptx_link(texts, count, &error);
@@ -113,6 +116,19 @@ vgpuError_t library_link(struct vgpu_library *library)
 		return fail_ptx(&error);
 	free_sources(library);
 	return vgpuSuccess;
+}
+
+vgpuError_t vgpuSourceCheck(const vgpuSource *source)
+{
+	struct vgpu_ptx_error error;
+	struct vgpu_ptx_text text;
+
+	if (!source || !source->ptx)
+		return fail_null("the PTX");
+	text = (struct vgpu_ptx_text){ source->name, source->ptx, source->size ?: SIZE_MAX,
+				       VGPU_PTX_LIBRARY, true };
+	vgpu_ptx_module_free(vgpu_ptx_link(&text, 1, &error));
+	return error.status ? fail_ptx(&error) : vgpuSuccess;
 }
 
 vgpuError_t vgpuLibraryLoadSources(vgpuLibrary_t *library, const vgpuSource *sources, size_t count)
