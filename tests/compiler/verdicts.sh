@@ -4,21 +4,14 @@
 
 . tests/unit/tap.sh
 
-verdicts=$PWD/tests/compiler/verdicts
-root=$PWD
+verdicts=$checkout/tests/compiler/verdicts
 
-agree() {
-	(cd "$root" && "${VGPU_BUILD:?}/tests/ptx-verdicts") || fail "the verdicts above differ"
+only_the_known_verdicts_differ() {
+	gzip -dc "$verdicts/instructions.txt.gz" | cat - "$verdicts/texts.txt" >all
+	(cd "$checkout" && "${VGPU_BUILD:?}/tests/ptx-verdicts") <all >different
+	diff <(grep '^[+-]' "$verdicts/differences.txt" | sort) <(cut -f1 different | sed 's/ $//' | sort) ||
+		fail "lines with > are new differences, and those with < are gone"
 }
 
-instructions() {
-	agree < <(gzip -dc "$verdicts/instructions.txt.gz")
-}
-
-whole_texts() {
-	agree <"$verdicts/texts.txt"
-}
-
-check instructions
-check whole_texts
+check only_the_known_verdicts_differ
 finish

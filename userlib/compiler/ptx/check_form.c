@@ -126,6 +126,7 @@ static enum vgpu_space space_named(const char *name)
 
 /* What an opcode's modifiers say, whichever form it has. */
 struct facts {
+	const struct ptx_text *text;
 	const struct ptx_opcode *opcode;
 	struct value_type types[MAX_TYPES];
 	enum vgpu_space spaces[2];
@@ -152,11 +153,12 @@ static void note_sizes(struct facts *facts, const char *word)
 	}
 }
 
-static void gather_facts(struct facts *facts, const struct ptx_opcode *opcode)
+static void gather_facts(struct facts *facts, const struct ptx_text *text,
+			 const struct ptx_opcode *opcode)
 {
 	uint32_t types = 0, spaces = 0, layouts = 0, formats = 0;
 
-	*facts = (struct facts){ opcode, .sizes['v'] = 1 };
+	*facts = (struct facts){ text, opcode, .sizes['v'] = 1 };
 	for (uint32_t i = 0; i < opcode->nr_modifiers; i++) {
 		const char *word = opcode->modifiers[i];
 		uint32_t *kin = NULL;
@@ -321,8 +323,13 @@ static struct wanted *read_operand(struct arena *arena, const struct facts *fact
 	return wanted;
 }
 
-static bool has_modifier(const struct ptx_opcode *opcode, struct span_of_text word)
+/* @word is a modifier or a need. */
+static bool holds(const struct facts *facts, struct span_of_text word)
 {
+	const struct ptx_opcode *opcode = facts->opcode;
+
+	if (accept(&word, '@'))
+		return ptx_meets(facts->text, word.at);
 	for (uint32_t i = 0; i < opcode->nr_modifiers; i++)
 		if (spells(word, opcode->modifiers[i]))
 			return true;
@@ -339,7 +346,7 @@ static const struct wanted *read_list(struct arena *arena, const struct facts *f
 		struct wanted *wanted;
 
 		split(&item, '>', &word);
-		if (accept(&item, '>') && !has_modifier(facts->opcode, word))
+		if (accept(&item, '>') && !holds(facts, word))
 			continue;
 		wanted = read_operand(arena, facts, item.at < item.end ? item : word);
 		*link = wanted;
@@ -417,7 +424,7 @@ const struct candidate *find_candidates(struct checker *c)
 	struct match closest = {};
 	struct facts facts;
 
-	gather_facts(&facts, c->statement->opcode);
+	gather_facts(&facts, c->text, c->statement->opcode);
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		for (const char *const *form = tables[i]; *form; form++) {
 			struct span_of_text rest = { *form, strchr(*form, '\0') }, group;

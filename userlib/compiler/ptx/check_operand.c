@@ -233,8 +233,8 @@ static bool scalar_fits(const struct trial *t, const struct ptx_operand *use,
 }
 
 /*
- * The registers of a vector have one size. Together they have one type, which is that of bits if
- * they differ, so a float may stand among integers only beside a .b register.
+ * The registers of a vector have one size. They count as bits if one of them is, or if some are
+ * signed and some unsigned. Integers may also stand for floats of their size.
  */
 static bool elements_fit(const struct trial *t, const struct ptx_operand *vector,
 			 const struct wanted *wanted)
@@ -253,11 +253,13 @@ static bool elements_fit(const struct trial *t, const struct ptx_operand *vector
 		type = value_type_of(use->reg->type);
 		if (whole.bits && whole.bits != type.bits)
 			return differs(t, "has registers of different sizes");
-		if (!whole.bits || type.class == CLASS_BITS)
-			whole = type;
+		if (type.class == CLASS_BITS ||
+		    (whole.bits && type.class == whole.class && type.name != whole.name))
+			element.type.class = CLASS_BITS;
+		whole = type;
 	}
-	if (whole.class == CLASS_BITS ||
-	    (whole.class == CLASS_INTEGER && wanted->type.class == CLASS_FLOAT))
+	if (whole.class == CLASS_INTEGER && wanted->type.class == CLASS_FLOAT &&
+	    whole.bits == wanted->type.bits)
 		element.type.class = CLASS_BITS;
 	element.may_be_special = !wanted->is_written;
 	element.may_sink = wanted->is_written;

@@ -29,6 +29,7 @@
  *	x|y, x|?y	a pair, whose second half may be optional
  *	x/y		either
  *	word>x		an operand that is there exactly if the modifier is
+ *	@43/30>x	or only if the text meets the need
  *
  * Marks before an operand say more:
  *

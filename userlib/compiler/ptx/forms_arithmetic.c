@@ -9,7 +9,7 @@
 #define INTEGER SIGNED "|" UNSIGNED
 #define ANY_INTEGER "s8|u8|" INTEGER
 #define BITS "b16|b32|b64"
-#define CARRIED "u32|s32|u64|s64"
+#define CARRIED "u32|s32|u64@43/20|s64@43/20"
 #define WORD "u32|s32"
 #define HALF "f16@42/53|f16x2@42/53"
 #define BRAIN "bf16|bf16x2"
@@ -35,14 +35,16 @@ const char *const ptx_arithmetic_forms[] = {
 	"add @80/90 u16x2|s16x2 : =0 0 0",
 	"add|sub sat s32 : =0 0 0",
 	"add|sub cc " CARRIED " : =0 0 0",
-	"addc|subc ?cc " CARRIED " : =0 0 0",
+	"addc|subc cc " CARRIED " : =0 0 0",
+	"addc|subc " WORD "|u64|s64 : =0 0 0",
 	"mul hi|lo " INTEGER " : =0 0 0",
 	"mul.wide u16|s16|" WORD " : =w 0 0",
 	"mad hi|lo " INTEGER " : =0 0 0 0",
 	"mad.wide u16|s16|" WORD " : =w 0 0 w",
 	"mad.hi|mad24.hi sat s32 : =0 0 0 0",
 	"mad.hi|mad.lo @30/20 cc " CARRIED " : =0 0 0 0",
-	"madc.hi|madc.lo @30/20 ?cc " CARRIED " : =0 0 0 0",
+	"madc.hi|madc.lo @30/20 cc " CARRIED " : =0 0 0 0",
+	"madc.hi|madc.lo @30/20 " WORD "|u64|s64 : =0 0 0 0",
 	"mul24.hi|mul24.lo " WORD " : =0 0 0",
 	"mad24.hi|mad24.lo " WORD " : =0 0 0 0",
 	"sad " INTEGER " : =0 0 0 0",
@@ -173,7 +175,7 @@ const char *const ptx_arithmetic_forms[] = {
 	"cvt " ROUND " ?ftz ?sat f32 f64 : =~0 ~1",
 	"cvt @70/80 " ROUND " ?ftz bf16 f32 : =0 1",
 	"cvt @78/90 " ROUND " bf16 f64 : =0 1",
-	"cvt rn|rz ?relu@70/80 ?satfinite@81 f16 f32 : =~0 ~1",
+	"cvt rn|rz ?relu@70/80 ?satfinite@81/53 f16 f32 : =~0 ~1",
 	"cvt @70/80 rn|rz ?relu ?satfinite@81/80 bf16 f32 : =0 1",
 	"cvt @70/80 rn|rz ?relu ?satfinite@81/80 f16x2 f32 : =~0 ~1 ~1",
 	"cvt @70/80 rn|rz ?relu ?satfinite@81/80 bf16x2 f32 : =0 1 1",

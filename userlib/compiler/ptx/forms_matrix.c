@@ -178,7 +178,7 @@ const char *const ptx_matrix_forms[] = {
 #define TENSOR_REDUCE "tcgen05.ld.red @88/103f/110f sync ?aligned x2|x4|x8|x16|x32|x64|x128 min|max "
 	TENSOR_REDUCE "32x32b|16x32bx2 ?abs ?NaN f32 : =0*v =0 [0] 16x32bx2>#",
 	TENSOR_REDUCE "32x32b|16x32bx2 u32|s32 : =0*v =0 [0] 16x32bx2>#",
-	"tcgen05.wait::ld|tcgen05.wait::st " TENSOR_MEMORY " sync ?aligned :",
+	"tcgen05.wait::ld|tcgen05.wait::st " TENSOR_MEMORY " sync aligned :",
 	"tcgen05 " TENSOR_MEMORY " fence::before_thread_sync|fence::after_thread_sync :",
 	TCGEN("commit") CTA_GROUP "mbarrier::arrive::one ?shared::cluster ?multicast::cluster b64"
 		" : [0] multicast::cluster>u16",

@@ -98,25 +98,25 @@
 	start " " geometry " s32|f32 : " result TEXTURE(at) after,                              \
 	start " @43/30 " geometry " f32 : " result TEXTURE(at) after " f32"
 #define FETCHES(start, result, level, slope1, slope2, slope3)                                   \
-	FETCH(start, "1d", result, "1*1/1*2/1*4", level slope1 " ?s32*1"),                      \
-	FETCH(start, "2d", result, "1*2/1*4", level slope2 " ?s32*2"),                          \
-	FETCH(start, "a1d", result, "b32*2/b32*4", level slope1 " ?s32*1"),                     \
-	FETCH(start, "a2d", result, "b32*4", level slope2 " ?s32*2"),                           \
-	start " 3d s32|f32 : " result TEXTURE("1*4") level slope3 " ?s32*4",                    \
-	start " @30/20 cube|acube f32 : " result TEXTURE("b32*4") level slope3 " ?f32"
+	FETCH(start, "1d", result, "1*1/1*2/1*4", level slope1 " @43/30>?s32*1"),                      \
+	FETCH(start, "2d", result, "1*2/1*4", level slope2 " @43/30>?s32*2"),                          \
+	FETCH(start, "a1d", result, "b32*2/b32*4", level slope1 " @43/30>?s32*1"),                     \
+	FETCH(start, "a2d", result, "b32*4", level slope2 " @43/30>?s32*2"),                           \
+	start " 3d s32|f32 : " result TEXTURE("1*4") level slope3 " @43/30>?s32*4",                    \
+	start " @30/20 cube|acube f32 : " result TEXTURE("b32*4") level slope3 " @43/30>?f32"
 #define MIPMAPS(type, result)                                                                   \
 	FETCHES("tex|tex.base@31/20 " type, result, "", "", "", ""),                            \
 	FETCHES("tex.level @31/20 " type, result, " 1", "", "", ""),                            \
-	FETCHES("tex.grad @31/20 " type, result, "", " f32*1 f32*1", " f32*2 f32*2",            \
+	FETCHES("tex.grad @31/20 " type, result, "", " f32*1:1 f32*1:1", " f32*2 f32*2",            \
 		" f32*4 f32*4"),                                                                \
-	"tex|tex.base @32/30 " type " 2dms|a2dms s32 : " result TEXTURE("b32*4") " ?s32*2"
+	"tex|tex.base @32/30 " type " 2dms|a2dms s32 : " result TEXTURE("b32*4") " @43/30>?s32*2"
 /* The predicate says whether the texels were in memory. */
 #define SAMPLES(forms, type, count) \
 	forms(type, "_=0*" count), forms("@71/60 " type, "_=0*" count "|=pred")
 #define GATHERS(type, result)                                                                   \
-	"tld4 r|g|b|a 2d " type " f32 : " result TEXTURE("1*2") " ?s32*2 ?f32",                 \
-	"tld4 @43/30 r|g|b|a a2d " type " f32 : " result TEXTURE("b32*4") " ?s32*2 ?f32",       \
-	"tld4 @43/30 r|g|b|a cube|acube " type " f32 : " result TEXTURE("b32*4") " ?f32"
+	"tld4 r|g|b|a 2d " type " f32 : " result TEXTURE("1*2") " @43/30>?s32*2 @43/30>?f32",                 \
+	"tld4 @43/30 r|g|b|a a2d " type " f32 : " result TEXTURE("b32*4") " @43/30>?s32*2 @43/30>?f32",       \
+	"tld4 @43/30 r|g|b|a cube|acube " type " f32 : " result TEXTURE("b32*4") " @43/30>?f32"
 #define SURFACES(start, before, after)                                           \
 	start " 1d : " before " [surfref,s32*1/s32*2/s32*4] " after,                         \
 	start " 2d|a1d@30/20 : " before " [surfref,s32*2/s32*4] " after,               \
@@ -306,9 +306,6 @@ const char *const ptx_memory_forms[] = {
 	"suq width|height|depth|channel_data_type|channel_order|array_size@41/20|memory_layout@42/20"
 		" b32 : =0 [surfref]",
 	"istypep @40/30 texref|samplerref|surfref : =pred ^u64",
-	"istypep @40/30 texref : =pred texref",
-	"istypep @40/30 samplerref : =pred samplerref",
-	"istypep @40/30 surfref : =pred surfref",
 	SURFACES("suld.b ?ca|cg|cs|cv ?v2|v4 b8|b16|b32" CLAMP, "_=~0*v", ""),
 	SURFACES("suld.b ?ca|cg|cs|cv ?v2 b64" CLAMP, "_=~0*v", ""),
 	SURFACES("sust.b ?wb|cg|cs|wt ?v2|v4 b8|b16|b32" CLAMP, "", "~0*v"),
