@@ -130,7 +130,10 @@ static int load(struct vgpu_loaded *loaded, const struct drm_vgpu_program_load *
 	if (IS_ERR(image))
 		return PTR_ERR(image);
 
-	err = vgpu_program_create(image, args->size, simd, &program, why);
+	/* Likewise before decoding. How much more the program takes is known only afterwards. */
+	err = charge_up_to(loaded, vgpu_program_least_footprint(image, args->size), why);
+	if (!err)
+		err = vgpu_program_create(image, args->size, simd, &program, why);
 	kvfree(image);
 	if (err)
 		return err;

@@ -182,6 +182,20 @@ TEST_F(limits, programs_count_while_jobs_hold_them)
 	EXPECT_GT(handle, 0);
 }
 
+/* No instruction of this image is valid, so only a charge before decoding can give ENOSPC. */
+TEST_F(limits, programs_count_before_they_are_decoded)
+{
+	static struct {
+		struct tiny_image image;
+		struct vgpu_insn more[MIB / sizeof(struct vgpu_insn)];
+	} large;
+
+	large.image = tiny;
+	large.image.header.nr_insns += MIB / sizeof(struct vgpu_insn);
+	EXPECT_EQ(-ENOSPC, program_load(self->fd, &large, sizeof(large)));
+	EXPECT_GT(load_large_program(self->fd), 0);
+}
+
 TEST_F(limits, buffers)
 {
 	int dma_buf = checked(bo_export(self->fd, checked(bo_create(self->fd, MEMORY_SIZE))));
