@@ -7,6 +7,8 @@
 #include "vgpu_packets.h"
 
 #define NR_ENVREGS 32
+/* "vgpu". By this, <vgpu/tm.h> tells vgpu from a GPU that has no transactions. */
+#define SIGNATURE 0x76677075
 
 struct special {
 	const char *name;
@@ -111,6 +113,8 @@ struct ir_value *read_special(struct lower *l, const struct ptx_operand *name)
 		if (component >= 0)
 			return s->read(l, s->arg + component);
 	}
+	if (!strcmp(text, "%pm7"))
+		return constant(l, SIGNATURE);
 	if (is_numbered(text, "%envreg", "", NR_ENVREGS, &number))
 		return number < VGPU_NR_ENV ? emit_sreg(l, VGPU_SREG_ENV0 + number) :
 					      constant(l, 0);
