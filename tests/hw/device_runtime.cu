@@ -182,6 +182,48 @@ static void a_full_pool_is_an_error(void)
 	CHECK_EQ(results[0], results[1]);
 }
 
-TAP_MAIN(TAP_CASE(streams_keep_their_order), TAP_CASE(each_thread_has_its_own_parameters),
+__global__ void add_at(int *cell, int amount)
+{
+	atomicAdd(cell, amount);
+}
+
+constexpr auto add_at_address = add_at;
+
+/* As nvcc does, this takes a launch's buffer before it works out the arguments. */
+__device__ int launch_within(int depth)
+{
+	struct parameters {
+		int *cell, amount;
+	} *buffer = (parameters *)cudaGetParameterBufferV2((void *)add_at_address, 1, 1, 0);
+
+	buffer->cell = &results[depth];
+	buffer->amount = depth ? launch_within(depth - 1) : 1;
+	cudaLaunchDeviceV2(buffer, 0);
+	return depth + 2;
+}
+
+__global__ void launches_within_launches(void)
+{
+	launch_within(3);
+	add_at<<<1, 1>>>(&results[4], launch_within(0));
+	atomicAdd(&results[5], cudaGetLastError());
+}
+
+static void arguments_may_launch(void)
+{
+	const int threads = 70, want[] = { 2, 2, 3, 4, 2, 0 };
+
+	/* Often enough to need the buffers again. */
+	for (int round = 0; round < 12; round++) {
+		begin();
+		launches_within_launches<<<1, threads>>>();
+		finish();
+		for (int i = 0; i < 6; i++)
+			CHECK_EQ(results[i], threads * want[i]);
+	}
+}
+
+TAP_MAIN(TAP_CASE(arguments_may_launch), TAP_CASE(streams_keep_their_order),
+	 TAP_CASE(each_thread_has_its_own_parameters),
 	 TAP_CASE(a_chain_may_be_longer_than_the_pool), TAP_CASE(errors_belong_to_a_thread),
 	 TAP_CASE(kernels_allocate_and_copy), TAP_CASE(a_full_pool_is_an_error))

@@ -8,7 +8,6 @@
 #include <stddef.h>
 
 #include "state.h"
-#include "vgpu_packets.h"
 
 #define STREAM_TAIL 3
 /* What every stream and event gets: any number that is not one of CUDA's own streams. */
@@ -45,13 +44,9 @@ struct dim3 {
 	unsigned int x, y, z;
 };
 
-struct prepared {
-	struct vgpu_child_launch launch;
-	unsigned char params[VGPU_MAX_CHILD_PARAM_SIZE];
-} __attribute__((aligned(16)));
-
 static THREAD enum error last_error;
-static THREAD struct prepared prepared;
+static THREAD struct prepared_launch own_launch;
+static THREAD bool own_launch_taken;
 
 void *malloc(size_t size);
 void free(void *pointer);
@@ -108,8 +103,6 @@ __attribute__((noinline)) enum error __vgpu_launch_child(struct vgpu_child_launc
 
 	launch->flags = stream == STREAM_TAIL ? VGPU_CHILD_TAIL : 0;
 	__asm__ volatile("vgpu.launch 0, 0, %0, %1;" : "=r"(status) : "l"(launch) : "memory");
-	/* A buffer serves one launch. */
-	launch->kernel = 0;
 
 	switch (status) {
 	case VGPU_CHILD_LAUNCHED:
@@ -123,35 +116,101 @@ __attribute__((noinline)) enum error __vgpu_launch_child(struct vgpu_child_launc
 	}
 }
 
+static struct prepared_launch *borrow_launch(void)
+{
+	struct spare_launches *spares = device_state()->spares;
+
+	/* There are none if the kernel never launches. */
+	for (uint32_t tries = 0; spares && tries < spares->count; tries++) {
+		uint32_t index = __atomic_fetch_add(&spares->cursor, 1, __ATOMIC_RELAXED);
+		struct spare_launch *spare = &spares->at[index % spares->count];
+
+		if (!__atomic_exchange_n(&spare->taken, 1, __ATOMIC_RELAXED)) {
+			__nvvm_membar_gl();
+			return &spare->prepared;
+		}
+	}
+	note(ErrorLaunchPendingCountExceeded);
+	return NULL;
+}
+
+/* Working out one launch's arguments can make another, so each needs a buffer of its own. */
+static inline struct prepared_launch *take_launch(void)
+{
+	if (own_launch_taken)
+		return borrow_launch();
+	own_launch_taken = true;
+	return (void *)&own_launch;
+}
+
+static struct spare_launch *find_spare(const void *buffer)
+{
+	struct spare_launches *spares = device_state()->spares;
+	size_t index = ((uintptr_t)buffer - (uintptr_t)spares->at) / sizeof(*spares->at);
+
+	if (index >= spares->count || buffer != spares->at[index].prepared.params)
+		return NULL;
+	return __atomic_fetch_or(&spares->at[index].taken, 0, __ATOMIC_RELAXED) ?
+		       &spares->at[index] :
+		       NULL;
+}
+
+/* A buffer serves one launch, which is as @launch says, or else as was said when it was taken. */
+static inline enum error launch_buffer(void *buffer, const struct vgpu_child_launch *launch,
+				       uintptr_t stream)
+{
+	bool own = buffer == (void *)own_launch.params && own_launch_taken;
+	struct spare_launch *spare = own ? NULL : find_spare(buffer);
+	struct prepared_launch *prepared;
+	enum error error;
+
+	if (!own && !spare)
+		return note(ErrorInvalidValue);
+	prepared = own ? (void *)&own_launch : &spare->prepared;
+	if (launch)
+		prepared->launch = *launch;
+	error = __vgpu_launch_child(&prepared->launch, stream);
+	if (own) {
+		own_launch_taken = false;
+	} else {
+		__nvvm_membar_gl();
+		__atomic_exchange_n(&spare->taken, 0, __ATOMIC_RELAXED);
+	}
+	return error;
+}
+
 void *__cudaCDP2GetParameterBufferV2(void *kernel, struct dim3 grid, struct dim3 block,
 				     unsigned int shared_size)
 {
-	prepared.launch = describe(kernel, grid, block, shared_size);
-	return (void *)prepared.params;
+	struct prepared_launch *prepared = take_launch();
+
+	if (!prepared)
+		return NULL;
+	prepared->launch = describe(kernel, grid, block, shared_size);
+	return prepared->params;
 }
 
 void *__cudaCDP2GetParameterBuffer(size_t alignment, size_t size)
 {
-	if (size <= sizeof(prepared.params))
-		return (void *)prepared.params;
+	if (size <= VGPU_MAX_CHILD_PARAM_SIZE)
+		return __cudaCDP2GetParameterBufferV2(NULL, (struct dim3){}, (struct dim3){}, 0);
 	note(ErrorInvalidValue);
 	return NULL;
 }
 
 enum error __cudaCDP2LaunchDeviceV2(void *buffer, uintptr_t stream)
 {
-	if (buffer != (void *)prepared.params)
-		return note(ErrorInvalidValue);
-	return __vgpu_launch_child((void *)&prepared.launch, stream);
+	return launch_buffer(buffer, NULL, stream);
 }
 
 enum error __cudaCDP2LaunchDevice(void *kernel, void *buffer, struct dim3 grid, struct dim3 block,
 				  unsigned int shared_size, uintptr_t stream)
 {
-	if (buffer && buffer != (void *)prepared.params)
-		return note(ErrorInvalidValue);
-	prepared.launch = describe(kernel, grid, block, shared_size);
-	return __vgpu_launch_child((void *)&prepared.launch, stream);
+	struct vgpu_child_launch launch = describe(kernel, grid, block, shared_size);
+
+	/* A kernel with no parameters needs no buffer from the caller. */
+	buffer = buffer ?: __cudaCDP2GetParameterBuffer(1, 0);
+	return buffer ? launch_buffer(buffer, &launch, stream) : last_error;
 }
 
 enum error __cudaCDP2StreamCreateWithFlags(uintptr_t *stream, unsigned int flags)

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "vgpu_packets.h"
+
 /*
  * The launch's environment words. CUDA's headers fix those of the grid's workspace.
  * The upper half of the first is an analysis tool's.
@@ -27,10 +29,28 @@ struct device_facts {
 	uint64_t limits[NR_DEVICE_LIMITS];
 };
 
+/* A launch that a thread is preparing. Programs see the parameters, as a "parameter buffer". */
+struct prepared_launch {
+	struct vgpu_child_launch launch;
+	unsigned char params[VGPU_MAX_CHILD_PARAM_SIZE];
+} __attribute__((aligned(16)));
+
+/* A thread has room for one such launch. It borrows these to prepare several at a time. */
+struct spare_launches {
+	uint32_t count;
+	/* Where the next search starts, modulo the count. */
+	uint32_t cursor;
+	struct spare_launch {
+		struct prepared_launch prepared;
+		uint32_t taken;
+	} at[];
+};
+
 /* One for a context. A part exists before the first kernel that needs it is launched. */
 struct device_state {
 	struct print_buffer *print;
 	struct device_heap *heap;
+	struct spare_launches *spares;
 	struct device_facts facts;
 };
 

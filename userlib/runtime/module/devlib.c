@@ -12,6 +12,7 @@
 
 /* Room for a pending launch with the most parameters. Smaller ones leave room for more. */
 #define CHILD_BYTES (VGPU_MAX_CHILD_PARAM_SIZE + 2 * VGPU_CHILD_CHUNK_SIZE)
+#define MAX_SPARES 4096
 
 static const struct {
 	const char *symbol;
@@ -70,6 +71,22 @@ static vgpuError_t make_heap(struct client *client, struct device_state *state)
 	return vgpuSuccess;
 }
 
+/* One for each launch that fits in a pool of this size. */
+static vgpuError_t make_spares(struct client *client, struct device_state *state, size_t pool_size)
+{
+	size_t count = pool_size / CHILD_BYTES;
+	struct spare_launches *spares;
+	struct allocation *allocation =
+		internal_alloc(client, sizeof(*spares) + count * sizeof(*spares->at));
+
+	if (!allocation)
+		return last_error();
+	spares = allocation_alias(allocation);
+	spares->count = count;
+	state->spares = (struct spare_launches *)allocation->address;
+	return vgpuSuccess;
+}
+
 static void write_facts(const struct client *client, struct device_facts *facts)
 {
 	_Static_assert(NR_DEVICE_LIMITS == NR_LIMITS, "a kernel can ask for every limit");
@@ -103,6 +120,9 @@ vgpuError_t devlib_prepare(struct client *client, unsigned int needs,
 		packet->child_pool_size = min_size(
 			client->limits[vgpuLimitDevRuntimePendingLaunchCount] * CHILD_BYTES,
 			VGPU_MAX_CHILD_POOL_SIZE);
+	if ((needs & DEVLIB_CHILDREN) && !state->spares &&
+	    make_spares(client, state, min_size(packet->child_pool_size, MAX_SPARES * CHILD_BYTES)))
+		return last_error();
 
 	address = (uintptr_t)client->device_state->address;
 	packet->env[ENV_STATE_HIGH] = address >> 32;
