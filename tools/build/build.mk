@@ -3,11 +3,12 @@
 # `vgpu build`, and what it puts in front of NVIDIA's toolkit.
 
 VGPU_BUILD_SCRIPTS := $(B)/libexec/vgpu/vgpu-build $(B)/lib/vgpu/nvidia/bin/nvcc \
-	$(B)/lib/vgpu/nvidia/shell
+	$(B)/lib/vgpu/nvidia/shell $(B)/lib/vgpu/nvidia/link
 
 $(B)/libexec/vgpu/vgpu-build: tools/build/vgpu-build
 $(B)/lib/vgpu/nvidia/bin/nvcc: tools/build/nvcc
 $(B)/lib/vgpu/nvidia/shell: tools/build/shell
+$(B)/lib/vgpu/nvidia/link: tools/build/link
 $(VGPU_BUILD_SCRIPTS):
 	$(call say,INSTALL,$@)
 	$(Q)install -D $< $@
