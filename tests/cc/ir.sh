@@ -84,7 +84,7 @@ symbols_reach_the_linker() {
 	expect_text out 5
 }
 
-# The way through IR, which a managed variable takes, must not lose an option of the direct one.
+# A managed variable changes nothing else in the device code.
 same_code_through_ir() {
 	cat >a.cu <<-'EOF'
 		struct big { float v[40]; };
@@ -101,6 +101,46 @@ same_code_through_ir() {
 	succeeds "$cc" -ptx a.cu "$@"
 	expect_match a.ptx '\.global \.attribute\(\.managed\) .* m;'
 	diff <(grep . direct.ptx) <(grep -v managed a.ptx | grep .) || fail "the code differs"
+}
+
+endless_loop_stays() {
+	echo '__global__ void k(int *p, int n) { while (n) {} *p = 1; }' >a.cu
+	succeeds "$cc" -ptx a.cu
+	expect_match a.ptx 'bra'
+}
+
+# faults ERROR STATEMENT
+faults() {
+	cat >a.cu <<-EOF
+		int on_host(void);
+		__host__ __device__ int on_both(void) { return on_host(); }
+		__global__ void k() { $2; }
+		int on_host(void) { return 1; }
+		int main() { k<<<1, 1>>>(); puts(cudaGetErrorName(cudaDeviceSynchronize())); }
+	EOF
+	succeeds "$cc" -run a.cu
+	expect_text out "$1"
+}
+
+host_call_traps() {
+	faults cudaErrorLaunchFailure 'on_both()'
+	expect_match err "warning: .*__host__ function 'on_host'"
+}
+
+kernel_cannot_wait() {
+	echo '__global__ void k() { cudaDeviceSynchronize(); }' >a.cu
+	capture "$cc" -dc a.cu
+	expect_status 1
+	expect_match err 'cannot wait for its children'
+}
+
+# Mending one error neither hides another nor moves its line.
+errors_outlast_mending() {
+	printf '%s\n' '__global__ void k() {' '#pragma unroll' 'int a = 1;' 'a = absent; }' >a.cu
+	capture "$cc" -c a.cu
+	expect_status 1
+	expect_match err "^a.cu:4:.*'absent'"
+	expect_match err '^1 error generated'
 }
 
 # refuses_other_clang PATTERN COMMAND: COMMAND replaces each file of bitcode, which is in $out
@@ -125,6 +165,11 @@ check addresses_in_constants -g -G
 check addresses_in_constants -O2
 check static_address_beside_a_string
 check symbols_reach_the_linker
+check endless_loop_stays
+check faults cudaErrorIllegalAddress '*(int *)0 = 1'
+check host_call_traps
+check kernel_cannot_wait
+check errors_outlast_mending
 check same_code_through_ir -lineinfo -arch=sm_80
 check same_code_through_ir --use_fast_math
 check same_code_through_ir -fmad=false -rdc=true

@@ -230,7 +230,38 @@ static void printf_has_vectors(void)
 	CHECK_EQ(result, 0);
 }
 
-TAP_MAIN(TAP_CASE(ranges), TAP_CASE(chosen_local_sizes), TAP_CASE(arguments_of_every_kind),
-	 TAP_CASE(descriptions), TAP_CASE(wrong_arguments_and_launches),
+static void check_results(const char *options)
+{
+	static const char source[] = "#include \"tests/opencl/semantics.cl\"";
+	const int words[] = { 0x11111111, 0x22222222, 0x33333333, 0x44444444 };
+	const int want[] = { -3,	 4,	     200,	 7,	     4,
+			     -3,	 0x11111112, 0x22222222, 0x33333333, 0x44444444,
+			     0x40000000, 7,	     INT32_MAX,	 0,	     1 };
+	cl_kernel kernel = new_kernel(build(source, options), "semantics");
+	cl_char2 pair = { { -3, 4 } };
+	cl_uchar2 unsigned_pair = { { 200, 7 } };
+	int got[ARRAY_SIZE(want)];
+	cl_mem out = new_buffer(sizeof(got), NULL);
+
+	ARG(kernel, 0, out);
+	ARG(kernel, 1, pair);
+	ARG(kernel, 2, unsigned_pair);
+	ARG(kernel, 3, words);
+	run(kernel, 1, 1);
+	read_buffer(out, got, sizeof(got));
+	for (size_t i = 0; i < ARRAY_SIZE(want); i++)
+		CHECK_EQ(got[i], want[i]);
+}
+
+static void results_are_those_of_a_gpu(void)
+{
+	start();
+	check_results("");
+	check_results("-cl-opt-disable");
+}
+
+TAP_MAIN(TAP_CASE(results_are_those_of_a_gpu), TAP_CASE(ranges), TAP_CASE(chosen_local_sizes),
+	 TAP_CASE(arguments_of_every_kind), TAP_CASE(descriptions),
+	 TAP_CASE(wrong_arguments_and_launches),
 	 TAP_CASE(kernels_and_inline_functions_are_callable), TAP_CASE(atomics),
 	 TAP_CASE(sub_groups_whole_and_partial), TAP_CASE(printf_has_vectors))

@@ -28,6 +28,7 @@ $(CUDA_INCLUDE)/.generated: tools/cc/make-headers tools/cc/headers.txt
 	@touch $@
 
 # The libraries are linker scripts, so that asking for the static runtime gives the shared one.
+# clang's OpenMP needs LLVM's library. That serves gcc's too, and a program must have only one.
 $(TOOLKIT)/version.txt: tools/cc/build.mk
 	$(call say,GEN,$(@D))
 	@mkdir -p $(@D)/bin $(@D)/lib64 $(@D)/nvvm/libdevice
@@ -36,6 +37,7 @@ $(TOOLKIT)/version.txt: tools/cc/build.mk
 	$(Q)echo 'INPUT(../../libcudart.so.13)' > $(@D)/lib64/libcudart.so
 	$(Q)echo 'INPUT(../../libcudart.so.13)' > $(@D)/lib64/libcudart_static.a
 	$(Q)echo 'INPUT(../../libcuda.so.1)' > $(@D)/lib64/libcuda.so
+	$(Q)echo 'INPUT(libomp.so.5)' > $(@D)/lib64/libgomp.so
 	$(Q)echo '!<arch>' > $(@D)/lib64/libcudadevrt.a
 	$(Q)echo 'CUDA Version 13.0.0' > $@
 

@@ -3,8 +3,8 @@
  * vgpu-cc: nvcc's command line on top of clang.
  *
  * A CUDA file is compiled twice. The device pass gives PTX, which is wrapped as a fatbin; the host
- * pass embeds that and registers it with libcudart. Where clang leaves something out, a pass stops
- * at LLVM IR, which the program cuda-ir (tools/ir/) edits, and clang goes on from there.
+ * pass embeds that and registers it with libcudart. Where clang differs from nvcc, the preprocessed
+ * text is mended (text.h), or a pass stops at LLVM IR, which the program cuda-ir (tools/ir/) edits.
  *
  * Every error ends the process, so nothing here returns one, and memory and temporary files are
  * released together at exit.
@@ -55,7 +55,7 @@ struct options {
 	unsigned int arch; /* 75 for sm_75 */
 	bool relocatable, no_fmad, fast_math, ftz, device_debug, line_info, per_thread_stream;
 	bool no_cudart, forward_unknown, keep, verbose, dry_run, write_dependencies;
-	bool openmp;
+	bool openmp, no_warnings;
 	struct words inputs; /* files, and the -l and linker flags whose place among them matters */
 	struct words common; /* for every compilation */
 	struct words host; /* for host code and the link */
@@ -88,6 +88,7 @@ const char *find_clang(void);
 const char *find_libclc(void);
 const char *find_host_compiler(const struct options *opt);
 void run(const struct options *opt, const struct words *command);
+bool attempt(const struct options *opt, const struct words *command, char **messages);
 
 /* options.c */
 void parse_options(struct options *opt, int argc, char **argv);
@@ -101,9 +102,6 @@ void write_fatbin(const char *ptx_path, unsigned int arch, const char *path);
 
 /* symbols.c */
 void list_device_symbols(const char *ptx_path, const char *path);
-
-/* launches.c */
-bool rewrite_launches(char *text, const char *path, bool from_device);
 
 /* link.c */
 void describe_toolkit(const struct options *opt);

@@ -5,17 +5,27 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cc.h"
+#include "text.h"
 
-/* What __managed__ leaves in preprocessed text. A false match only costs time. */
-#define MANAGED_MARK "section(\"vgpu_managed\")"
+/* Mending one error can bring another to light, but not for ever. */
+#define MAX_MENDING_ROUNDS 8
+
+/* Unlike -w, this lets a later option turn a warning into an error. */
+#define NO_WARNINGS "-Wno-everything"
+/* The version of OpenMP that clang has by default, as _OPENMP gives it. */
+#define OPENMP_DATE "202011"
+
+enum side {
+	SIDE_DEVICE,
+	SIDE_HOST,
+};
 
 struct unit {
 	const struct options *opt;
 	const char *source;
 	const char *output;
 	/* Learnt in the device pass. */
-	bool mend_launches, has_managed;
+	bool mend_both_sides, has_managed;
 };
 
 /* NULL for what goes to the linker. */
@@ -109,6 +119,8 @@ static void compile_plain(const struct unit *unit, const char *language)
 		ADD(&command, format("-std=%s", opt->standard));
 	add_preprocessor_flags(&command, opt);
 	ADD_ALL(&command, &opt->host);
+	if (opt->no_warnings)
+		ADD(&command, "-w");
 	add_dependency_flags(&command, unit);
 	add_final_phase(&command, unit);
 	ADD(&command, "-x", language, unit->source);
@@ -135,7 +147,12 @@ static struct words cuda_command(const struct unit *unit, const char *side)
 	    "-target-sdk-version=12.3", "-Xclang", "-fcuda-allow-variadic-functions",
 	    "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
 	    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-	    "-Wno-vla-cxx-extension", "-Wno-dynamic-exception-spec", "-Wno-non-pod-varargs");
+	    "-Wno-vla-cxx-extension", "-Wno-dynamic-exception-spec", "-Wno-non-pod-varargs",
+	    "-Wno-error=return-mismatch", "-Wno-invalid-constexpr",
+	    "-Wno-enum-constexpr-conversion", "-Wno-missing-template-arg-list-after-template-kw");
+	/* clang would delete code for these faults, which nvcc and gcc let programs get away with. */
+	ADD(&command, "-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops",
+	    "-fno-delete-null-pointer-checks", "-Xclang", "-no-enable-noundef-analysis");
 	if (opt->standard)
 		ADD(&command, format("-std=%s", opt->standard));
 	/* clang's driver hands the id on to the device pass alone, where it replaces any other. */
@@ -166,15 +183,6 @@ static void add_cuda_source(struct words *command, const struct unit *unit)
 	ADD(command, "-x", "cuda", unit->source);
 }
 
-/* clang's OpenMP needs a library of its own, which the host compiler would not link. */
-static void add_host_flags(struct words *command, const struct options *opt)
-{
-	for (size_t i = 0; i < opt->host.count; i++) {
-		if (strcmp(opt->host.at[i], "-fopenmp") != 0)
-			ADD(command, opt->host.at[i]);
-	}
-}
-
 /* The host compiler's flags that change what the source means, and so hold for both passes. */
 static void add_host_language_flags(struct words *command, const struct options *opt)
 {
@@ -193,42 +201,116 @@ static void add_host_language_flags(struct words *command, const struct options 
 	}
 }
 
-/* Ends a pass's command with the source, or with its preprocessed text if that needs mending. */
-static void add_mended_source(struct words *command, struct unit *unit)
+/* Returns the path of the text that the pass with this @command reads. */
+static const char *preprocess(const struct unit *unit, const struct words *command)
 {
 	const char *path = scratch_path(unit->opt, unit->source, ".cui");
-	struct words preprocess = {};
+	struct words all = {};
 
-	ADD_ALL(&preprocess, command);
-	add_cuda_source(&preprocess, unit);
-	ADD(&preprocess, "-w", "-E", "-o", path);
-	run(unit->opt, &preprocess);
-	if (!unit->opt->dry_run) {
-		char *text = read_file(path, NULL);
+	ADD_ALL(&all, command);
+	add_cuda_source(&all, unit);
+	ADD(&all, "-w", "-E", "-o", path);
+	run(unit->opt, &all);
+	return path;
+}
 
-		unit->has_managed = strstr(text, MANAGED_MARK);
-		unit->mend_launches = rewrite_launches(text, path, unit->opt->relocatable);
-	}
-	if (unit->mend_launches)
-		ADD(command, "-x", "cuda", "-Wno-gnu-line-marker", path);
+/* The changes that need no word from clang. Returns whether there were any. */
+static bool mend_at_sight(struct unit *unit, enum side side, const char *path)
+{
+	struct text text;
+
+	if (unit->opt->dry_run)
+		return false;
+	text = read_text(path);
+	unit->has_managed = find(text.first, text.end, MANAGED);
+	unit->mend_both_sides = close_up_launches(&text);
+	unit->mend_both_sides |= split_extern_definitions(&text);
+	if (unit->opt->relocatable)
+		unit->mend_both_sides |= rewrite_device_launches(&text);
+	if (side == SIDE_DEVICE)
+		keep_constant_variables(&text);
+	return write_text(&text, path);
+}
+
+/* Adds the source to @command, or the @mended text if there is one. */
+static struct words with_input(const struct unit *unit, const struct words *command,
+			       const char *mended)
+{
+	struct words all = {};
+
+	ADD_ALL(&all, command);
+	if (mended)
+		ADD(&all, "-x", "cuda", "-Wno-gnu-line-marker", mended);
 	else
-		add_cuda_source(command, unit);
+		add_cuda_source(&all, unit);
+	return all;
+}
+
+/* Asks clang what it refuses in the text at @path, and mends that. Returns whether it could. */
+static bool mend_errors(const struct unit *unit, const struct words *command, const char *path)
+{
+	struct words ask = with_input(unit, command, path);
+	struct text text;
+	char *messages;
+
+	ADD(&ask, "-fsyntax-only", NO_WARNINGS, MENDED_WARNINGS, "-ferror-limit=0",
+	    "-Wno-fatal-errors", "-fno-caret-diagnostics", "-fno-color-diagnostics",
+	    "-fmessage-length=0", "-fdiagnostics-print-source-range-info", "-Xclang",
+	    "-fno-diagnostics-use-presumed-location");
+	if (attempt(unit->opt, &ask, &messages))
+		return false;
+	text = read_text(path);
+	answer_complaints(&text, path, messages, unit->opt->no_warnings);
+	return write_text(&text, path);
 }
 
 /*
- * Runs the @front end up to bitcode, has cuda-ir edit that for one @side, and returns its path.
+ * Runs a pass from the source; @ending says what it makes. Most files get through at the first
+ * attempt. Others are mended as far as possible, and the last run shows the errors that are left.
+ */
+static void run_pass(struct unit *unit, enum side side, const struct words *command,
+		     const struct words *ending)
+{
+	const char *path = NULL, *mended = NULL;
+	struct words all;
+	char *messages;
+
+	if (side == SIDE_DEVICE || unit->mend_both_sides) {
+		path = preprocess(unit, command);
+		mended = mend_at_sight(unit, side, path) ? path : NULL;
+	}
+	all = with_input(unit, command, mended);
+	ADD(&all, MENDED_WARNINGS);
+	if (isatty(STDERR_FILENO))
+		ADD(&all, "-fcolor-diagnostics");
+	ADD_ALL(&all, ending);
+	if (attempt(unit->opt, &all, &messages)) {
+		fputs(messages, stderr);
+		return;
+	}
+	path = path ?: preprocess(unit, command);
+	for (int round = 0; round < MAX_MENDING_ROUNDS && mend_errors(unit, command, path); round++)
+		mended = path;
+	all = with_input(unit, command, mended);
+	ADD_ALL(&all, ending);
+	run(unit->opt, &all);
+}
+
+/*
+ * Runs the @front end up to bitcode, has cuda-ir edit that, and returns its path.
  * @symbols is the list for the host side of a relocatable object, or NULL.
  */
-static const char *make_edited_ir(const struct unit *unit, struct words *front, const char *side,
+static const char *make_edited_ir(struct unit *unit, enum side side, const struct words *front,
 				  const char *symbols)
 {
 	const struct options *opt = unit->opt;
-	const char *ir = scratch_path(opt, unit->source, format(".%s.bc", side));
-	struct words edit = {};
+	const char *name = side == SIDE_DEVICE ? "device" : "host";
+	const char *ir = scratch_path(opt, unit->source, format(".%s.bc", name));
+	struct words ending = {}, edit = {};
 
-	ADD(front, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir);
-	run(opt, front);
-	ADD(&edit, format("%s/lib/vgpu/cuda-ir", opt->root), side, ir);
+	ADD(&ending, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir);
+	run_pass(unit, side, front, &ending);
+	ADD(&edit, format("%s/lib/vgpu/cuda-ir", opt->root), name, ir);
 	if (symbols)
 		ADD(&edit, symbols);
 	run(opt, &edit);
@@ -270,9 +352,13 @@ static struct words device_command(struct unit *unit)
 	if (opt->fast_math || opt->ftz)
 		ADD(&command, "-fgpu-flush-denormals-to-zero");
 	add_host_language_flags(&command, opt);
-	if (opt->phase <= PHASE_OBJECT)
-		ADD(&command, "-w"); /* the host pass reads the same text, and warns */
-	add_mended_source(&command, unit);
+	/* Keeps a cast of a constant from being folded before cuda-ir sees it. */
+	ADD(&command, "-fno-strict-float-cast-overflow");
+	if (opt->openmp)
+		ADD(&command, "-D_OPENMP=" OPENMP_DATE);
+	/* The host pass reads the same text, and warns. */
+	if (opt->phase <= PHASE_OBJECT || opt->no_warnings)
+		ADD(&command, NO_WARNINGS);
 	return command;
 }
 
@@ -291,11 +377,10 @@ static struct words device_command_from_ir(const struct options *opt, const char
 
 static void compile_device(struct unit *unit, const char *ptx)
 {
-	struct words command = device_command(unit);
+	struct words front = device_command(unit);
+	struct words command =
+		device_command_from_ir(unit->opt, make_edited_ir(unit, SIDE_DEVICE, &front, NULL));
 
-	if (unit->has_managed)
-		command = device_command_from_ir(unit->opt,
-						 make_edited_ir(unit, &command, "device", NULL));
 	ADD(&command, "-S", "-o", ptx);
 	run(unit->opt, &command);
 }
@@ -304,22 +389,30 @@ static struct words host_command(struct unit *unit, const char *fatbin)
 {
 	struct words command = cuda_command(unit, "--cuda-host-only");
 
-	add_host_flags(&command, unit->opt);
+	ADD_ALL(&command, &unit->opt->host);
+	if (unit->opt->no_warnings)
+		ADD(&command, NO_WARNINGS);
 	if (fatbin)
 		ADD(&command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", fatbin);
 	if (unit->opt->relocatable || unit->has_managed)
 		ADD(&command, "-D__VGPU_REWRITTEN__");
-	if (unit->mend_launches)
-		add_mended_source(&command, unit);
-	else
-		add_cuda_source(&command, unit);
 	return command;
 }
 
 static void compile_host(struct unit *unit, const char *fatbin)
 {
-	struct words command = host_command(unit, fatbin);
+	struct words command = host_command(unit, fatbin), ending = {};
 
+	add_final_phase(&ending, unit);
+	run_pass(unit, SIDE_HOST, &command, &ending);
+}
+
+/* For -E and -M. */
+static void preprocess_host(struct unit *unit)
+{
+	struct words command = host_command(unit, NULL);
+
+	add_cuda_source(&command, unit);
 	add_final_phase(&command, unit);
 	run(unit->opt, &command);
 }
@@ -334,10 +427,10 @@ static void compile_host_through_ir(struct unit *unit, const char *ptx, const ch
 
 	if (symbols && !opt->dry_run)
 		list_device_symbols(ptx, symbols);
-	ir = make_edited_ir(unit, &front, "host", symbols);
+	ir = make_edited_ir(unit, SIDE_HOST, &front, symbols);
 
 	ADD(&back, find_clang(), "-Qunused-arguments");
-	add_host_flags(&back, opt);
+	ADD_ALL(&back, &opt->host);
 	ADD(&back, "-w", "-x", "ir", ir);
 	add_final_phase(&back, unit);
 	run(opt, &back);
@@ -348,11 +441,8 @@ static void compile_cuda(struct unit *unit)
 	const struct options *opt = unit->opt;
 	const char *ptx, *fatbin;
 
-	if (opt->openmp)
-		fprintf(stderr, "vgpu-cc: warning: %s: OpenMP pragmas in CUDA source are ignored\n",
-			unit->source);
 	if (opt->phase >= PHASE_PREPROCESS) {
-		compile_host(unit, NULL);
+		preprocess_host(unit);
 		return;
 	}
 	ptx = opt->phase == PHASE_PTX ? unit->output : scratch_path(opt, unit->source, ".ptx");

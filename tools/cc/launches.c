@@ -1,170 +1,82 @@
 // SPDX-License-Identifier: MIT
 /*
- * Two kinds of kernel<<<...>>>(...) that nvcc takes and clang does not, mended in preprocessed text:
- * one with spaces in its brackets, as code formatters leave it, and one in device code, which
- * becomes a call of the template in device/launch.h. No line moves, so messages keep their places.
+ * Two kinds of kernel<<<...>>>(...) that nvcc takes and clang does not: one with spaces in its
+ * brackets, as code formatters leave it, and one in device code.
  */
-#include <ctype.h>
-#include <string.h>
+#include "text.h"
 
-#include "cc.h"
-
-static bool is_name(char c)
+static bool are_three(const struct token *token, const char *bracket)
 {
-	return isalnum((unsigned char)c) || c == '_';
+	return is(token, bracket) && is(token + 1, bracket) && is(token + 2, bracket);
 }
 
-/* Steps over one character, or over a whole literal or directive. */
-static const char *next(const char *at)
+/* If a launch opens at @token, gives its closing brackets. `operator<< <T>` is no launch. */
+static struct token *end_of_configuration(struct token *token)
 {
-	const char *end;
-
-	if (at[0] == '\n' && at[1] == '#')
-		return strchrnul(at + 1, '\n');
-	if (isdigit((unsigned char)at[0]) && at[1] == '\'')
-		return at + 2;
-	if (starts_with(at, "R\"")) {
-		end = strstr(at, format(")%.*s\"", (int)strcspn(at + 2, "("), at + 2));
-		if (end)
-			return strchr(end, '"') + 1;
-	}
-	if (*at != '"' && *at != '\'')
-		return at + 1;
-	for (end = at + 1; *end && *end != '\n' && *end != *at; end++)
-		end += *end == '\\' && end[1];
-	return end + (*end == *at);
-}
-
-/* The start of the qualified name, with its template arguments, that comes before @at. */
-static const char *kernel_before(const char *text, const char *at)
-{
-	int depth = 0;
-
-	for (bool named = false; at > text; at--) {
-		char c = at[-1];
-
-		depth += (c == '>') - (c == '<');
-		if (is_name(c) && !depth)
-			named = true;
-		else if (c == ':' && at - 1 > text && at[-2] == ':')
-			at--;
-		else if (!depth && c != '<' && (named || !isspace((unsigned char)c)))
-			break;
-	}
-	return at;
-}
-
-/* The end of three of @bracket in a row, with any space between them, or NULL. */
-static const char *three(const char *at, char bracket)
-{
-	for (int i = 0; i < 3; i++) {
-		at += i ? strspn(at, " \t\n") : 0;
-		if (*at++ != bracket)
-			return NULL;
-	}
-	return at;
-}
-
-/* The brackets before the arguments; a template's may come just before those. */
-static const char *end_of_configuration(const char *at)
-{
-	for (; *at && *at != ';'; at = next(at)) {
-		const char *end = three(at, '>');
-
-		if (end && end[strspn(end, " \t\n")] == '(')
-			return at;
-	}
+	if (!are_three(token, "<") || is(token - 1, "operator"))
+		return NULL;
+	/* A template's bracket may come just before them. */
+	for (; !is_any(token, ";"); token++)
+		if (are_three(token, ">") && is(token + 3, "("))
+			return token;
 	return NULL;
 }
 
-/* `operator<< <T>` is no launch. */
-static bool opens_launch(const char *text, const char *at)
+static void replace_three(struct token *token, const char *text)
 {
-	const char *name;
-
-	if (!three(at, '<'))
-		return false;
-	for (name = at; name > text && isspace((unsigned char)name[-1]);)
-		name--;
-	return name - text < 8 || !starts_with(name - 8, "operator") ||
-	       (name - text > 8 && is_name(name[-9]));
+	token[0].instead = text;
+	token[1].instead = "";
+	token[2].instead = "";
 }
 
-/* Moves the space among three brackets behind them, and returns whether there was any. */
-static bool close_up(char *at)
-{
-	char bracket = *at, *to = at + (three(at, bracket) - at);
-	bool spaced = to - at > 3;
-
-	for (const char *from = to - 1; from > at; from--)
-		if (*from != bracket)
-			*--to = *from;
-	memset(at, bracket, 3);
-	return spaced;
-}
-
-static bool close_up_launches(char *text)
+bool close_up_launches(const struct text *text)
 {
 	bool changed = false;
 
-	for (const char *at = text; *at; at = next(at)) {
-		const char *end = opens_launch(text, at) ? end_of_configuration(at) : NULL;
+	for (struct token *token = text->first; token < text->end; token++) {
+		struct token *end = end_of_configuration(token);
 
-		if (end) {
-			changed |= close_up(text + (at - text));
-			changed |= close_up(text + (end - text));
+		if (end && (token[2].at - token->at > 2 || end[2].at - end->at > 2)) {
+			replace_three(token, "<<<");
+			replace_three(end, ">>>");
+			changed = true;
 		}
 	}
 	return changed;
 }
 
-/* Copies up to the launch at @at and writes its replacement; returns where the copy goes on. */
-static const char *write_launch(FILE *out, const char *copied, const char *at)
+/* Makes it a call of the template in device/launch.h. */
+static void rewrite_launch(struct token *open, struct token *close)
 {
-	const char *kernel = kernel_before(copied, at), *end = end_of_configuration(at);
-	char *type = format("%.*s", (int)(at - kernel), kernel);
+	struct token *kernel = start_of_name(open - 1);
 
-	if (!end)
-		return copied;
-	for (char *c = type; (c = strchr(c, '\n'));)
-		*c = ' ';
-	fprintf(out, "%.*s__vgpu_launcher<decltype(%s), %.*s>(%.*s)", (int)(kernel - copied),
-		copied, type, (int)(at - kernel), kernel, (int)(end - at - 3), at + 3);
-	return end + 3;
+	kernel->before = format("__vgpu_launcher<decltype(%s), ", spell(kernel, open));
+	replace_three(open, " >(");
+	replace_three(close, ")");
 }
 
-/* Returns how much of @text it has written. */
-static const char *write_device_launches(FILE *out, const char *text)
+bool rewrite_device_launches(const struct text *text)
 {
-	const char *copied = text;
 	bool device = false, host = false; /* the qualifiers of the declaration being read */
 	unsigned int depth = 0; /* of braces, inside a function of the device */
+	bool changed = false;
 
-	for (const char *at = text; *at; at = next(at)) {
+	for (struct token *token = text->first; token < text->end; token++) {
 		if (depth) {
-			depth += (*at == '{') - (*at == '}');
-			if (at >= copied && opens_launch(text, at))
-				copied = write_launch(out, copied, at);
-		} else if (*at == '{' || *at == ';') {
-			depth = *at == '{' && device && !host;
+			struct token *end = end_of_configuration(token);
+
+			depth += is(token, "{") - is(token, "}");
+			if (end)
+				rewrite_launch(token, end);
+			changed |= end != NULL;
+		} else if (is_any(token, "{;")) {
+			depth = is(token, "{") && device && !host;
 			device = false;
 			host = false;
-		} else if (starts_with(at, "((")) {
-			device |= starts_with(at, "((global))") || starts_with(at, "((device))");
-			host |= starts_with(at, "((host))");
+		} else {
+			device |= is(token, GLOBAL) || is(token, DEVICE);
+			host |= is(token, HOST);
 		}
 	}
-	return copied;
-}
-
-/* Writes the mended @text to @path, and returns whether it differs. */
-bool rewrite_launches(char *text, const char *path, bool from_device)
-{
-	bool changed = close_up_launches(text);
-	FILE *out = create_file(path);
-	const char *rest = from_device ? write_device_launches(out, text) : text;
-
-	fputs(rest, out);
-	close_file(out, path);
-	return changed || rest != text;
+	return changed;
 }

@@ -303,7 +303,7 @@ static const struct flag flags[] = {
 	{ "include", "pre-include", true, pass_list, AT(common), "-include" },
 	{ "D", "define-macro", true, take_define, AT(common), "-D" },
 	{ "U", "undefine-macro", true, pass_list, AT(common), "-U" },
-	{ "w", "disable-warnings", false, pass, AT(common), "-w" },
+	{ "w", "disable-warnings", false, set_true, AT(no_warnings) },
 	{ "O", "optimize", true, pass, AT(host), "-O" },
 	{ "g", "debug", false, pass, AT(host), "-g" },
 	{ "pg", "profile", false, pass, AT(host), "-pg" },

@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -78,25 +79,52 @@ static void show(const struct words *command)
 	fputc('\n', stderr);
 }
 
-/* A command that fails has said why, and its status becomes ours. */
-void run(const struct options *opt, const struct words *command)
+/* Returns the exit status. Standard error goes to the descriptor @errors. */
+static int execute(const struct options *opt, const struct words *command, int errors)
 {
 	const char *name = command->at[0];
+	posix_spawn_file_actions_t actions;
 	int error, status;
 	pid_t child;
 
 	if (opt->verbose || opt->dry_run)
 		show(command);
 	if (opt->dry_run)
-		return;
-	error = posix_spawnp(&child, name, NULL, NULL, (char **)command->at, environ);
+		return 0;
+	error = posix_spawn_file_actions_init(&actions);
+	if (!error && errors != STDERR_FILENO)
+		error = posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+	if (!error)
+		error = posix_spawnp(&child, name, &actions, NULL, (char **)command->at, environ);
 	if (error)
 		die("cannot run %s: %s", name, strerror(error));
+	posix_spawn_file_actions_destroy(&actions);
 	while (waitpid(child, &status, 0) < 0)
 		if (errno != EINTR)
 			die("cannot wait for %s: %m", name);
 	if (WIFSIGNALED(status))
 		die("%s was stopped by a signal: %s", name, strsignal(WTERMSIG(status)));
-	if (WEXITSTATUS(status))
-		exit(WEXITSTATUS(status));
+	return WEXITSTATUS(status);
+}
+
+/* A command that fails has said why, and its status becomes ours. */
+void run(const struct options *opt, const struct words *command)
+{
+	int status = execute(opt, command, STDERR_FILENO);
+
+	if (status)
+		exit(status);
+}
+
+/* Returns whether the command succeeded. What it said is not shown, but put in @messages. */
+bool attempt(const struct options *opt, const struct words *command, char **messages)
+{
+	int errors = memfd_create("messages", 0), status;
+
+	if (errors < 0)
+		die("cannot make a file for the messages of %s: %m", command->at[0]);
+	status = execute(opt, command, errors);
+	*messages = read_file(format("/proc/self/fd/%d", errors), NULL);
+	close(errors);
+	return !status;
 }

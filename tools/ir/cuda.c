@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "cuda.h"
+#include "device.h"
 
 static const char usage[] = "usage: cuda-ir device BITCODE\n"
 			    "       cuda-ir host BITCODE [SYMBOLS]\n"
@@ -26,8 +27,30 @@ LLVMValueRef support_function(LLVMModuleRef module, const char *name)
 	return function;
 }
 
+bool is_in_section(LLVMValueRef value, const char *section)
+{
+	return LLVMIsAGlobalObject(value) && !strcmp(LLVMGetSection(value) ?: "", section);
+}
+
+/* vgpu-cc has let __host__ __device__ functions call these, which the device does not have. */
+static void trap_host_call(LLVMBuilderRef builder, LLVMValueRef call, const void *unused)
+{
+	if (!LLVMIsACallInst(call) || !is_in_section(LLVMGetCalledValue(call), "vgpu_host"))
+		return;
+	build_intrinsic(builder, "llvm.trap", NULL, 0);
+	if (LLVMGetFirstUse(call))
+		LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
+	LLVMInstructionEraseFromParent(call);
+}
+
 static void edit_device(LLVMModuleRef module)
 {
+	visit_instructions(module, trap_host_call, NULL);
+	define_behaviour(module);
+	pass_whole_values(module, NULL);
+	read_positions(module);
+	join_static_variables(module);
+	move_to_global_memory(module);
 	mark_managed_variables(module);
 }
 

@@ -4,7 +4,7 @@
  * makes the lines that describe the kernels, a NUL, and the bitcode as the back end needs it.
  * The driver's signature.c has the format of those lines, and reads them.
  */
-#include "module.h"
+#include "device.h"
 
 /* Each has an element for each argument. They are in the order of the fields of a line. */
 static const char *const arg_nodes[] = {
@@ -131,9 +131,11 @@ static void describe_kernel(LLVMValueRef kernel, bool arg_info)
 	describe_args(kernel);
 }
 
-static unsigned int attribute_kind(const char *name)
+/* These are linked in later. Being overloaded, they have mangled names. */
+static bool is_built_in(LLVMValueRef callee)
 {
-	return LLVMGetEnumAttributeKindForName(name, strlen(name));
+	return LLVMIsAFunction(callee) && LLVMIsDeclaration(callee) &&
+	       name_starts_with(callee, "_Z");
 }
 
 /* PTX cannot call a kernel. */
@@ -170,6 +172,8 @@ int main(int argc, char **argv)
 		if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
 			LLVMSetLinkage(function, LLVMInternalLinkage);
 	}
+	define_behaviour(module);
+	pass_whole_values(module, is_built_in);
 	putchar('\0');
 	module_write(module, stdout);
 	return 0;

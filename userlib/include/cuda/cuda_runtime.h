@@ -35,6 +35,7 @@
 #endif
 
 #include "cuda_runtime_api.h"
+#include "library_types.h"
 #include "vector_functions.h"
 #include "host/constructors.h"
 

@@ -32,6 +32,11 @@ static const char *const front_end[] = {
 	/* clang leaves these to its header, or has them only from OpenCL C 2.0 on. */
 	"-Dcl_khr_subgroups", "-Dcl_khr_subgroup_shuffle", "-Dcl_khr_subgroup_shuffle_relative",
 	"-D__opencl_c_atomic_scope_device",
+	/* Sources that are shared with CUDA learn their language from this. */
+	"-U__CUDA_ARCH__",
+	/* clang would delete code for these faults, which GPUs let programs get away with. */
+	"-fno-strict-aliasing", "-fno-strict-return", "-fno-strict-float-cast-overflow",
+	"-fno-finite-loops", "-fno-delete-null-pointer-checks", "-Xclang", "-no-enable-noundef-analysis",
 };
 
 static const char *const back_end[] = {

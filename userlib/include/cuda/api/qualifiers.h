@@ -30,6 +30,10 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
 #define __maxnreg__(count)
+#define __inline_hint__
+#define __nv_pure__
+#define __device_builtin__
+#define __cudart_builtin__
 #define CUDARTAPI
 #define CUDART_CB
 

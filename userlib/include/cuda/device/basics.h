@@ -8,24 +8,17 @@
 #include "../api/vectors.h"
 
 /* clang-format off */
-/* Objects rather than macros, because host code often has variables named blockDim and gridDim. */
-#define __VGPU_AXIS(axis, reg)								\
-	__declspec(property(get = __##axis)) unsigned int axis;				\
-	__VGPU_DEVICE unsigned int __##axis() { return __nvvm_read_ptx_sreg_##reg##_##axis(); }
+/* Nothing defines these: vgpu-cc turns each use into reads of special registers. */
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
+static const int warpSize = 32;
 
-#define __VGPU_POSITION(name, reg)							\
-	struct __vgpu_##name {								\
-		__VGPU_AXIS(x, reg) __VGPU_AXIS(y, reg) __VGPU_AXIS(z, reg)		\
-		__device__ __VGPU_INLINE operator dim3() const { return dim3(x, y, z); }\
-		__device__ __VGPU_INLINE operator uint3() const { return dim3(x, y, z); }\
-	};										\
-	static const __device__ __vgpu_##name name = {};
-
-__VGPU_POSITION(threadIdx, tid)
-__VGPU_POSITION(blockIdx, ctaid)
-__VGPU_POSITION(blockDim, ntid)
-__VGPU_POSITION(gridDim, nctaid)
-static const __device__ int warpSize = 32;
+/* vgpu-cc puts a __shared__ variable in this if its type has a constructor, which must not run. */
+template <class T> union __vgpu_bare {
+	T value;
+	__device__ __vgpu_bare() {}
+	__device__ ~__vgpu_bare() {}
+};
 
 /* __syncthreads() is built into clang. */
 __VGPU_DEVICE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vote); }
@@ -37,6 +30,8 @@ __VGPU_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
 __VGPU_DEVICE void __trap() { __asm__ volatile("trap;" ::: "memory"); }
 __VGPU_DEVICE void __brkpt() { __asm__ volatile("brkpt;" ::: "memory"); }
 __VGPU_DEVICE void __nanosleep(unsigned int ns) { __asm__ volatile("nanosleep.u32 %0;" :: "r"(ns)); }
+/* The counters that this would step are those of NVIDIA's profiler. */
+__VGPU_DEVICE void __prof_trigger(int) {}
 __VGPU_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 __VGPU_DEVICE long clock() { return clock64(); }
 

@@ -44,7 +44,8 @@ __VGPU_DEVICE_CALL(EventCreateWithFlags, (cudaEvent_t *event, unsigned int flags
 __VGPU_DEVICE_CALL(EventRecord, (cudaEvent_t event, cudaStream_t stream = 0), (event, stream))
 __VGPU_DEVICE_CALL(EventDestroy, (cudaEvent_t event), (event))
 
-__device__ cudaError_t cudaDeviceSynchronize(void) __attribute__((unavailable(
+/* An error only where it is compiled: to clang, a lambda of the host is also one of the device. */
+__device__ cudaError_t cudaDeviceSynchronize(void) __attribute__((error(
 	"since CUDA 12 a kernel cannot wait for its children; launch the rest in cudaStreamTailLaunch")));
 
 template <class T> __VGPU_DEVICE cudaError_t cudaMalloc(T **p, size_t size)
@@ -63,17 +64,18 @@ template <class Kernel, Kernel *kernel> struct __vgpu_launcher;
 template <class... Parameters, void (*kernel)(Parameters...)>
 struct __vgpu_launcher<void(Parameters...), kernel> {
 	static constexpr void (*address)(Parameters...) = kernel;
-	char *buffer;
+	dim3 grid, block;
+	size_t shared;
 	cudaStream_t stream;
 
-	__device__ __VGPU_INLINE __vgpu_launcher(dim3 grid, dim3 block, size_t shared = 0,
+	__device__ __VGPU_INLINE __vgpu_launcher(dim3 blocks, dim3 threads, size_t bytes = 0,
 						 cudaStream_t on = 0)
-		: buffer((char *)cudaGetParameterBufferV2((void *)address, grid, block, shared)),
-		  stream(on)
+		: grid(blocks), block(threads), shared(bytes), stream(on)
 	{
 	}
 
-	template <class T> __device__ __VGPU_INLINE size_t put(const T &argument, size_t offset)
+	template <class T>
+	__device__ __VGPU_INLINE size_t put(char *buffer, const T &argument, size_t offset)
 	{
 		offset = (offset + alignof(T) - 1) / alignof(T) * alignof(T);
 		__builtin_memcpy(__builtin_assume_aligned(buffer + offset, alignof(T)),
@@ -84,11 +86,13 @@ struct __vgpu_launcher<void(Parameters...), kernel> {
 	/* With no buffer, the reason is in the thread's last error. */
 	__device__ __VGPU_INLINE void operator()(Parameters... arguments)
 	{
+		char *buffer = (char *)cudaGetParameterBufferV2((void *)address, grid, block,
+								shared);
 		size_t offset = 0;
 
 		if (!buffer)
 			return;
-		size_t in_order[] = { offset, (offset = put(arguments, offset))... };
+		size_t in_order[] = { offset, (offset = put(buffer, arguments, offset))... };
 
 		(void)in_order;
 		cudaLaunchDeviceV2(buffer, stream);

@@ -12,6 +12,13 @@ extern "C" {
 unsigned int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
 					 cudaStream_t stream = 0);
 
+#if defined(_OPENMP) && !defined(__CUDA_ARCH__)
+/* clang calls this after a dynamic loop. It does nothing, and OpenMP libraries before 19 lack it. */
+__attribute__((weak, visibility("hidden"))) void __kmpc_dispatch_deinit(void *, int)
+{
+}
+#endif
+
 /* cuda-ir (tools/ir/) inserts the calls of the rest, after the compiler could see them. */
 #ifdef __VGPU_REWRITTEN__
 #define __VGPU_KEPT __attribute__((used, nodebug))
