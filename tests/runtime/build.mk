@@ -23,7 +23,11 @@ $(RUNTIME_TEST_OBJ)/devlib_keys.o: VGPU_CPPFLAGS += -Iuserlib/compiler
 $(B)/tests/runtime_devlib_keys: $(call objs,tests/runtime/devlib_keys.c userlib/runtime/module/devlib_text.c)
 	$(call link)
 
-TESTS_HOST += tests/runtime_cgroup tests/runtime_devlib_keys
+$(RUNTIME_TEST_OBJ)/tool_exit.o: VGPU_CPPFLAGS += $(RUNTIME_CPPFLAGS)
+$(B)/tests/runtime_tool_exit: $(RUNTIME_TEST_OBJ)/tool_exit.o $(LIBVGPU_OBJS)
+	$(call link,$(BACKEND_LIBS))
+
+TESTS_HOST += tests/runtime_cgroup tests/runtime_devlib_keys tests/runtime_tool_exit
 
 # races.sh. The instruction handlers stay uninstrumented: a kernel's races are not libvgpu's.
 ifeq ($(SANITIZE),)

@@ -192,7 +192,7 @@ void tool_host_wait(struct point point)
 /* After the program's exit handlers, which may still end its kernels or launch more. */
 __attribute__((destructor)) static void tool_exit(void)
 {
-	if (!TOOL_HAS(log) || runtime.forked)
+	if (!(TOOL_HAS(log) || TOOL_HAS(exit)) || runtime.forked)
 		return;
 	runtime_lock();
 	pending_finish();
