@@ -80,6 +80,37 @@ static void gives_back_what_was_captured(void)
 	OK(cudaFree(data));
 }
 
+/* The arguments that a node gave out last until its parameters change, and an attribute is none. */
+static void an_attribute_leaves_the_arguments_in_place(void)
+{
+	int *data = counted(), amount = 42;
+	struct cudaKernelNodeParams before = { &add, one, four, 0, (void *[]){ &data, &amount },
+					       NULL };
+	cudaLaunchAttributeValue value = { .cooperative = 1 };
+	struct cudaKernelNodeParams after;
+	cudaGraphNode_t node;
+	cudaGraph_t graph;
+
+	OK(cudaGraphCreate(&graph, 0));
+	OK(cudaGraphAddKernelNode(&node, graph, NULL, 0, &before));
+	OK(cudaGraphKernelNodeGetParams(node, &before));
+	OK(cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributeCooperative, &value));
+	OK(cudaGraphKernelNodeGetParams(node, &after));
+	CHECK(after.kernelParams == before.kernelParams);
+	CHECK_EQ(*(int *)before.kernelParams[1], 42);
+
+	/* Programs also point an element of that list elsewhere, and hand the list back. */
+	amount = 7;
+	before.kernelParams[1] = &amount;
+	OK(cudaGraphKernelNodeSetParams(node, &before));
+	amount = 0;
+	OK(cudaGraphKernelNodeGetParams(node, &after));
+	CHECK(*(int **)after.kernelParams[0] == data);
+	CHECK_EQ(*(int *)after.kernelParams[1], 7);
+	OK(cudaGraphDestroy(graph));
+	OK(cudaFree(data));
+}
+
 static void allocates_in_a_graph(void)
 {
 	struct cudaGraphNodeParams params = {
@@ -154,5 +185,5 @@ static void refuses_what_it_cannot_do(void)
 }
 
 TAP_MAIN(TAP_CASE(runs_each_kind_of_node), TAP_CASE(gives_back_what_was_captured),
-	 TAP_CASE(allocates_in_a_graph), TAP_CASE(keeps_references_apart),
-	 TAP_CASE(refuses_what_it_cannot_do))
+	 TAP_CASE(an_attribute_leaves_the_arguments_in_place), TAP_CASE(allocates_in_a_graph),
+	 TAP_CASE(keeps_references_apart), TAP_CASE(refuses_what_it_cannot_do))

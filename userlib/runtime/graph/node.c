@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The parameters of graph nodes: checking them, and what each kind of node owns. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "../stream/copy.h"
 #include "graph.h"
@@ -11,6 +12,18 @@
 
 /* Conditions outlive contexts, as graphs do. */
 static struct heap *condition_heap;
+
+/* A node's list of arguments and their buffer are one piece of memory, which starts at @args. */
+static void point_at_arguments(vgpuKernelParams *own, void **args, char *buffer)
+{
+	const struct vgpu_ptx_kernel *kernel = own->function->kernel;
+
+	for (uint32_t i = 0; i < kernel->nr_params; i++)
+		args[i] = buffer + kernel->params[i].offset;
+	own->args = args;
+	own->buffer = buffer;
+	own->bufferSize = kernel->param_size;
+}
 
 static vgpuError_t init_kernel(vgpuKernelParams *own, const vgpuKernelParams *params)
 {
@@ -29,12 +42,8 @@ static vgpuError_t init_kernel(vgpuKernelParams *own, const vgpuKernelParams *pa
 		return last_error();
 	buffer = (char *)args + table_size;
 	launch_pack(params, buffer);
-	for (uint32_t i = 0; i < kernel->nr_params; i++)
-		args[i] = buffer + kernel->params[i].offset;
 	*own = *params;
-	own->args = args;
-	own->buffer = buffer;
-	own->bufferSize = kernel->param_size;
+	point_at_arguments(own, args, buffer);
 	return vgpuSuccess;
 }
 
@@ -190,6 +199,27 @@ void node_clear(struct vgpu_graph_node *node)
 	graph_memory_put(node->memory);
 }
 
+static size_t table_size_of(const vgpuKernelParams *params)
+{
+	return (const char *)params->buffer - (const char *)params->args;
+}
+
+/*
+ * The program may still have the node's list of arguments, and CUDA changes an attribute by setting
+ * all parameters. So new arguments of the same size move into the old memory, and @old gets theirs.
+ */
+static void keep_arguments_in_place(vgpuKernelParams *fresh, vgpuKernelParams *old)
+{
+	void **args = old->args;
+	char *buffer = (char *)old->buffer;
+
+	if (table_size_of(fresh) != table_size_of(old) || fresh->bufferSize != old->bufferSize)
+		return;
+	memcpy(buffer, fresh->buffer, fresh->bufferSize);
+	old->args = fresh->args;
+	point_at_arguments(fresh, args, buffer);
+}
+
 vgpuError_t node_set(struct vgpu_graph_node *node, const vgpuGraphNodeParams *params)
 {
 	struct vgpu_graph_node fresh = { .graph = node->graph };
@@ -203,6 +233,8 @@ vgpuError_t node_set(struct vgpu_graph_node *node, const vgpuGraphNodeParams *pa
 		return fail(vgpuErrorInvalidValue,
 			    "a memory or conditional node cannot be changed");
 	err = node_init(&fresh, params);
+	if (!err && params->type == vgpuGraphNodeTypeKernel)
+		keep_arguments_in_place(&fresh.params.kernel, &node->params.kernel);
 	node_clear(err ? &fresh : node);
 	if (err)
 		return err;
