@@ -15,7 +15,10 @@ an_image_assembles_to_itself() {
 a_dump_says_all_that_it_did() {
 	capture "$vgpu" dump "$stored/$1.dump"
 	expect_status 0
-	! grep -vxFf out "$stored/$1.txt"
+	mv out said
+	capture grep -vxFf said "$stored/$1.txt"
+	expect_text out ''
+	expect_status 1
 }
 
 check an_image_assembles_to_itself isa-1.image
