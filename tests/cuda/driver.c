@@ -374,10 +374,19 @@ static void finds_the_form_of_a_call(void)
 	CHECK(!entry && result == CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
 }
 
+static void tells_its_version(void)
+{
+	int version = 0;
+
+	OK(cuDriverGetVersion(&version));
+	CHECK_EQ(version, 13000);
+}
+
 TAP_MAIN(TAP_CASE(starts_nothing_by_itself), TAP_CASE(launches_with_either_form_of_parameters),
 	 TAP_CASE(explains_bad_images), TAP_CASE(checks_all_of_a_text),
 	 TAP_CASE(valid_ptx_that_vgpu_lacks_stops_only_its_kernel), TAP_CASE(links),
 	 TAP_CASE(a_link_error_names_its_inputs), TAP_CASE(runs_ptx_for_the_first_gpus),
 	 TAP_CASE(shuffles_zero_from_an_absent_lane), TAP_CASE(uses_a_library_in_each_context),
 	 TAP_CASE(copies_rectangles), TAP_CASE(describes_pointers), TAP_CASE(maps_memory_twice),
-	 TAP_CASE(captures_and_builds_graphs), TAP_CASE(finds_the_form_of_a_call))
+	 TAP_CASE(captures_and_builds_graphs), TAP_CASE(finds_the_form_of_a_call),
+	 TAP_CASE(tells_its_version))

@@ -311,9 +311,20 @@ static void refuses_a_forked_child(void)
 	OK(cudaFree(data));
 }
 
+static void tells_the_versions(void)
+{
+	int driver = 0, runtime = 0;
+
+	OK(cudaDriverGetVersion(&driver));
+	OK(cudaRuntimeGetVersion(&runtime));
+	CHECK_EQ(driver, 13000);
+	CHECK_EQ(runtime, 13000);
+}
+
 TAP_MAIN(TAP_CASE(keeps_the_last_error), TAP_CASE(describes_the_device), TAP_CASE(speaks_cuda_12),
 	 TAP_CASE(copies_to_and_from_symbols), TAP_CASE(copies_boxes),
 	 TAP_CASE(has_a_stream_for_each_thread), TAP_CASE(checks_hints),
 	 TAP_CASE(takes_launch_attributes), TAP_CASE(makes_pools),
 	 TAP_CASE(forgets_what_is_unregistered), TAP_CASE(shares_kernels_with_the_driver_api),
-	 TAP_CASE(loads_once_for_many_threads), TAP_CASE(refuses_a_forked_child))
+	 TAP_CASE(loads_once_for_many_threads), TAP_CASE(refuses_a_forked_child),
+	 TAP_CASE(tells_the_versions))

@@ -46,7 +46,7 @@ VCU_API CUresult cuInit(unsigned int flags)
 
 VCU_API CUresult cuDriverGetVersion(int *version)
 {
-	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(version, VCU_EARLY));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(version, VCU_CUDA_VERSION));
 }
 
 VCU_API CUresult cuDeviceGet(CUdevice *device, int ordinal)

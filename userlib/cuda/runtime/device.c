@@ -39,7 +39,7 @@ static vgpuError_t init_device(int device, unsigned int device_flags, unsigned i
 
 VCU_API cudaError_t cudaDriverGetVersion(int *version)
 {
-	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(version, VCU_EARLY));
+	return finish_call(__func__, vcu_enter(VCU_EARLY) ?: STORE(version, VCU_CUDA_VERSION));
 }
 
 VCU_API cudaError_t cudaRuntimeGetVersion(int *version)
