@@ -52,7 +52,7 @@ word function_arg(void)
 {
 	if (is_driver_call())
 		return ARG("function", shared.function, NULL, shared.kernel);
-	return ARG("function", &stub, NULL, shared.kernel, shadow);
+	return ARG("function", &stub, NULL, shared.kernel, shared.function, shadow);
 }
 
 word kernel_arguments(void)

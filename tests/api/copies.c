@@ -91,6 +91,27 @@ static word copy_2d(size_t rows)
 COPY("cuMemcpy2D_v2 cuMemcpy2DUnaligned_v2", "cuMemcpy2DAsync_v2", copy_2d(height()));
 ENTRY("cuMemcpy2D_v2/row", NULL, copy_2d(1));
 
+/* Where there is an array, the runtime API counts in texels. */
+static word array_copy(bool to_array)
+{
+	struct cudaPitchedPtr box = { POINTER(pinned()), ARG("pitch", PITCH, 0, 16), PITCH,
+				      ARG("rows", 4, 0) };
+
+	return NEW(struct cudaMemcpy3DParms, to_array ? NULL : POINTER(source_array()),
+		   { ARG("src x", 0, 4) }, to_array ? box : (struct cudaPitchedPtr){},
+		   to_array ? POINTER(array()) : NULL, { ARG("dst x", 0, 4) },
+		   to_array ? (struct cudaPitchedPtr){} : box, { 8, ARG("height", 2, 1), 1 },
+		   kind_arg(cudaMemcpyDefault));
+}
+
+ENTRY("cudaMemcpy3D/in", NULL, array_copy(true));
+ENTRY("cudaMemcpy3D/out", NULL, array_copy(false));
+ENTRY("cudaMemcpy3D/row", NULL,
+      NEW(struct cudaMemcpy3DParms, .srcPos.x = ARG("src x", 0, PITCH - 4),
+	  .srcPtr = { POINTER(source()), ARG("pitch", PITCH, 0, 8), PITCH, ARG("rows", 1, 0) },
+	  .dstPtr = { POINTER(device()), PITCH, PITCH, 1 }, { 16, ARG("height", 1, 2), 1 },
+	  cudaMemcpyDeviceToDevice));
+
 static word copy_3d_peer(void)
 {
 	const struct cudaMemcpy3DParms *plain = POINTER(copy_3d());

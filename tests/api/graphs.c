@@ -241,6 +241,8 @@ static void capture_transfers(CUstream on)
 	size_t fill_width = ARG("2-D fill width", 8, 16), copy_width = ARG("2-D copy width", 8, 16);
 	size_t fill_rows = ARG("2-D fill rows", 2, 1, 3), copy_rows = ARG("2-D copy rows", 2, 1, 3);
 	size_t fill_pitch = ARG("2-D fill pitch", 64, 128), pitch = ARG("2-D copy pitch", 64, 128);
+	word dst_2d = device() + ARG("2-D copy dst", 3072, 3328);
+	int kind = (int)ARG("copy kind", cudaMemcpyDefault, cudaMemcpyDeviceToDevice);
 	int value = (int)ARG("fill value", 1, 2);
 
 	if (ARG("fill element", 1, 4) == 1)
@@ -248,10 +250,9 @@ static void capture_transfers(CUstream on)
 	else
 		MUST(cuMemsetD32Async(fill, value, fill_size, on));
 	MUST(cuMemsetD2D8Async(fill_2d, fill_pitch, value, fill_width, fill_rows, on));
-	MUST(cudaMemcpyAsync(POINTER(device() + 2048), POINTER(src), copy_size,
-			     ARG("copy kind", cudaMemcpyDefault, cudaMemcpyDeviceToDevice), on));
-	MUST(cudaMemcpy2DAsync(POINTER(device() + ARG("2-D copy dst", 3072, 3328)), pitch,
-			       POINTER(src_2d), 64, copy_width, copy_rows, cudaMemcpyDefault, on));
+	MUST(cudaMemcpyAsync(POINTER(device() + 2048), POINTER(src), copy_size, kind, on));
+	MUST(cudaMemcpy2DAsync(POINTER(dst_2d), pitch, POINTER(src_2d), 64, copy_width, copy_rows,
+			       cudaMemcpyDefault, on));
 }
 
 /* The update is from this graph with normal values to this graph with one of them changed. */
@@ -294,6 +295,26 @@ ENTRY("cudaGraphExecUpdate cuGraphExecUpdate_v2", run_exec, outdated_exec(),
       or_null("graph", captured_work()), (call_through(call_update), or_null("info", true)));
 ENTRY("cuGraphExecUpdate", run_exec, outdated_exec(), or_null("graph", normally(captured_work)),
       out_handle("culprit"), out_int("result"));
+
+static word captured_launch(void)
+{
+	CUstream on = POINTER(own_stream());
+	CUgraphNode found = NULL;
+	CUgraph made = NULL;
+	cudaLaunchAttributeValue value = { .priority = 1 };
+
+	MUST(cudaStreamSetAttribute(on, cudaLaunchAttributeMemSyncDomain, &value));
+	MUST(cuStreamBeginCapture(on, CU_STREAM_CAPTURE_MODE_RELAXED));
+	capture_kernel(on);
+	MUST(cuStreamEndCapture(on, &made));
+	MUST(cuGraphGetNodes(made, &found, &(size_t){ 1 }));
+	OWN("graph", cuGraphDestroy, made);
+	return (word)found;
+}
+
+ENTRY("cudaGraphKernelNodeGetAttribute/captured", NULL, captured_launch(),
+      ARG("attribute", 8, 2, 10),
+      output("value", sizeof(cudaLaunchAttributeValue), show_attribute));
 
 ENTRY("cudaDeviceGraphMemTrim cuDeviceGraphMemTrim", NULL, ordinal_arg("device"));
 ENTRY("cudaDeviceGetGraphMemAttribute cuDeviceGetGraphMemAttribute", NULL, ordinal_arg("device"),

@@ -40,6 +40,8 @@ static word jit_names(void)
 			  { CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, option },
 			  { 0, sizeof(jit->log), value }));
 	jit->values[0] = (word)jit->log;
+	jit->values[0] = or_null("log", jit->values[0]);
+	jit->values[1] = ARG("log size", jit->values[1], 0);
 	return or_null("options", (word)jit->names);
 }
 
@@ -65,6 +67,7 @@ static void use_library(void)
 	CUlibrary made = POINTER(result_of("library"));
 	CUmodule module;
 
+	say(" log=%d", !!jit->log[0]);
 	say(" module=%d", cuLibraryGetModule(&module, made));
 	say(" log=%d", !!jit->log[0]);
 	cuLibraryUnload(made);
@@ -112,7 +115,7 @@ static word option_value;
 #define LIBRARY_OPTIONS(count)                                                      \
 	jit_names(), jit_values(), ARG("count", 3, 0),                              \
 		or_null("library options", NEW(int, ARG("library option", 1, 99))), \
-		or_null("library values", NEW(word, 0)), ARG("library count", count, 1 - count)
+		or_null("library values", NEW(word, 0)), ARG("library count", count, 0, 1)
 
 ENTRY("cuModuleLoad", unload_module, out_handle("module"), path());
 ENTRY("cuModuleLoadData", unload_module, out_handle("module"), image());
@@ -121,12 +124,9 @@ ENTRY("cuModuleLoadFatBinary", unload_module, out_handle("module"),
 ENTRY("cuModuleLoadDataEx", unload_module, out_handle("module"), image(), ARG("count", 3, 0),
       jit_names(), jit_values());
 JIT_OPTION("fallback", CU_JIT_FALLBACK_STRATEGY);
+JIT_OPTION("registers", CU_JIT_MAX_REGISTERS);
 JIT_OPTION("cache", CU_JIT_CACHE_MODE);
 
-ENTRY("cuLinkCreate_v2/each", NULL, 1, NEW(int, range("option", 7, 0, 36)), NEW(word, 0),
-      out_handle("state"));
-ENTRY("cuModuleLoadDataEx/each", unload_module, out_handle("module"), (word)ptx, 1,
-      NEW(int, range("option", 7, 0, 36)), NEW(word, 0));
 ENTRY("cuModuleUnload", NULL, ARG("module", own_module(), NULL, library_module()));
 ENTRY("cuModuleGetLoadingMode", NULL, out_int("mode"));
 ENTRY("cuModuleGetFunction", NULL, out_handle("function"), module_arg(), name_arg("add"));
@@ -159,19 +159,49 @@ static word linker(const char *text)
 	return OWN("linker", cuLinkDestroy, made);
 }
 
-#define INPUT_OPTION                                                                  \
-	ARG("count", 1, 0), or_null("options", NEW(int, range("option", 7, -1, 36))), \
-		or_null("values", NEW(word, 0))
+/* A value that suits the option. */
+static word value_for(word option)
+{
+	int major = 0, minor = 0;
 
+	MUST(cuDeviceComputeCapability(&major, &minor, 0));
+	switch (*(int *)option) {
+	case CU_JIT_MAX_REGISTERS:
+	case CU_JIT_THREADS_PER_BLOCK:
+	case CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES:
+	case CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES:
+		return NEW(word, 64);
+	case CU_JIT_INFO_LOG_BUFFER:
+	case CU_JIT_ERROR_LOG_BUFFER:
+		return NEW(word, LIST(char, [63] = 0));
+	case CU_JIT_TARGET:
+		return NEW(word, 10 * major + minor);
+	default:
+		return NEW(word, 0);
+	}
+}
+
+static word each_option(void)
+{
+	option_value = NEW(int, range("option", CU_JIT_OPTIMIZATION_LEVEL, -1, 36));
+	return option_value;
+}
+
+#define EACH_OPTION                                            \
+	ARG("count", 1, 0), or_null("options", each_option()), \
+		or_null("values", value_for(option_value))
+
+ENTRY("cuModuleLoadDataEx/each", unload_module, out_handle("module"), (word)ptx, EACH_OPTION);
+ENTRY("cuLinkCreate_v2/each", NULL, EACH_OPTION, out_handle("state"));
 ENTRY("cuLinkCreate_v2 ~cuLinkCreate", NULL, ARG("count", 3, 0), jit_names(), jit_values(),
       out_handle("state"));
 ENTRY("cuLinkAddData_v2 ~cuLinkAddData", NULL, or_null("state", linker(NULL)),
       ARG("type", CU_JIT_INPUT_PTX, 0, 2, 3, 4, 99), or_null("data", (word)ptx),
-      ARG("size", strlen(ptx) + 1, 0), ARG("name", "text", NULL), INPUT_OPTION);
+      ARG("size", strlen(ptx) + 1, 0), ARG("name", "text", NULL), EACH_OPTION);
 ENTRY("cuLinkAddData_v2/bad", NULL, linker(NULL), CU_JIT_INPUT_PTX, (word)bad_ptx, sizeof(bad_ptx),
       0, 0, 0, 0);
 ENTRY("cuLinkAddFile_v2 ~cuLinkAddFile", NULL, or_null("state", linker(NULL)),
-      ARG("type", CU_JIT_INPUT_PTX, 0, 99), path(), INPUT_OPTION);
+      ARG("type", CU_JIT_INPUT_PTX, 0, 99), path(), EACH_OPTION);
 ENTRY("cuLinkComplete", NULL, ARG("state", linker(ptx), NULL, linker(NULL)), out_handle("image"),
       out_any("size"));
 ENTRY("cuLinkDestroy", NULL, or_null("state", given_up(linker(NULL))));
