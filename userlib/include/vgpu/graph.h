@@ -113,6 +113,18 @@ VGPU_API vgpuError_t vgpuGraphDestroy(vgpuGraph_t graph);
 VGPU_API vgpuError_t vgpuGraphClone(vgpuGraph_t *clone, vgpuGraph_t graph);
 VGPU_API vgpuError_t vgpuGraphNodeFindInClone(vgpuGraphNode_t *node, vgpuGraphNode_t original,
 					      vgpuGraph_t clone);
+
+typedef struct vgpuGraphInfo {
+	/* The node that owns it, or NULL. */
+	vgpuGraphNode_t parent;
+	/* How many of its nodes allocate or free memory. */
+	size_t memoryNodes;
+	/* The executable form that was last made of it, or NULL if that has been destroyed. */
+	vgpuGraphExec_t exec;
+	uint64_t reserved[5];
+} vgpuGraphInfo;
+
+VGPU_API vgpuError_t vgpuGraphGetInfo(vgpuGraph_t graph, vgpuGraphInfo *info);
 /* Writes the graph for Graphviz. */
 VGPU_API vgpuError_t vgpuGraphDebugDotPrint(vgpuGraph_t graph, const char *path);
 
@@ -127,6 +139,10 @@ VGPU_API vgpuError_t vgpuGraphNodeSetParams(vgpuGraphNode_t node,
 /* A kernel node's priority is kept, and has no effect. A captured node has its stream's. */
 VGPU_API vgpuError_t vgpuGraphNodeGetPriority(vgpuGraphNode_t node, int *priority);
 VGPU_API vgpuError_t vgpuGraphNodeSetPriority(vgpuGraphNode_t node, int priority);
+/* Likewise. */
+VGPU_API vgpuError_t vgpuGraphNodeGetHints(vgpuGraphNode_t node, vgpuHints *hints);
+VGPU_API vgpuError_t vgpuGraphNodeSetHints(vgpuGraphNode_t node, const vgpuHints *hints);
+VGPU_API vgpuError_t vgpuGraphNodeGetGraph(vgpuGraphNode_t node, vgpuGraph_t *graph);
 VGPU_API vgpuError_t vgpuGraphAddDependencies(vgpuGraph_t graph, const vgpuGraphNode_t *from,
 					      const vgpuGraphNode_t *to, size_t count);
 VGPU_API vgpuError_t vgpuGraphRemoveDependencies(vgpuGraph_t graph, const vgpuGraphNode_t *from,
@@ -176,6 +192,12 @@ VGPU_API vgpuError_t vgpuGraphReleaseUserObject(vgpuGraph_t graph, vgpuUserObjec
 #define vgpuGraphInstantiateFlagAutoFreeOnLaunch 1u
 /* Accepted, and has no effect. */
 #define vgpuGraphInstantiateFlagUseNodePriority 8u
+/*
+ * Updates may change only what a GPU lets them. That is not whether a launch is cooperative, a
+ * copy's kind, anything of a copy of several rows, the shape of a fill of several rows, or the types
+ * of memory operations.
+ */
+#define vgpuGraphInstantiateFlagStrictUpdates (1ull << 32)
 
 VGPU_API vgpuError_t vgpuGraphInstantiate(vgpuGraphExec_t *exec, vgpuGraph_t graph,
 					  unsigned long long flags);
@@ -199,6 +221,7 @@ enum vgpuGraphExecUpdateResult {
 	vgpuGraphExecUpdateErrorTopologyChanged = 2,
 	vgpuGraphExecUpdateErrorNodeTypeChanged = 3,
 	vgpuGraphExecUpdateErrorParametersChanged = 5,
+	vgpuGraphExecUpdateErrorAttributesChanged = 8,
 };
 
 typedef struct vgpuGraphExecUpdateResultInfo {

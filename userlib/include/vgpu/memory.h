@@ -51,6 +51,11 @@ enum vgpuMemoryType {
 	vgpuMemoryTypeManaged = 3,
 };
 
+/* It is from vgpuHostRegister(); from vgpuMemMap(); of those that vgpuIpcGetMemHandle() takes. */
+#define vgpuPointerRegistered 1u
+#define vgpuPointerMapping 2u
+#define vgpuPointerExportable 4u
+
 /* For memory that libvgpu does not know, the device is -2 and all but hostPointer is zero. */
 typedef struct vgpuPointerAttributes {
 	enum vgpuMemoryType type;
@@ -63,7 +68,8 @@ typedef struct vgpuPointerAttributes {
 	unsigned long long id;
 	vgpuContext_t context;
 	vgpuMemPool_t pool;
-	uint64_t reserved[8];
+	uint64_t flags;
+	uint64_t reserved[7];
 } vgpuPointerAttributes;
 
 VGPU_API vgpuError_t vgpuPointerGetAttributes(vgpuPointerAttributes *attributes,
@@ -77,5 +83,7 @@ VGPU_API vgpuError_t vgpuMemGetInfo(size_t *available, size_t *total);
 VGPU_API vgpuError_t vgpuIpcGetMemHandle(vgpuIpcHandle *handle, void *pointer);
 VGPU_API vgpuError_t vgpuIpcOpenMemHandle(void **pointer, vgpuIpcHandle handle, unsigned int flags);
 VGPU_API vgpuError_t vgpuIpcCloseMemHandle(void *pointer);
+/* Whether this process made the handle, which is of memory or of an event. */
+VGPU_API int vgpuIpcHandleIsOwn(const vgpuIpcHandle *handle);
 
 #endif

@@ -48,8 +48,10 @@ VGPU_API vgpuError_t vgpuModuleGetGlobal(void **pointer, size_t *size, vgpuModul
  */
 VGPU_API vgpuError_t vgpuLibraryLoadSources(vgpuLibrary_t *library, const vgpuSource *sources,
 					    size_t count);
+/* Parses and links it ahead of its first use, to learn of errors. Needs no context. */
+VGPU_API vgpuError_t vgpuLibraryLink(vgpuLibrary_t library);
 VGPU_API vgpuError_t vgpuLibraryUnload(vgpuLibrary_t library);
-/* Gives the current context's module, cheaply after the first time. Do not unload it. */
+/* Gives the current context's module, cheaply after the first time. It cannot be unloaded. */
 VGPU_API vgpuError_t vgpuLibraryGetModule(vgpuModule_t *module, vgpuLibrary_t library);
 
 enum vgpuFuncAttribute {

@@ -29,6 +29,16 @@ VGPU_API vgpuError_t vgpuStreamSynchronize(vgpuStream_t stream);
 VGPU_API vgpuError_t vgpuStreamQuery(vgpuStream_t stream);
 VGPU_API vgpuError_t vgpuStreamGetFlags(vgpuStream_t stream, unsigned int *flags);
 VGPU_API vgpuError_t vgpuStreamGetPriority(vgpuStream_t stream, int *priority);
+/* The device may go on at the old priority while the stream keeps busy. */
+VGPU_API vgpuError_t vgpuStreamSetPriority(vgpuStream_t stream, int priority);
+
+/* What a front end has been told about a stream or a kernel node. It starts as zeros, and is only kept. */
+typedef struct vgpuHints {
+	uint64_t words[12];
+} vgpuHints;
+
+VGPU_API vgpuError_t vgpuStreamGetHints(vgpuStream_t stream, vgpuHints *hints);
+VGPU_API vgpuError_t vgpuStreamSetHints(vgpuStream_t stream, const vgpuHints *hints);
 VGPU_API vgpuError_t vgpuStreamGetId(vgpuStream_t stream, unsigned long long *id);
 VGPU_API vgpuError_t vgpuStreamGetCtx(vgpuStream_t stream, vgpuContext_t *context);
 

@@ -99,7 +99,9 @@ typedef struct vgpuTextureDesc {
 	vgpuReadMode readMode;
 	/* The texel outside. A texture that reads as integers takes the bits of these. */
 	float borderColor[4];
-	uint64_t reserved[4];
+	/* Only kept. */
+	uint32_t hints[6];
+	uint64_t reserved[1];
 } vgpuTextureDesc;
 
 /* With no @desc it makes a surface. The resource must outlive the kernels that use the object. */

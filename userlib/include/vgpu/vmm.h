@@ -15,6 +15,11 @@ VGPU_API vgpuError_t vgpuMemAddressFree(void *pointer, size_t size);
 
 /* The memory lives until it is both released and unmapped. */
 VGPU_API vgpuError_t vgpuMemCreate(vgpuMemHandle_t *handle, size_t size, int device);
+/* The memory cannot be exported. */
+#define vgpuMemCreatePrivate 1u
+VGPU_API vgpuError_t vgpuMemCreateWithFlags(vgpuMemHandle_t *handle, size_t size, int device,
+					    unsigned int flags);
+VGPU_API vgpuError_t vgpuMemGetHandleFlags(vgpuMemHandle_t handle, unsigned int *flags);
 VGPU_API vgpuError_t vgpuMemRelease(vgpuMemHandle_t handle);
 VGPU_API vgpuError_t vgpuMemRetainAllocationHandle(vgpuMemHandle_t *handle, void *pointer);
 VGPU_API vgpuError_t vgpuMemGetHandleInfo(vgpuMemHandle_t handle, size_t *size, int *device);

@@ -103,6 +103,19 @@ vgpuError_t vgpuHostGetFlags(unsigned int *flags, void *host)
 	return vgpuSuccess;
 }
 
+static uint64_t pointer_flags(const struct allocation *allocation)
+{
+	const struct block *block = allocation->block;
+
+	if (allocation->role == ROLE_REGISTERED)
+		return vgpuPointerRegistered;
+	if (allocation->role == ROLE_MAPPED)
+		return vgpuPointerMapping;
+	if (allocation->role == ROLE_PLAIN && block->kind == MEMORY_DEVICE && !block->shared)
+		return vgpuPointerExportable;
+	return 0;
+}
+
 vgpuError_t vgpuPointerGetAttributes(vgpuPointerAttributes *attributes, const void *pointer)
 {
 	static const enum vgpuMemoryType types[] = {
@@ -132,6 +145,7 @@ vgpuError_t vgpuPointerGetAttributes(vgpuPointerAttributes *attributes, const vo
 		.base = allocation->address,
 		.size = allocation->size,
 		.id = allocation->id,
+		.flags = pointer_flags(allocation),
 		.context = allocation->owner ? allocation->owner->context : NULL,
 		.pool = block->heap ? block->heap->pool : NULL,
 	};

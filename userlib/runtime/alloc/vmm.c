@@ -130,13 +130,36 @@ static vgpuError_t check_handle(const struct vgpu_mem_handle *storage)
 	return err;
 }
 
-vgpuError_t vgpuMemCreate(vgpuMemHandle_t *handle, size_t size, int index)
+vgpuError_t vgpuMemCreateWithFlags(vgpuMemHandle_t *handle, size_t size, int index,
+				   unsigned int flags)
 {
 	API_CALL;
 	struct device *device = check_granular(NULL, size) ? NULL : device_lookup(index);
 	struct client *client = device ? client_on(device) : NULL;
 
-	return client ? give_handle(handle, storage_create(client, size)) : last_error();
+	if (flags & ~vgpuMemCreatePrivate)
+		return fail_flags(flags);
+	if (!client || give_handle(handle, storage_create(client, size)))
+		return last_error();
+	(*handle)->flags = flags;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuMemCreate(vgpuMemHandle_t *handle, size_t size, int index)
+{
+	return vgpuMemCreateWithFlags(handle, size, index, 0);
+}
+
+vgpuError_t vgpuMemGetHandleFlags(vgpuMemHandle_t handle, unsigned int *flags)
+{
+	API_CALL;
+
+	if (check_handle(handle))
+		return last_error();
+	if (!flags)
+		return fail_null("flags");
+	*flags = handle->flags;
+	return vgpuSuccess;
 }
 
 vgpuError_t vgpuMemRelease(vgpuMemHandle_t handle)
@@ -307,6 +330,8 @@ vgpuError_t vgpuMemExportToShareableHandle(int *fd, vgpuMemHandle_t handle)
 		return err;
 	if (!fd)
 		return fail_null("fd");
+	if (handle->flags & vgpuMemCreatePrivate)
+		return fail(vgpuErrorInvalidValue, "the memory was not created to be exported");
 	*fd = vgpu_be_buffer_export(handle->buffer);
 	return *fd < 0 ? fail_errno(*fd, "export the memory") : vgpuSuccess;
 }

@@ -220,6 +220,16 @@ void ipc_make_handle(vgpuIpcHandle *handle, const struct ipc_export *export,
 	memcpy(handle, &ticket, sizeof(ticket));
 }
 
+int vgpuIpcHandleIsOwn(const vgpuIpcHandle *handle)
+{
+	API_CALL;
+	struct ipc_ticket ticket = {};
+
+	if (handle)
+		memcpy(&ticket, handle, sizeof(ticket));
+	return server.socket >= 0 && ticket.server == server.id;
+}
+
 static int request(const struct ipc_ticket *ticket)
 {
 	struct sockaddr_un address = server_address(ticket->server);

@@ -28,7 +28,8 @@ static vgpuError_t add_node(struct vgpu_stream *stream, vgpuGraphNodeParams *par
 		return last_error();
 	}
 	node->priority = stream->priority;
-	return vgpuSuccess;
+	return params->type == vgpuGraphNodeTypeKernel ? node_set_hints(node, &stream->hints) :
+							 vgpuSuccess;
 }
 
 /* Nobody will get an invalid graph that the capture made, so its owner's reference goes too. */

@@ -12,11 +12,14 @@
 #include "../stream/tool.h"
 #include "graph.h"
 
-#define INSTANTIATE_FLAGS \
-	(vgpuGraphInstantiateFlagAutoFreeOnLaunch | vgpuGraphInstantiateFlagUseNodePriority)
+#define INSTANTIATE_FLAGS                                                                     \
+	(vgpuGraphInstantiateFlagAutoFreeOnLaunch | vgpuGraphInstantiateFlagUseNodePriority | \
+	 vgpuGraphInstantiateFlagStrictUpdates)
 
 struct vgpu_graph_exec {
 	struct vgpu_graph *graph;
+	/* What it was made of, which may have been destroyed. */
+	const struct vgpu_graph *source;
 	unsigned long long flags;
 	/* The end of its last launch, which the next one follows. */
 	struct point last;
@@ -95,7 +98,9 @@ vgpuError_t vgpuGraphInstantiate(vgpuGraphExec_t *result, vgpuGraph_t graph,
 		return last_error();
 	}
 	exec->graph = clone;
+	exec->source = graph;
 	exec->flags = flags;
+	graph->exec = exec;
 	*result = exec;
 	return vgpuSuccess;
 }
@@ -122,6 +127,20 @@ vgpuError_t vgpuGraphExecGetFlags(vgpuGraphExec_t exec, unsigned long long *flag
 	if (!flags)
 		return fail_null("flags");
 	*flags = exec->flags;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGraphGetInfo(vgpuGraph_t graph, vgpuGraphInfo *info)
+{
+	API_CALL;
+
+	if (handle_check(graph, HANDLE_GRAPH))
+		return last_error();
+	if (!info)
+		return fail_null("info");
+	*info = (vgpuGraphInfo){ .parent = graph->parent, .memoryNodes = graph->nr_memory_nodes };
+	if (handle_is(graph->exec, HANDLE_EXEC) && graph->exec->source == graph)
+		info->exec = graph->exec;
 	return vgpuSuccess;
 }
 
@@ -396,6 +415,39 @@ static bool shapes_differ(const struct vgpu_graph *old, const struct vgpu_graph 
 	return false;
 }
 
+static bool is_strict(const struct vgpu_graph_exec *exec)
+{
+	return exec->flags & vgpuGraphInstantiateFlagStrictUpdates;
+}
+
+/* Of two graphs of one shape. */
+static vgpuError_t check_changes(const struct vgpu_graph *old, const struct vgpu_graph *graph,
+				 vgpuGraphExecUpdateResultInfo *info)
+{
+	for (size_t i = 0; i < graph->nodes.count; i++) {
+		struct vgpu_graph_node *node = set_at(&graph->nodes, i),
+				       *was = set_at(&old->nodes, i);
+		const char *change = node_forbidden_change(&was->params, &node->params);
+		size_t count;
+		struct vgpu_graph **children = node_children(node, &count);
+		struct vgpu_graph **old_children = node_children(was, &count);
+
+		if (change) {
+			differ(info,
+			       node->params.type == vgpuGraphNodeTypeKernel ?
+				       vgpuGraphExecUpdateErrorAttributesChanged :
+				       vgpuGraphExecUpdateErrorParametersChanged,
+			       node, NULL);
+			return fail(vgpuErrorGraphExecUpdateFailure, "an update cannot change %s",
+				    change);
+		}
+		for (size_t j = 0; j < count; j++)
+			if (check_changes(old_children[j], children[j], info))
+				return last_error();
+	}
+	return vgpuSuccess;
+}
+
 /* The program goes on naming nodes by those of the graph that it first instantiated. */
 static void inherit(const struct vgpu_graph *graph, const struct vgpu_graph *old)
 {
@@ -414,8 +466,8 @@ static void inherit(const struct vgpu_graph *graph, const struct vgpu_graph *old
 }
 
 /* Puts an instance of @graph in @slot. Launches that are queued keep what they need of the old. */
-static vgpuError_t replace(struct vgpu_graph **slot, struct vgpu_graph *graph,
-			   vgpuGraphExecUpdateResultInfo *info)
+static vgpuError_t replace(const struct vgpu_graph_exec *exec, struct vgpu_graph **slot,
+			   struct vgpu_graph *graph, vgpuGraphExecUpdateResultInfo *info)
 {
 	struct vgpu_graph *old = *slot, *clone;
 
@@ -423,6 +475,8 @@ static vgpuError_t replace(struct vgpu_graph **slot, struct vgpu_graph *graph,
 		return last_error();
 	if (shapes_differ(old, graph, info))
 		return fail(vgpuErrorGraphExecUpdateFailure, "the graph has another shape");
+	if (is_strict(exec) && check_changes(old, graph, info))
+		return last_error();
 	clone = instantiate(graph);
 	if (!clone)
 		return last_error();
@@ -440,7 +494,8 @@ vgpuError_t vgpuGraphExecUpdate(vgpuGraphExec_t exec, vgpuGraph_t graph,
 {
 	API_CALL;
 	vgpuGraphExecUpdateResultInfo own = { .result = vgpuGraphExecUpdateError };
-	vgpuError_t err = handle_check(exec, HANDLE_EXEC) ?: replace(&exec->graph, graph, &own);
+	vgpuError_t err = handle_check(exec, HANDLE_EXEC) ?:
+							    replace(exec, &exec->graph, graph, &own);
 
 	if (info)
 		*info = own;
@@ -461,11 +516,16 @@ vgpuError_t vgpuGraphExecNodeSetParams(vgpuGraphExec_t exec, vgpuGraphNode_t ori
 	API_CALL;
 	struct vgpu_graph_node *node = exec_node(exec, original);
 	vgpuGraphExecUpdateResultInfo info;
+	const char *change = NULL;
 
 	if (!node)
 		return last_error();
 	if (params && params->type == vgpuGraphNodeTypeGraph && node->params.type == params->type)
-		return replace(&node->params.graph, params->graph, &info);
+		return replace(exec, &node->params.graph, params->graph, &info);
+	if (params && params->type == node->params.type && is_strict(exec))
+		change = node_forbidden_change(&node->params, params);
+	if (change)
+		return fail(vgpuErrorInvalidValue, "an update cannot change %s", change);
 	return node_set(node, params);
 }
 

@@ -17,6 +17,7 @@ struct vgpu_graph *graph_create(void)
 static void node_free(struct vgpu_graph_node *node)
 {
 	node_clear(node);
+	free(node->hints);
 	set_free(&node->dependencies);
 	set_free(&node->dependents);
 	handle_remove(node);
@@ -35,6 +36,7 @@ void graph_put(struct vgpu_graph *graph)
 		condition_put(condition);
 	holds_clear(graph);
 	set_free(&graph->nodes);
+	set_free(&graph->frees);
 	vector_free(&graph->order);
 	map_free(&graph->clones);
 	map_free(&graph->conditions);
@@ -110,6 +112,21 @@ vgpuError_t graph_check_nodes(const struct vgpu_graph *graph, const vgpuGraphNod
 	return vgpuSuccess;
 }
 
+static vgpuError_t count_memory_node(struct vgpu_graph_node *node)
+{
+	struct vgpu_graph *graph = node->graph;
+
+	if (node->params.type == vgpuGraphNodeTypeMemFree) {
+		if (set_has(&graph->frees, node->memory))
+			return fail(vgpuErrorInvalidValue, "the graph already frees %p",
+				    node->params.pointer);
+		if (set_add(&graph->frees, node->memory))
+			return last_error();
+	}
+	graph->nr_memory_nodes += node->memory != NULL;
+	return vgpuSuccess;
+}
+
 struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_t *dependencies,
 				  size_t count, vgpuGraphNodeParams *params)
 {
@@ -121,7 +138,7 @@ struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_
 	err = node_init(node, params) ?: graph_check_nodes(graph, dependencies, count);
 	for (size_t i = 0; i < count && !err; i++)
 		err = add_edge(dependencies[i], node);
-	if (err || set_add_new(&graph->nodes, node)) {
+	if (err || set_add_new(&graph->nodes, node) || count_memory_node(node)) {
 		node_remove(node);
 		return NULL;
 	}
@@ -183,6 +200,7 @@ struct vgpu_graph *graph_clone(struct vgpu_graph *graph)
 		graph_put(clone);
 		return NULL;
 	}
+	clone->nr_memory_nodes = graph->nr_memory_nodes;
 	return clone;
 }
 
@@ -298,11 +316,26 @@ vgpuError_t vgpuGraphAddNode(vgpuGraphNode_t *node, vgpuGraph_t graph,
 vgpuError_t vgpuGraphDestroyNode(vgpuGraphNode_t node)
 {
 	API_CALL;
-	vgpuError_t err = handle_check(node, HANDLE_NODE);
 
-	if (!err)
-		node_remove(node);
-	return err;
+	if (handle_check(node, HANDLE_NODE))
+		return last_error();
+	node->graph->nr_memory_nodes -= node->memory != NULL;
+	if (node->params.type == vgpuGraphNodeTypeMemFree)
+		set_remove(&node->graph->frees, node->memory);
+	node_remove(node);
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGraphNodeGetGraph(vgpuGraphNode_t node, vgpuGraph_t *graph)
+{
+	API_CALL;
+
+	if (handle_check(node, HANDLE_NODE))
+		return last_error();
+	if (!graph)
+		return fail_null("graph");
+	*graph = node->graph;
+	return vgpuSuccess;
 }
 
 static vgpuError_t check_edges(const struct vgpu_graph *graph, const vgpuGraphNode_t *from,

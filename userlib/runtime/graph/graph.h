@@ -32,6 +32,11 @@ struct vgpu_graph {
 	/* The user objects that it refers to, and from each to the number of those references. */
 	struct set holds;
 	struct map hold_counts;
+	size_t nr_memory_nodes;
+	/* The memory that its nodes free, unless it is a clone. */
+	struct set frees;
+	/* The last that was made of it, which may have been destroyed. */
+	struct vgpu_graph_exec *exec;
 };
 
 struct vgpu_graph_node {
@@ -47,6 +52,8 @@ struct vgpu_graph_node {
 	struct condition *condition;
 	bool disabled;
 	int priority;
+	/* NULL until a kernel node is given some. */
+	vgpuHints *hints;
 	/* For whichever walk over the graph is under way. */
 	size_t mark;
 	/* Where tools take it to end, in the launch that is being enqueued. */
@@ -69,7 +76,11 @@ struct vgpu_graph_node *graph_find_clone(struct vgpu_graph *graph,
 vgpuError_t node_init(struct vgpu_graph_node *node, const vgpuGraphNodeParams *params);
 vgpuError_t node_init_clone(struct vgpu_graph_node *node, const struct vgpu_graph_node *original);
 vgpuError_t node_set(struct vgpu_graph_node *node, const vgpuGraphNodeParams *params);
+vgpuError_t node_set_hints(struct vgpu_graph_node *node, const vgpuHints *hints);
 void node_clear(struct vgpu_graph_node *node);
+/* Says which change from @old to @params a strict update refuses, if any. Both have one type. */
+const char *node_forbidden_change(const vgpuGraphNodeParams *old,
+				  const vgpuGraphNodeParams *params);
 /* The graphs that a node owns. */
 struct vgpu_graph **node_children(struct vgpu_graph_node *node, size_t *count);
 void condition_put(struct condition *condition);

@@ -155,12 +155,25 @@ vgpuError_t node_init(struct vgpu_graph_node *node, const vgpuGraphNodeParams *p
 	}
 }
 
+vgpuError_t node_set_hints(struct vgpu_graph_node *node, const vgpuHints *hints)
+{
+	if (!node->hints && !memcmp(hints, &(vgpuHints){}, sizeof(*hints)))
+		return vgpuSuccess;
+	node->hints = node->hints ?: zalloc(sizeof(*hints));
+	if (!node->hints)
+		return last_error();
+	*node->hints = *hints;
+	return vgpuSuccess;
+}
+
 vgpuError_t node_init_clone(struct vgpu_graph_node *node, const struct vgpu_graph_node *original)
 {
 	const vgpuGraphNodeParams *params = &original->params;
 
 	node->origin = original->id;
 	node->priority = original->priority;
+	if (original->hints && node_set_hints(node, original->hints))
+		return last_error();
 	if (original->memory) {
 		node->params = *params;
 		node->memory = graph_memory_get(original->memory);
@@ -268,7 +281,7 @@ static vgpuError_t check_kernel(const struct vgpu_graph_node *node)
 	if (handle_check(node, HANDLE_NODE))
 		return last_error();
 	if (node->params.type != vgpuGraphNodeTypeKernel)
-		return fail(vgpuErrorInvalidValue, "only a kernel node has a priority");
+		return fail(vgpuErrorInvalidValue, "only a kernel node has a priority and hints");
 	return vgpuSuccess;
 }
 
@@ -292,6 +305,27 @@ vgpuError_t vgpuGraphNodeSetPriority(vgpuGraphNode_t node, int priority)
 		return last_error();
 	node->priority = priority;
 	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGraphNodeGetHints(vgpuGraphNode_t node, vgpuHints *hints)
+{
+	API_CALL;
+
+	if (check_kernel(node))
+		return last_error();
+	if (!hints)
+		return fail_null("hints");
+	*hints = node->hints ? *node->hints : (vgpuHints){};
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuGraphNodeSetHints(vgpuGraphNode_t node, const vgpuHints *hints)
+{
+	API_CALL;
+
+	if (check_kernel(node))
+		return last_error();
+	return hints ? node_set_hints(node, hints) : fail_null("hints");
 }
 
 void condition_put(struct condition *condition)

@@ -30,6 +30,8 @@ struct vgpu_mem_handle {
 	/* It is the program's own memory, pinned. */
 	bool wrapped;
 	bool read_only;
+	/* Those of vgpuMemCreateWithFlags(). */
+	unsigned int flags;
 	struct ipc_export *export;
 };
 

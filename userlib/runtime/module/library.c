@@ -141,6 +141,13 @@ vgpuError_t vgpuLibraryLoadSources(vgpuLibrary_t *library, const vgpuSource *sou
 	return *library ? vgpuSuccess : last_error();
 }
 
+vgpuError_t vgpuLibraryLink(vgpuLibrary_t library)
+{
+	API_CALL;
+
+	return handle_check(library, HANDLE_LIBRARY) ?: library_link(library);
+}
+
 vgpuError_t vgpuLibraryUnload(vgpuLibrary_t library)
 {
 	API_CALL;

@@ -131,6 +131,9 @@ vgpuError_t vgpuModuleUnload(vgpuModule_t module)
 	API_CALL;
 	vgpuError_t err = handle_check(module, HANDLE_MODULE);
 
+	if (!err && module->library->modules[module->client->slot] == module)
+		return fail(vgpuErrorNotPermitted,
+			    "the module belongs to a library, and goes with that");
 	return err || runtime.exiting ? err : module_unload(module);
 }
 

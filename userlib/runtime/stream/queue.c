@@ -82,7 +82,8 @@ static int get_queue(struct vgpu_stream *stream, struct vgpu_stream *idle)
 {
 	enum vgpu_be_priority priority = VGPU_BE_PRIORITY_LOW - stream->priority;
 
-	if (idle && idle->priority == stream->priority) {
+	stream->queue_priority = stream->priority;
+	if (idle && idle->queue_priority == stream->priority) {
 		stream->nr_jobs = idle->nr_jobs;
 		stream->queue = take_queue(idle);
 		return 0;

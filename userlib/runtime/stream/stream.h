@@ -35,6 +35,7 @@ struct vgpu_stream {
 	unsigned int listed;
 	unsigned int flags;
 	int priority;
+	vgpuHints hints;
 	/* The program has destroyed it; and it has then been found idle, and has left its client. */
 	bool destroyed, dismantled;
 	/* The thread whose per-thread stream it is, or 0. */
@@ -44,6 +45,8 @@ struct vgpu_stream {
 	uint64_t queued, submitted, completed;
 	/* Lent to it when it has work, and may be taken away while it is idle. */
 	struct vgpu_be_queue *queue;
+	/* The priority that the queue was made with. */
+	int queue_priority;
 	/* An operation's number less this is its job's, if it is submitted and not completed. */
 	uint64_t skew;
 	/* The jobs that the queue has had, in this stream and in earlier ones. */

@@ -3,6 +3,13 @@
 #include "../context/context.h"
 #include "capture.h"
 
+static int clamp_priority(int priority)
+{
+	if (priority > LEAST_PRIORITY)
+		return LEAST_PRIORITY;
+	return priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
+}
+
 vgpuError_t vgpuStreamCreateWithPriority(vgpuStream_t *result, unsigned int flags, int priority)
 {
 	API_CALL;
@@ -14,11 +21,8 @@ vgpuError_t vgpuStreamCreateWithPriority(vgpuStream_t *result, unsigned int flag
 		return fail_null("stream");
 	if (flags & ~vgpuStreamNonBlocking)
 		return fail_flags(flags);
-	if (priority > LEAST_PRIORITY)
-		priority = LEAST_PRIORITY;
-	if (priority < GREATEST_PRIORITY)
-		priority = GREATEST_PRIORITY;
-	*result = stream_create(client, flags, priority);
+
+	*result = stream_create(client, flags, clamp_priority(priority));
 	return *result ? vgpuSuccess : last_error();
 }
 
@@ -105,6 +109,41 @@ vgpuError_t vgpuStreamGetPriority(vgpuStream_t handle, int *priority)
 	if (!stream)
 		return last_error();
 	*priority = stream->priority;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuStreamSetPriority(vgpuStream_t handle, int priority)
+{
+	API_CALL;
+	struct vgpu_stream *stream = stream_lookup(handle);
+
+	if (!stream)
+		return last_error();
+	stream->priority = clamp_priority(priority);
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuStreamGetHints(vgpuStream_t handle, vgpuHints *hints)
+{
+	API_CALL;
+	const struct vgpu_stream *stream = describe(handle, hints);
+
+	if (!stream)
+		return last_error();
+	*hints = stream->hints;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuStreamSetHints(vgpuStream_t handle, const vgpuHints *hints)
+{
+	API_CALL;
+	struct vgpu_stream *stream = stream_lookup(handle);
+
+	if (!stream)
+		return last_error();
+	if (!hints)
+		return fail_null("hints");
+	stream->hints = *hints;
 	return vgpuSuccess;
 }
 
