@@ -48,12 +48,28 @@ static vgpuError_t place_run(vgpuRegion *region, vgpuArray_t array, size_t x, si
 	return vgpuSuccess;
 }
 
+static vgpuError_t check_direction(vgpuMemcpyKind kind, bool to_array, bool from_array)
+{
+	bool to_host = kind == vgpuMemcpyHostToHost || kind == vgpuMemcpyDeviceToHost;
+	bool from_host = kind == vgpuMemcpyHostToHost || kind == vgpuMemcpyHostToDevice;
+
+	if ((to_array && to_host) || (from_array && from_host))
+		return REFUSE(vgpuErrorInvalidMemcpyDirection,
+			      "the kind of copy has an array on the host");
+	return vgpuSuccess;
+}
+
 vgpuError_t vcu_copy_box(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
 			 const struct vcu_spot *src, struct vcu_order order)
 {
-	vgpuError_t error = vgpuSuccess;
+	size_t pitch = dst ? copy.src.rowPitch : copy.dst.rowPitch;
+	vgpuError_t error = check_direction(copy.kind, dst, src);
 
-	if (dst)
+	if (!error && !(dst && src) && copy.extent.height > 1 && copy.extent.width > pitch)
+		return FAILURE(vgpuErrorInvalidPitchValue,
+			       "a row of %zu bytes exceeds the pitch, %zu", copy.extent.width,
+			       pitch);
+	if (!error && dst)
 		error = vcu_place_in_array(&copy.dst, (vgpuArray_t)dst->array,
 					   (vgpuExtent){ dst->x, dst->y }, copy.extent);
 	if (!error && src)
@@ -66,9 +82,9 @@ vgpuError_t vcu_copy_run(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
 			 const struct vcu_spot *src, struct vcu_order order)
 {
 	size_t size = copy.extent.width;
-	vgpuError_t error = vgpuSuccess;
+	vgpuError_t error = check_direction(copy.kind, dst, src);
 
-	if (dst)
+	if (!error && dst)
 		error = place_run(&copy.dst, (vgpuArray_t)dst->array, dst->x, dst->y, size);
 	if (!error && src)
 		error = place_run(&copy.src, (vgpuArray_t)src->array, src->x, src->y, size);
@@ -85,11 +101,45 @@ vgpuError_t vcu_linear_texture_width(size_t *width, vgpuChannelFormat format, in
 	size_t texel = (size_t)format.bits / 8 * format.channels;
 	vgpuError_t error;
 
-	if (!texel)
-		return INVALID("the format has no bytes");
+	if (format.kind > vgpuChannelFormatKindFloat || !texel || texel > 16 ||
+	    (texel & (texel - 1)) || format.bits > 32 || format.channels > 4 ||
+	    (format.kind == vgpuChannelFormatKindFloat && format.bits < 16))
+		return REFUSE(vgpuErrorInvalidChannelDescriptor, "no texture has that format");
 	error = vcu_check_device(device);
 	if (!error)
 		error = STORE(width, texel <= 4 ? VGPU_MAX_TEXTURE_LINEAR :
 						  VGPU_MAX_TEXTURE_BYTES / texel);
 	return error;
+}
+
+static vgpuError_t check_texture_memory(const vgpuResourceDesc *resource)
+{
+	const char *start = resource->memory.pointer;
+	vgpuPointerAttributes found;
+	int alignment, pitch_alignment;
+	vgpuError_t error = vgpuPointerGetAttributes(&found, start);
+
+	if (error || !found.type)
+		return error;
+	vgpuDeviceGetAttribute(&alignment, vgpuDevAttrTextureAlignment, found.device);
+	vgpuDeviceGetAttribute(&pitch_alignment, vgpuDevAttrTexturePitchAlignment, found.device);
+	if ((uintptr_t)start % alignment)
+		return DISALLOWED("a texture's address must be a multiple of %d", alignment);
+	if (resource->type == vgpuResourceTypePitched &&
+	    resource->memory.rowPitch % pitch_alignment)
+		return DISALLOWED("a texture's pitch must be a multiple of %d", pitch_alignment);
+	return vgpuSuccess;
+}
+
+vgpuError_t vcu_create_texture(vgpuTextureObject_t *object, const vgpuResourceDesc *resource,
+			       const vgpuTextureDesc *desc)
+{
+	bool is_memory = resource->type == vgpuResourceTypeLinear ||
+			 resource->type == vgpuResourceTypePitched;
+
+	if (is_memory && !desc)
+		return DISALLOWED("a surface can be made only of an array");
+	if (is_memory && check_texture_memory(resource))
+		return vgpuErrorInvalidValue;
+	return vgpuCreateTextureObject(object, resource, desc);
 }

@@ -37,9 +37,23 @@
 /* Each of these is an error or vgpuSuccess, so `a ?: b` does b only if a went well. */
 #define INVALID(...) FAILURE(vgpuErrorInvalidValue, __VA_ARGS__)
 #define UNSUPPORTED(...) FAILURE(vgpuErrorNotSupported, __VA_ARGS__)
+/* For what looks harmless, and is an error only because a GPU says so. The user is told why. */
+#define REFUSE(error, ...) (vcu_explain(), FAILURE(error, __VA_ARGS__))
+#define DISALLOWED(...) REFUSE(vgpuErrorInvalidValue, __VA_ARGS__)
 #define OUT_OF_MEMORY() FAILURE(vgpuErrorMemoryAllocation, "the host is out of memory")
 #define NEED(pointer) vcu_need(pointer, #pointer)
 #define STORE(pointer, value) (vcu_need(pointer, #pointer) ?: (*(pointer) = (value), vgpuSuccess))
+
+/* Has the failure that this thread is about to report explained on standard error. */
+VCU_API void vcu_explain(void);
+
+/* Likewise for @error if it is @notable, which is a refusal that libvgpu has worded. */
+static inline vgpuError_t vcu_explain_if(vgpuError_t error, vgpuError_t notable)
+{
+	if (error == notable)
+		vcu_explain();
+	return error;
+}
 
 static inline vgpuError_t vcu_need(const void *pointer, const char *name)
 {
@@ -48,7 +62,8 @@ static inline vgpuError_t vcu_need(const void *pointer, const char *name)
 
 static inline vgpuError_t vcu_only_flags(unsigned long long flags, unsigned long long known)
 {
-	return flags & ~known ? INVALID("unknown flags") : vgpuSuccess;
+	return flags & ~known ? DISALLOWED("the flags %#llx are not allowed", flags & ~known) :
+				vgpuSuccess;
 }
 
 #define HOW_TO_GET_PTX "compile with `nvcc -arch=compute_75`, or build with `vgpu build -- make`"
@@ -147,7 +162,7 @@ VCU_API const char *vcu_error_text(int error);
 /* waiting.c: calls that wait on a GPU where libvgpu's do not, or the reverse. */
 
 VCU_API vgpuError_t vcu_free(void *pointer);
-VCU_API vgpuError_t vcu_set_limit(int limit, size_t value);
+vgpuError_t vcu_change_limit(int limit, size_t value);
 
 /* image.c */
 
@@ -174,6 +189,37 @@ VCU_API void vcu_sources_free(struct vcu_sources *sources);
 /* The contents are to be freed. */
 VCU_API vgpuError_t vcu_read_file(const char *path, void **data, size_t *size);
 
+/* options.c */
+
+/* The names are enums of either API. */
+struct vcu_options {
+	const void *names;
+	void **values;
+	unsigned int count;
+};
+
+enum vcu_option_use {
+	VCU_FOR_LOAD,
+	VCU_FOR_LINK,
+	VCU_FOR_INPUT
+};
+
+/* What options ask to be given back. A log's length goes into the slot that held its size. */
+struct vcu_results {
+	struct vcu_log {
+		char *text;
+		size_t room;
+		void **length;
+	} info, error;
+	void **wall_time;
+};
+
+VCU_API vgpuError_t vcu_read_options(struct vcu_results *results, enum vcu_option_use use,
+				     struct vcu_options options);
+/* Returns @error, whose message it logs. */
+VCU_API vgpuError_t vcu_give_results(const struct vcu_results *results, vgpuError_t error);
+vgpuError_t vcu_check_library_options(struct vcu_options options, bool from_file);
+
 /* library.c */
 
 /* A libvgpu library, and the keys by which the host names its kernels and variables. */
@@ -191,14 +237,22 @@ VCU_API struct vcu_library *vcu_library_register(const void *image);
 VCU_API vgpuError_t vcu_library_add_symbol(struct vcu_library *library, enum vcu_symbol_kind kind,
 					   const void *key, const char *name);
 VCU_API void vcu_library_unregister(struct vcu_library *library);
-VCU_API vgpuError_t vcu_library_load(struct vcu_library **library, const void *image, size_t size);
-VCU_API vgpuError_t vcu_library_load_file(struct vcu_library **library, const char *path);
+VCU_API vgpuError_t vcu_library_load(struct vcu_library **library, const void *image,
+				     struct vcu_options jit, struct vcu_options options);
+VCU_API vgpuError_t vcu_library_load_file(struct vcu_library **library, const char *path,
+					  struct vcu_options jit, struct vcu_options options);
 VCU_API vgpuError_t vcu_library_unload(struct vcu_library *library);
 VCU_API vgpuError_t vcu_library_module(vgpuModule_t *module, struct vcu_library *library);
 /* Gives a key for the kernel. */
 VCU_API vgpuError_t vcu_library_kernel(void **key, struct vcu_library *library, const char *name);
 VCU_API vgpuError_t vcu_library_global(void **pointer, size_t *size, struct vcu_library *library,
 				       const char *name);
+VCU_API vgpuError_t vcu_library_managed(void **pointer, size_t *size, struct vcu_library *library,
+					const char *name);
+VCU_API vgpuError_t vcu_module_function(vgpuFunction_t *function, vgpuModule_t module,
+					const char *name);
+VCU_API vgpuError_t vcu_module_global(void **pointer, size_t *size, vgpuModule_t module,
+				      const char *name);
 
 VCU_API bool vcu_is_kernel(const void *key);
 /* These give what a key names in the current context. */
@@ -215,6 +269,13 @@ VCU_API const void *vcu_function_key(vgpuFunction_t function);
 /* device.c */
 
 VCU_API vgpuError_t vcu_check_device(int device);
+
+/* For the calls to which a device that does not exist is just a bad value. */
+static inline vgpuError_t vcu_as_bad_value(vgpuError_t error)
+{
+	return error == vgpuErrorInvalidDevice ? vgpuErrorInvalidValue : error;
+}
+
 /* NULL passes, since it means the current context. */
 VCU_API vgpuError_t vcu_check_context(vgpuContext_t context);
 VCU_API vgpuError_t vcu_pci_bus_id(char *text, int size, int device);
@@ -224,14 +285,37 @@ VCU_API vgpuError_t vcu_peer_attribute(int *value, int attribute, int device, in
 VCU_API vgpuError_t vcu_check_cache_config(unsigned int config);
 VCU_API vgpuError_t vcu_set_cache_config(unsigned int config);
 VCU_API unsigned int vcu_cache_config(void);
+VCU_API vgpuError_t vcu_check_bank_size(unsigned int config);
+VCU_API vgpuError_t vcu_check_context_flags(unsigned int flags);
+/* A primary context maps host memory whatever its flags say, so it does not keep that one. */
+VCU_API vgpuError_t vcu_set_primary_flags(int device, unsigned int flags);
+VCU_API vgpuError_t vcu_get_limit(size_t *value, unsigned int limit);
+VCU_API vgpuError_t vcu_set_limit(unsigned int limit, size_t value);
+VCU_API vgpuError_t vcu_peer_access(vgpuContext_t peer, bool enable, unsigned int flags);
+VCU_API vgpuError_t vcu_device_peer_access(int peer, bool enable, unsigned int flags);
 
 /* stream.c */
 
 VCU_API vgpuError_t vcu_check_stream(vgpuStream_t stream);
 bool vcu_is_capturing(vgpuStream_t stream);
 VCU_API vgpuError_t vcu_stream_device(vgpuStream_t stream, int *device);
-VCU_API vgpuError_t vcu_stream_set_attribute(vgpuStream_t stream, int attribute, const void *value);
-VCU_API vgpuError_t vcu_stream_get_attribute(vgpuStream_t stream, int attribute, void *theirs);
+VCU_API vgpuError_t vcu_record_event(vgpuEvent_t event, vgpuStream_t stream, unsigned int flags);
+VCU_API vgpuError_t vcu_wait_event(vgpuStream_t stream, vgpuEvent_t event, unsigned int flags);
+
+/* memory.c */
+
+VCU_API vgpuError_t vcu_malloc_pitch(void **pointer, size_t *pitch, size_t width, size_t height);
+VCU_API vgpuError_t vcu_free_async(void *pointer, vgpuStream_t stream);
+/* For a value of @size bytes that a stream or a node is to store. */
+VCU_API vgpuError_t vcu_check_write(const void *address, size_t size, unsigned int flags);
+VCU_API vgpuError_t vcu_host_register(void *pointer, size_t size, unsigned int flags);
+VCU_API vgpuError_t vcu_host_unregister(void *pointer);
+VCU_API vgpuError_t vcu_host_device_pointer(void **device, void *host, unsigned int flags);
+VCU_API vgpuError_t vcu_host_flags(unsigned int *flags, void *host);
+VCU_API vgpuError_t vcu_export_memory(void *handle, void *pointer);
+VCU_API vgpuError_t vcu_open_memory(void **pointer, const void *handle, unsigned int flags);
+VCU_API vgpuError_t vcu_export_event(void *handle, vgpuEvent_t event);
+VCU_API vgpuError_t vcu_open_event(vgpuEvent_t *event, const void *handle);
 
 /* managed.c */
 
@@ -240,6 +324,8 @@ VCU_API vgpuError_t vcu_memory_advise(const void *pointer, size_t size, int advi
 VCU_API vgpuError_t vcu_memory_prefetch(const void *pointer, size_t size, int location_type, int id,
 					unsigned int flags, vgpuStream_t stream);
 /* For the older calls, which name the host as a device. */
+VCU_API vgpuError_t vcu_memory_advise_device(const void *pointer, size_t size, int advice,
+					     int device);
 VCU_API int vcu_location_type(int device);
 VCU_API vgpuError_t vcu_attach_memory(vgpuStream_t stream, const void *pointer, size_t size,
 				      unsigned int flags);
@@ -247,6 +333,12 @@ VCU_API vgpuError_t vcu_attach_memory(vgpuStream_t stream, const void *pointer, 
 /* pool.c */
 
 VCU_API vgpuError_t vcu_location_device(int *device, const void *location);
+/* The same, but a device that does not exist is a bad value. */
+VCU_API vgpuError_t vcu_accessor(int *device, const void *location);
+VCU_API bool vcu_is_host(const void *location);
+VCU_API vgpuError_t vcu_device_pool(vgpuMemPool_t *pool, int device);
+VCU_API vgpuError_t vcu_set_device_pool(int device, vgpuMemPool_t pool);
+VCU_API vgpuError_t vcu_pool_set_attribute(vgpuMemPool_t pool, int attribute, void *value);
 VCU_API vgpuError_t vcu_check_handle_type(unsigned int type);
 /* From the device's current pool, or from one that is given. */
 VCU_API vgpuError_t vcu_alloc_async(void **pointer, size_t size, vgpuStream_t stream);
@@ -256,26 +348,43 @@ VCU_API vgpuError_t vcu_pool_create(vgpuMemPool_t *pool, const void *props);
 VCU_API vgpuError_t vcu_pool_set_access(vgpuMemPool_t pool, const void *descs, size_t count);
 VCU_API vgpuError_t vcu_pool_get_access(unsigned int *access, vgpuMemPool_t pool,
 					const void *location);
-VCU_API vgpuError_t vcu_pool_export(int *fd, vgpuMemPool_t pool, unsigned int type);
-VCU_API vgpuError_t vcu_pool_import(vgpuMemPool_t *pool, void *fd, unsigned int type);
+VCU_API vgpuError_t vcu_pool_export(int *fd, vgpuMemPool_t pool, unsigned int type,
+				    unsigned long long flags);
+VCU_API vgpuError_t vcu_pool_import(vgpuMemPool_t *pool, void *fd, unsigned int type,
+				    unsigned long long flags);
 
 /* kernel.c */
 
 /* @handle is a function, or a kernel's key. */
 VCU_API vgpuError_t vcu_find_function(vgpuFunction_t *function, const void *handle);
+/* For the calls that take no kernel's key in its place. */
+VCU_API vgpuError_t vcu_check_function(vgpuFunction_t function);
+/* Like vcu_find_function(), with the runtime API's error for what is neither. */
+VCU_API vgpuError_t vcu_launched_function(vgpuFunction_t *function, const void *handle);
+VCU_API vgpuError_t vcu_parameter(vgpuFunction_t function, size_t index, size_t *offset,
+				  size_t *size);
 VCU_API vgpuError_t vcu_kernel_get_attribute(int *value, int attribute, const void *kernel,
 					     int device);
 VCU_API vgpuError_t vcu_kernel_set_attribute(const void *kernel, int attribute, int value,
 					     int device);
-VCU_API vgpuError_t vcu_launch_attribute(vgpuKernelParams *params, int id, const void *theirs);
-VCU_API vgpuError_t vcu_launch_attributes(vgpuKernelParams *params, const void *attributes,
-					  unsigned int count);
 /* Takes the parameters from @args or from the list @extra. */
 VCU_API vgpuError_t vcu_launch_arguments(vgpuKernelParams *params, void **args, void **extra);
 
 /* graph.c. @edges is an array of edge data, or NULL. */
 
 VCU_API vgpuError_t vcu_check_edges(const void *edges, size_t count);
+/* Such a graph is limited in many ways. @action ends the sentence "It cannot". */
+vgpuError_t vcu_check_no_memory(vgpuGraph_t graph, const char *action);
+VCU_API vgpuError_t vcu_clone_graph(vgpuGraph_t *clone, vgpuGraph_t graph);
+VCU_API vgpuError_t vcu_destroy_node(vgpuGraphNode_t node);
+/* For the calls that list nodes. */
+VCU_API vgpuError_t vcu_check_room(const vgpuGraphNode_t *nodes, const void *edges,
+				   const size_t *count);
+VCU_API vgpuError_t vcu_instantiate_with_flags(vgpuGraphExec_t *exec, vgpuGraph_t graph,
+					       unsigned long long flags);
+VCU_API vgpuError_t vcu_exec_flags(vgpuGraphExec_t exec, unsigned long long *flags);
+VCU_API vgpuError_t vcu_update_exec(vgpuGraphExec_t exec, vgpuGraph_t graph,
+				    vgpuGraphExecUpdateResultInfo *info);
 VCU_API vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
 				  const vgpuGraphNode_t *to, const void *edges, size_t count);
 VCU_API vgpuError_t vcu_remove_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
@@ -302,6 +411,11 @@ VCU_API vgpuError_t vcu_capture_info(vgpuStream_t stream, void *status, void *id
 
 VCU_API vgpuError_t vcu_fill_node(vgpuGraphNodeParams *ours, const void *theirs);
 VCU_API vgpuError_t vcu_host_node(vgpuGraphNodeParams *ours, const void *theirs);
+/* What a cudaGraphNodeParams of any type must be. */
+VCU_API vgpuError_t vcu_check_any_node(const void *theirs);
+VCU_API vgpuError_t vcu_add_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
+				 const vgpuGraphNode_t *dependencies, size_t count,
+				 vgpuGraphNodeParams *ours);
 /* From a cudaGraphNodeParams that is not NULL, nor of a kernel or a copy. */
 VCU_API vgpuError_t vcu_any_node(vgpuGraphNodeParams *ours, const void *theirs);
 /* Adds @ours, and gives its results to @theirs, from which it was translated. */
@@ -326,10 +440,18 @@ VCU_API vgpuError_t vcu_get_host_node(vgpuGraphNode_t node, void *params);
 VCU_API vgpuError_t vcu_get_alloc_node(vgpuGraphNode_t node, void *params);
 VCU_API vgpuError_t vcu_get_free_node(vgpuGraphNode_t node, void *params);
 
-/* node_attribute.c */
+/* attribute.c */
 
-VCU_API vgpuError_t vcu_node_get_attribute(vgpuGraphNode_t node, int attribute, void *theirs);
-VCU_API vgpuError_t vcu_node_set_attribute(vgpuGraphNode_t node, int attribute, const void *theirs);
+VCU_API vgpuError_t vcu_stream_get_attribute(vgpuStream_t stream, int id, void *theirs);
+VCU_API vgpuError_t vcu_stream_set_attribute(vgpuStream_t stream, int id, const void *theirs);
+VCU_API vgpuError_t vcu_stream_copy_attributes(vgpuStream_t dst, vgpuStream_t src);
+/* The first comes before a launch. The second follows it, and gives them to its node, if any. */
+VCU_API vgpuError_t vcu_launch_attributes(vgpuKernelParams *params, const void *theirs,
+					  unsigned int count);
+VCU_API vgpuError_t vcu_capture_attributes(vgpuStream_t stream, const void *theirs,
+					   unsigned int count);
+VCU_API vgpuError_t vcu_node_get_attribute(vgpuGraphNode_t node, int id, void *theirs);
+VCU_API vgpuError_t vcu_node_set_attribute(vgpuGraphNode_t node, int id, const void *theirs);
 VCU_API vgpuError_t vcu_node_copy_attributes(vgpuGraphNode_t dst, vgpuGraphNode_t src);
 
 /* transfer.c */
@@ -397,6 +519,17 @@ VCU_API vgpuError_t vcu_copy_box(vgpuMemcpy3DParams copy, const struct vcu_spot 
 VCU_API vgpuError_t vcu_copy_run(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
 				 const struct vcu_spot *src, struct vcu_order order);
 VCU_API vgpuError_t vcu_check_view(const void *view);
+/* With no @desc, a surface. */
+VCU_API vgpuError_t vcu_create_texture(vgpuTextureObject_t *object,
+				       const vgpuResourceDesc *resource,
+				       const vgpuTextureDesc *desc);
+
+/* What a texture is told about mipmaps, which it cannot have. Both APIs have these in one order. */
+struct vcu_texture_hints {
+	unsigned int driver_flags, max_anisotropy, mipmap_filter;
+	float mipmap_bias, least_level, most_level;
+};
+
 VCU_API vgpuError_t vcu_linear_texture_width(size_t *width, vgpuChannelFormat format, int device);
 
 /* The pitch, which one row does not need, keeps the size for those who ask. */
@@ -408,15 +541,6 @@ static inline vgpuResourceDesc vcu_linear_resource(void *memory, vgpuChannelForm
 	return (vgpuResourceDesc){ .type = vgpuResourceTypeLinear,
 				   .memory = { memory, size },
 				   .shape = { .format = format, .width = size / (texel ?: 1) } };
-}
-
-/* Each of CUDA's IPC handles is 64 opaque bytes. */
-static inline vgpuIpcHandle vcu_ipc_handle(const void *bytes)
-{
-	vgpuIpcHandle handle;
-
-	memcpy(&handle, bytes, sizeof(handle));
-	return handle;
 }
 
 #endif

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Devices, their peers and their cache preference. */
+/* Devices, their peers, and the flags, limits and hints of their contexts. */
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core.h"
 #include "cuda/driver_types.h"
+
+#define LEAST_HEAP_SIZE (4 << 20)
 
 static atomic_uint cache_config;
 
@@ -56,7 +58,7 @@ vgpuError_t vcu_device_by_pci_bus_id(int *device, const char *text)
 vgpuError_t vcu_peer_attribute(int *value, int attribute, int device, int peer)
 {
 	int can;
-	vgpuError_t error = vgpuDeviceCanAccessPeer(&can, device, peer);
+	vgpuError_t error = NEED(value) ?: vgpuDeviceCanAccessPeer(&can, device, peer);
 
 	if (error)
 		return error;
@@ -93,4 +95,70 @@ vgpuError_t vcu_set_cache_config(unsigned int config)
 unsigned int vcu_cache_config(void)
 {
 	return cache_config;
+}
+
+vgpuError_t vcu_check_bank_size(unsigned int config)
+{
+	return config <= cudaSharedMemBankSizeEightByte ?
+		       vgpuSuccess :
+		       DISALLOWED("%u is not a size of shared memory's banks", config);
+}
+
+vgpuError_t vcu_check_context_flags(unsigned int flags)
+{
+	unsigned int ways = flags & cudaDeviceScheduleMask;
+
+	return ways & (ways - 1) ? DISALLOWED("the flags name more than one way to wait") :
+				   vgpuSuccess;
+}
+
+vgpuError_t vcu_set_primary_flags(int device, unsigned int flags)
+{
+	return vcu_check_context_flags(flags) ?:
+		       vgpuDevicePrimaryCtxSetFlags(device, flags & ~cudaDeviceMapHost);
+}
+
+static vgpuError_t check_limit(unsigned int limit)
+{
+	return limit <= cudaLimitPersistingL2CacheSize ? vgpuSuccess :
+							 INVALID("there is no limit %u", limit);
+}
+
+vgpuError_t vcu_get_limit(size_t *value, unsigned int limit)
+{
+	return check_limit(limit) ?: vgpuDeviceGetLimit(value, (int)limit);
+}
+
+vgpuError_t vcu_set_limit(unsigned int limit, size_t value)
+{
+	if (limit == cudaLimitMallocHeapSize && value < LEAST_HEAP_SIZE)
+		value = LEAST_HEAP_SIZE;
+	return check_limit(limit) ?: vcu_change_limit((int)limit, value);
+}
+
+static vgpuError_t own_peer(bool enable)
+{
+	return FAILURE(enable ? cudaErrorPeerAccessUnsupported : cudaErrorPeerAccessNotEnabled,
+		       "a device is not its own peer");
+}
+
+vgpuError_t vcu_peer_access(vgpuContext_t peer, bool enable, unsigned int flags)
+{
+	vgpuContext_t current = NULL;
+
+	if (!peer)
+		return FAILURE(vgpuErrorInvalidContext, "the peer is NULL");
+	vgpuCtxGetCurrent(&current);
+	if (peer == current && !flags)
+		return own_peer(enable);
+	return enable ? vgpuCtxEnablePeerAccess(peer, flags) : vgpuCtxDisablePeerAccess(peer);
+}
+
+vgpuError_t vcu_device_peer_access(int peer, bool enable, unsigned int flags)
+{
+	int current;
+
+	if (!vgpuGetDevice(&current) && peer == current && !flags)
+		return own_peer(enable);
+	return enable ? vgpuDeviceEnablePeerAccess(peer, flags) : vgpuDeviceDisablePeerAccess(peer);
 }

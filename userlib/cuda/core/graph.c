@@ -6,14 +6,53 @@
 #include "core.h"
 #include "cuda/driver_types.h"
 
+#define PROGRAMMATIC_EDGE 1
+
 vgpuError_t vcu_check_edges(const void *edges, size_t count)
 {
 	const cudaGraphEdgeData *edge = edges;
 
-	for (size_t i = 0; edge && i < count; i++)
+	for (size_t i = 0; edge && i < count; i++) {
+		if (edge[i].type > PROGRAMMATIC_EDGE ||
+		    memcmp(edge[i].reserved, (char[sizeof(edge->reserved)]){},
+			   sizeof(edge->reserved)))
+			return DISALLOWED(
+				"an edge has an unknown type, or reserved bytes that are not 0");
 		if (edge[i].from_port || edge[i].to_port || edge[i].type)
 			return UNSUPPORTED("programmatic dependencies need compute capability 9.0");
+	}
 	return vgpuSuccess;
+}
+
+vgpuError_t vcu_check_no_memory(vgpuGraph_t graph, const char *action)
+{
+	vgpuGraphInfo info;
+	vgpuError_t error = vgpuGraphGetInfo(graph, &info);
+
+	if (!error && info.memoryNodes)
+		return UNSUPPORTED("a graph that allocates or frees memory cannot %s", action);
+	return error;
+}
+
+vgpuError_t vcu_clone_graph(vgpuGraph_t *clone, vgpuGraph_t graph)
+{
+	return vcu_check_no_memory(graph, "be cloned") ?: vgpuGraphClone(clone, graph);
+}
+
+vgpuError_t vcu_destroy_node(vgpuGraphNode_t node)
+{
+	vgpuGraph_t graph;
+	vgpuError_t error = vgpuGraphNodeGetGraph(node, &graph);
+
+	return error ?: vcu_check_no_memory(graph, "lose a node") ?: vgpuGraphDestroyNode(node);
+}
+
+vgpuError_t vcu_check_room(const vgpuGraphNode_t *nodes, const void *edges, const size_t *count)
+{
+	if (edges && !nodes)
+		return DISALLOWED("the data of edges is given only with their nodes");
+	return nodes && count && !*count ? DISALLOWED("the array has room for no node") :
+					   vgpuSuccess;
 }
 
 vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from, const vgpuGraphNode_t *to,
@@ -25,13 +64,15 @@ vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from, const 
 vgpuError_t vcu_remove_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
 			     const vgpuGraphNode_t *to, const void *edges, size_t count)
 {
-	return vcu_check_edges(edges, count) ?: vgpuGraphRemoveDependencies(graph, from, to, count);
+	return vcu_check_no_memory(graph, "lose an edge") ?:
+		       vgpuGraphRemoveDependencies(graph, from, to, count);
 }
 
 vgpuError_t vcu_get_edges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGraphNode_t *to,
 			  void *edges, size_t *count)
 {
-	vgpuError_t error = vgpuGraphGetEdges(graph, from, to, count);
+	vgpuError_t error = vcu_check_room(from, edges, count) ?:
+				    vgpuGraphGetEdges(graph, from, to, count);
 
 	if (!error && from && edges)
 		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
@@ -41,7 +82,8 @@ vgpuError_t vcu_get_edges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGraphNod
 vgpuError_t vcu_get_dependencies(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
 				 size_t *count)
 {
-	vgpuError_t error = vgpuGraphNodeGetDependencies(node, nodes, count);
+	vgpuError_t error = vcu_check_room(nodes, edges, count) ?:
+				    vgpuGraphNodeGetDependencies(node, nodes, count);
 
 	if (!error && nodes && edges)
 		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
@@ -51,10 +93,57 @@ vgpuError_t vcu_get_dependencies(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, v
 vgpuError_t vcu_get_dependents(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
 			       size_t *count)
 {
-	vgpuError_t error = vgpuGraphNodeGetDependentNodes(node, nodes, count);
+	vgpuError_t error = vcu_check_room(nodes, edges, count) ?:
+				    vgpuGraphNodeGetDependentNodes(node, nodes, count);
 
 	if (!error && nodes && edges)
 		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
+	return error;
+}
+
+vgpuError_t vcu_instantiate_with_flags(vgpuGraphExec_t *exec, vgpuGraph_t graph,
+				       unsigned long long flags)
+{
+	vgpuGraphInfo info;
+	vgpuError_t error = vcu_only_flags(flags, cudaGraphInstantiateFlagAutoFreeOnLaunch |
+							  cudaGraphInstantiateFlagDeviceLaunch |
+							  cudaGraphInstantiateFlagUseNodePriority);
+
+	if (!error)
+		error = NEED(exec) ?: vgpuGraphGetInfo(graph, &info);
+	if (error)
+		return error;
+	if (flags & cudaGraphInstantiateFlagDeviceLaunch)
+		return UNSUPPORTED("a kernel cannot launch a graph");
+	if (info.parent)
+		return UNSUPPORTED("a graph that belongs to a node cannot be instantiated");
+	if (info.memoryNodes && info.exec)
+		return UNSUPPORTED(
+			"a graph that allocates or frees memory can have only one executable form at a time");
+	return vgpuGraphInstantiate(exec, graph, flags | vgpuGraphInstantiateFlagStrictUpdates);
+}
+
+/* A GPU does not report the flag for priorities either. */
+vgpuError_t vcu_exec_flags(vgpuGraphExec_t exec, unsigned long long *flags)
+{
+	vgpuError_t error = vgpuGraphExecGetFlags(exec, flags);
+
+	if (!error)
+		*flags &= vgpuGraphInstantiateFlagAutoFreeOnLaunch;
+	return error;
+}
+
+vgpuError_t vcu_update_exec(vgpuGraphExec_t exec, vgpuGraph_t graph,
+			    vgpuGraphExecUpdateResultInfo *info)
+{
+	vgpuGraphExecUpdateResultInfo own;
+	vgpuError_t error = vgpuGraphExecUpdate(exec, graph, &own);
+
+	/* Programs try updates of another shape as a matter of course, so those are not explained. */
+	if (own.result >= vgpuGraphExecUpdateErrorParametersChanged)
+		vcu_explain();
+	if (info)
+		*info = own;
 	return error;
 }
 
@@ -66,7 +155,8 @@ vgpuError_t vcu_instantiate(vgpuGraphExec_t *exec, vgpuGraph_t graph, void *thei
 
 	if (!params)
 		return INVALID("params is NULL");
-	error = vgpuGraphInstantiate(exec, graph, params->flags & ~cudaGraphInstantiateFlagUpload);
+	error = vcu_instantiate_with_flags(exec, graph,
+					   params->flags & ~cudaGraphInstantiateFlagUpload);
 	if (!error && (params->flags & cudaGraphInstantiateFlagUpload)) {
 		error = vgpuGraphUpload(*exec, params->uploadStream ?: default_stream);
 		if (error)
@@ -118,6 +208,8 @@ vgpuError_t vcu_capture_info(vgpuStream_t stream, void *status, void *id, vgpuGr
 	size_t own_count = 0;
 	vgpuError_t error;
 
+	if (edges && !dependencies)
+		return DISALLOWED("the data of edges is given only with their nodes");
 	if (!count)
 		count = &own_count;
 	error = vgpuStreamGetCaptureInfo(stream, status, id, graph, dependencies, count);

@@ -182,10 +182,12 @@ void vcu_sources_free(struct vcu_sources *sources)
 
 static vgpuError_t read_whole(FILE *file, const char *path, void **data, size_t *size)
 {
-	struct stat status;
+	struct stat status = {};
 
 	if (fstat(fileno(file), &status) || !S_ISREG(status.st_mode))
-		return FAILURE(vgpuErrorFileNotFound, "%s is not a regular file", path);
+		return FAILURE(S_ISDIR(status.st_mode) ? vgpuErrorFileNotFound :
+							 vgpuErrorInvalidKernelImage,
+			       "%s is not a regular file", path);
 	*size = status.st_size;
 	*data = malloc(*size + 1);
 	if (!*data)
@@ -203,8 +205,8 @@ vgpuError_t vcu_read_file(const char *path, void **data, size_t *size)
 	FILE *file;
 
 	*data = NULL;
-	if (!path)
-		return INVALID("the path is NULL");
+	if (!path || !*path)
+		return INVALID("no path is given");
 	file = file_open(path, "r");
 	if (!file)
 		return FAILURE(vgpuErrorFileNotFound, "%s: %s", path, strerror(errno));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Kernels: their handles, and the attributes and arguments of a launch. */
+/* Kernels: their handles, attributes and parameters. */
 #include "core.h"
 #include "cuda/driver_types.h"
 #include "cuda/api/driver_device.h"
@@ -7,7 +7,39 @@
 vgpuError_t vcu_find_function(vgpuFunction_t *function, const void *handle)
 {
 	*function = (vgpuFunction_t)handle;
+	if (!handle)
+		return FAILURE(vgpuErrorInvalidResourceHandle, "the kernel is NULL");
 	return vcu_is_kernel(handle) ? vcu_kernel_function(function, handle) : vgpuSuccess;
+}
+
+vgpuError_t vcu_check_function(vgpuFunction_t function)
+{
+	const char *name;
+
+	if (vcu_is_kernel(function))
+		return REFUSE(
+			vgpuErrorInvalidResourceHandle,
+			"this takes a CUfunction, which cuKernelGetFunction() gives for a CUkernel");
+	return vgpuFuncGetName(&name, function);
+}
+
+vgpuError_t vcu_launched_function(vgpuFunction_t *function, const void *handle)
+{
+	vgpuError_t error = vcu_kernel_function(function, handle);
+	const char *name;
+
+	if (error != vgpuErrorInvalidDeviceFunction)
+		return error;
+	*function = (vgpuFunction_t)handle;
+	return vgpuFuncGetName(&name, *function) ? FAILURE(error, "%p is not a kernel", handle) :
+						   vgpuSuccess;
+}
+
+vgpuError_t vcu_parameter(vgpuFunction_t function, size_t index, size_t *offset, size_t *size)
+{
+	if (!offset)
+		return DISALLOWED("offset is NULL");
+	return vgpuFuncGetParamInfo(function, index, offset, size);
 }
 
 static vgpuError_t check_current(int device)
@@ -37,42 +69,18 @@ vgpuError_t vcu_kernel_set_attribute(const void *kernel, int attribute, int valu
 	return error ?: vgpuFuncSetAttribute(function, attribute, value);
 }
 
-vgpuError_t vcu_launch_attribute(vgpuKernelParams *params, int id, const void *theirs)
+/* Not even the padding that a struct of the parameters would end with is allowed. */
+static vgpuError_t check_buffer_size(const vgpuKernelParams *params)
 {
-	const cudaLaunchAttributeValue *value = theirs;
+	size_t count, offset = 0, size = 0;
+	vgpuError_t error = vgpuFuncGetParamCount(params->function, &count);
 
-	switch (id) {
-	case cudaLaunchAttributeCooperative:
-		params->flags = value->cooperative ? vgpuLaunchCooperative : 0;
-		return vgpuSuccess;
-	case cudaLaunchAttributeClusterDimension:
-		if (value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1)
-			return UNSUPPORTED("clusters of blocks need compute capability 9.0");
-		return vgpuSuccess;
-	/* A launch that ignores these hints is still right. */
-	case cudaLaunchAttributeIgnore:
-	case cudaLaunchAttributeAccessPolicyWindow:
-	case cudaLaunchAttributeSynchronizationPolicy:
-	case cudaLaunchAttributeClusterSchedulingPolicyPreference:
-	case cudaLaunchAttributeProgrammaticStreamSerialization:
-	case cudaLaunchAttributePriority:
-	case cudaLaunchAttributeMemSyncDomainMap:
-	case cudaLaunchAttributeMemSyncDomain:
-	case cudaLaunchAttributePreferredSharedMemoryCarveout:
-		return vgpuSuccess;
-	default:
-		return UNSUPPORTED("launch attribute %d is not implemented", id);
-	}
-}
-
-vgpuError_t vcu_launch_attributes(vgpuKernelParams *params, const void *attributes,
-				  unsigned int count)
-{
-	const cudaLaunchAttribute *list = attributes;
-	vgpuError_t error = count ? NEED(attributes) : vgpuSuccess;
-
-	for (unsigned int i = 0; !error && i < count; i++)
-		error = vcu_launch_attribute(params, list[i].id, &list[i].val);
+	if (!error && count)
+		error = vgpuFuncGetParamInfo(params->function, count - 1, &offset, &size);
+	if (!error && count && params->bufferSize > offset + size)
+		return REFUSE(vgpuErrorLaunchOutOfResources,
+			      "the buffer has %zu bytes, and the kernel's parameters %zu",
+			      params->bufferSize, offset + size);
 	return error;
 }
 
@@ -89,5 +97,5 @@ vgpuError_t vcu_launch_arguments(vgpuKernelParams *params, void **args, void **e
 		else
 			return INVALID("the list of extra options is malformed");
 	}
-	return vgpuSuccess;
+	return params->buffer ? check_buffer_size(params) : vgpuSuccess;
 }

@@ -146,7 +146,7 @@ vgpuError_t vcu_library_unload(struct vcu_library *library)
 	vgpuError_t error = vgpuSuccess;
 
 	if (!library)
-		return INVALID("the library is NULL");
+		return FAILURE(vgpuErrorInvalidResourceHandle, "the library is NULL");
 	remove_symbols(library);
 	if (library->loaded)
 		error = vgpuLibraryUnload(library->loaded);
@@ -207,32 +207,71 @@ static vgpuError_t load(struct vcu_library *library, const void *image, size_t s
 }
 
 static vgpuError_t create(struct vcu_library **library, const void *image, size_t size,
-			  const char *name)
+			  const char *name, const struct vcu_results *results)
 {
 	struct vcu_library *created = calloc(1, sizeof(*created));
 	vgpuError_t error = created ? NEED(library) ?: load(created, image, size, name) :
 				      OUT_OF_MEMORY();
 
-	if (error)
+	if (error) {
 		free(created);
-	else
-		*library = created;
-	return error;
+		return vcu_give_results(results, error);
+	}
+	/* As on a GPU, bad PTX is logged here and fails where it is first used. */
+	vcu_give_results(results,
+			 results->error.text ? vgpuLibraryLink(created->loaded) : vgpuSuccess);
+	*library = created;
+	return vgpuSuccess;
 }
 
-vgpuError_t vcu_library_load(struct vcu_library **library, const void *image, size_t size)
+vgpuError_t vcu_library_load(struct vcu_library **library, const void *image,
+			     struct vcu_options jit, struct vcu_options options)
 {
-	return create(library, image, size, NULL);
+	struct vcu_results results;
+	vgpuError_t error = vcu_read_options(&results, VCU_FOR_LOAD, jit) ?:
+				    vcu_check_library_options(options, false);
+
+	return error ?: create(library, image, VCU_SIZE_UNKNOWN, NULL, &results);
 }
 
-vgpuError_t vcu_library_load_file(struct vcu_library **library, const char *path)
+vgpuError_t vcu_library_load_file(struct vcu_library **library, const char *path,
+				  struct vcu_options jit, struct vcu_options options)
 {
-	void *data;
+	struct vcu_results results;
+	void *data = NULL;
 	size_t size;
-	vgpuError_t error = vcu_read_file(path, &data, &size) ?: create(library, data, size, path);
+	vgpuError_t error = vcu_read_options(&results, VCU_FOR_LOAD, jit) ?:
+				    vcu_check_library_options(options, true);
 
+	if (!error)
+		error = vcu_read_file(path, &data, &size) ?:
+				create(library, data, size, path, &results);
 	free(data);
 	return error;
+}
+
+static vgpuError_t check_name(const char *name)
+{
+	return name && *name ? vgpuSuccess : INVALID("no name is given");
+}
+
+vgpuError_t vcu_module_function(vgpuFunction_t *function, vgpuModule_t module, const char *name)
+{
+	return (module ? check_name(name) : vgpuSuccess) ?:
+		       vgpuModuleGetFunction(function, module, name);
+}
+
+vgpuError_t vcu_module_global(void **pointer, size_t *size, vgpuModule_t module, const char *name)
+{
+	vgpuError_t error = (module ? check_name(name) : vgpuSuccess) ?:
+				    vgpuModuleGetGlobal(pointer, size, module, name);
+	vgpuFunction_t function;
+
+	if (error != vgpuErrorSymbolNotFound)
+		return error;
+	if (!vgpuModuleGetFunction(&function, module, name))
+		return INVALID("%s is a kernel, not a variable", name);
+	return FAILURE(error, "the module has no variable %s", name);
 }
 
 /* The host reaches a managed variable through a pointer, and names it by what that points at. */
@@ -263,7 +302,7 @@ vgpuError_t vcu_library_module(vgpuModule_t *module, struct vcu_library *library
 	vgpuError_t error = vgpuSuccess;
 
 	if (!library)
-		return INVALID("the library is NULL");
+		return FAILURE(vgpuErrorInvalidResourceHandle, "the library is NULL");
 	if (!library->loaded)
 		error = load(library, library->image, VCU_SIZE_UNKNOWN, NULL);
 	if (!error)
@@ -294,7 +333,25 @@ vgpuError_t vcu_library_global(void **pointer, size_t *size, struct vcu_library 
 	vgpuError_t error;
 
 	error = vcu_library_module(&module, library);
-	return error ?: vgpuModuleGetGlobal(pointer, size, module, name);
+	return error ?: vcu_module_global(pointer, size, module, name);
+}
+
+vgpuError_t vcu_library_managed(void **pointer, size_t *size, struct vcu_library *library,
+				const char *name)
+{
+	vgpuPointerAttributes found;
+	vgpuModule_t module;
+	void *address;
+	vgpuError_t error = vcu_library_module(&module, library) ?: check_name(name);
+
+	if (!error)
+		error = vgpuModuleGetGlobal(&address, size, module, name) ?:
+				vgpuPointerGetAttributes(&found, address);
+	if (error)
+		return error;
+	if (found.type != vgpuMemoryTypeManaged)
+		return REFUSE(vgpuErrorSymbolNotFound, "%s is not a managed variable", name);
+	return pointer ? STORE(pointer, address) : vgpuSuccess;
 }
 
 bool vcu_is_kernel(const void *key)

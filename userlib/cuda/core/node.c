@@ -25,6 +25,15 @@ vgpuError_t vcu_host_node(vgpuGraphNodeParams *ours, const void *theirs)
 	return vgpuSuccess;
 }
 
+static vgpuError_t check_node_access(unsigned int access)
+{
+	if (access == cudaMemAccessFlagsProtReadWrite)
+		return vgpuSuccess;
+	return REFUSE(access <= cudaMemAccessFlagsProtRead ? vgpuErrorNotSupported :
+							     vgpuErrorInvalidValue,
+		      "access to a graph's memory must be to read and write");
+}
+
 static vgpuError_t alloc_node(vgpuGraphNodeParams *ours,
 			      const struct cudaMemAllocNodeParams *params)
 {
@@ -33,17 +42,38 @@ static vgpuError_t alloc_node(vgpuGraphNodeParams *ours,
 
 	if (!params)
 		return INVALID("params is NULL");
+	if (params->poolProps.allocType == cudaMemAllocationTypeManaged)
+		return UNSUPPORTED("a node cannot allocate managed memory");
+	if (params->poolProps.allocType != cudaMemAllocationTypePinned)
+		return DISALLOWED("the type of allocation must be pinned");
+	if (params->poolProps.handleTypes)
+		return UNSUPPORTED("a graph's memory cannot be exported");
 	ours->type = vgpuGraphNodeTypeMemAlloc;
 	ours->alloc = (vgpuMemAllocNodeParams){ .size = params->bytesize };
-	error = vcu_location_device(&ours->alloc.device, &params->poolProps.location);
+	error = vcu_accessor(&ours->alloc.device, &params->poolProps.location);
 	if (!error && params->accessDescCount)
 		error = NEED(params->accessDescs);
 	for (size_t i = 0; !error && i < params->accessDescCount; i++) {
 		error = vcu_location_device(&peer, &params->accessDescs[i].location);
+		if (!error)
+			error = check_node_access(params->accessDescs[i].flags);
 		if (!error && peer != ours->alloc.device)
 			ours->alloc.peers |= 1u << peer;
 	}
 	return error;
+}
+
+vgpuError_t vcu_check_any_node(const void *theirs)
+{
+	const struct cudaGraphNodeParams *params = theirs;
+
+	if (!params)
+		return INVALID("params is NULL");
+	/* The largest type of parameters leaves the last two words of the union. */
+	if (params->reserved0[0] || params->reserved0[1] || params->reserved0[2] ||
+	    params->reserved1[27] || params->reserved1[28] || params->reserved2)
+		return DISALLOWED("the reserved bytes of the parameters are not 0");
+	return vgpuSuccess;
 }
 
 vgpuError_t vcu_any_node(vgpuGraphNodeParams *ours, const void *theirs)
@@ -80,9 +110,64 @@ vgpuError_t vcu_any_node(vgpuGraphNodeParams *ours, const void *theirs)
 		ours->conditional.size = params->conditional.size;
 		break;
 	default:
+		if ((unsigned int)params->type > cudaGraphNodeTypeConditional)
+			return INVALID("%d is not a type of node", params->type);
 		return UNSUPPORTED("nodes of type %d are not implemented", params->type);
 	}
 	return vgpuSuccess;
+}
+
+static vgpuError_t check_extent(vgpuExtent extent)
+{
+	return extent.width && extent.height && extent.depth ?
+		       vgpuSuccess :
+		       DISALLOWED("a node cannot copy or fill nothing");
+}
+
+static vgpuError_t check_mem_ops(const vgpuMemOpsNodeParams *params)
+{
+	vgpuError_t error = params->context ? vgpuSuccess : DISALLOWED("the context is NULL");
+
+	for (unsigned int i = 0; !error && params->ops && i < params->count; i++) {
+		const vgpuMemOp *op = &params->ops[i];
+
+		if (op->type == vgpuMemOpWrite32 || op->type == vgpuMemOpWrite64)
+			error = vcu_check_write(op->address, op->type == vgpuMemOpWrite32 ? 4 : 8,
+						op->flags);
+	}
+	return error;
+}
+
+/* What CUDA refuses and libvgpu does not. */
+static vgpuError_t check_node(const vgpuGraphNodeParams *ours)
+{
+	switch (ours->type) {
+	case vgpuGraphNodeTypeMemcpy:
+		return check_extent(ours->copy.extent);
+	case vgpuGraphNodeTypeMemset:
+		return check_extent(ours->fill.extent);
+	case vgpuGraphNodeTypeWaitEvent:
+	case vgpuGraphNodeTypeEventRecord:
+		return NEED(ours->event);
+	case vgpuGraphNodeTypeGraph:
+		return vcu_check_no_memory(ours->graph, "be a child");
+	case vgpuGraphNodeTypeMemOps:
+		return check_mem_ops(&ours->memOps);
+	default:
+		return vgpuSuccess;
+	}
+}
+
+vgpuError_t vcu_add_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
+			 const vgpuGraphNode_t *dependencies, size_t count,
+			 vgpuGraphNodeParams *ours)
+{
+	vgpuError_t error = check_node(ours) ?:
+				    vgpuGraphAddNode(node, graph, dependencies, count, ours);
+
+	return ours->type == vgpuGraphNodeTypeMemFree ?
+		       vcu_explain_if(error, vgpuErrorInvalidValue) :
+		       error;
 }
 
 vgpuError_t vcu_add_any_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
@@ -90,7 +175,7 @@ vgpuError_t vcu_add_any_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 			     vgpuGraphNodeParams *ours, void *theirs)
 {
 	struct cudaGraphNodeParams *params = theirs;
-	vgpuError_t error = vgpuGraphAddNode(node, graph, dependencies, count, ours);
+	vgpuError_t error = vcu_add_node(node, graph, dependencies, count, ours);
 
 	if (!error && params->type == cudaGraphNodeTypeMemAlloc)
 		params->alloc.dptr = ours->alloc.pointer;
@@ -108,7 +193,7 @@ vgpuError_t vcu_add_alloc_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 
 	error = alloc_node(&ours, params);
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	if (!error)
 		params->dptr = ours.alloc.pointer;
 	return error;
@@ -127,12 +212,22 @@ static vgpuError_t keep_attributes(vgpuGraphNode_t node, vgpuGraphNodeParams *ou
 
 vgpuError_t vcu_set_node(vgpuGraphNode_t node, vgpuGraphNodeParams *ours)
 {
-	return keep_attributes(node, ours) ?: vgpuGraphNodeSetParams(node, ours);
+	return check_node(ours)			   ?:
+		       keep_attributes(node, ours) ?:
+						     vgpuGraphNodeSetParams(node, ours);
 }
 
 vgpuError_t vcu_update_node(vgpuGraphExec_t exec, vgpuGraphNode_t node, vgpuGraphNodeParams *ours)
 {
-	return keep_attributes(node, ours) ?: vgpuGraphExecNodeSetParams(exec, node, ours);
+	vgpuError_t error = check_node(ours) ?: keep_attributes(node, ours);
+
+	if (!error && ours->type == vgpuGraphNodeTypeMemcpy &&
+	    (unsigned int)ours->copy.kind > vgpuMemcpyDefault)
+		return FAILURE(vgpuErrorInvalidMemcpyDirection, "%d is not a kind of copy",
+			       ours->copy.kind);
+	return error ?:
+		       vcu_explain_if(vgpuGraphExecNodeSetParams(exec, node, ours),
+				      vgpuErrorInvalidValue);
 }
 
 vgpuError_t vcu_get_node(vgpuGraphNode_t node, vgpuGraphNodeType type, vgpuGraphNodeParams *ours)

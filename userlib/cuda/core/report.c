@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* CUDA's error numbers carry no detail, so the detail that libvgpu has goes to standard error. */
+#include <ctype.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,18 +8,31 @@
 
 #include "core.h"
 
-static uint64_t hash_text(uint64_t hash, const char *text)
+static __thread bool must_explain;
+
+void vcu_explain(void)
 {
-	while (*text)
-		hash = (hash ^ (unsigned char)*text++) * 0x100000001b3;
+	must_explain = true;
+}
+
+/* With @skip_numbers, texts that differ only in sizes and addresses have one hash. */
+static uint64_t hash_text(uint64_t hash, const char *text, bool skip_numbers)
+{
+	for (; *text; text++) {
+		if (skip_numbers && isdigit((unsigned char)*text))
+			text += strspn(text, "0123456789abcdefx") - 1;
+		else
+			hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+	}
 	return hash;
 }
 
 /* Takes no lock, since a child of fork() gets here too. */
-static bool is_new(const char *call, const char *message)
+static bool is_new(const char *call, const char *message, bool skip_numbers)
 {
 	static _Atomic uint64_t seen[2048];
-	uint64_t hash = hash_text(hash_text(0xcbf29ce484222325, call), message) ?: 1;
+	uint64_t hash =
+		hash_text(hash_text(0xcbf29ce484222325, call, false), message, skip_numbers) ?: 1;
 
 	for (size_t i = 0; i < ARRAY_SIZE(seen); i++) {
 		uint64_t old = 0;
@@ -63,10 +77,12 @@ void vcu_report(const char *call, vgpuError_t error)
 {
 	const char *message = vgpuGetLastErrorMessage();
 	const char *verbose = getenv("VGPU_VERBOSE");
+	bool asked = must_explain;
 
+	must_explain = false;
 	if (error == vgpuErrorNotReady)
 		return;
 	if ((verbose && !strcmp(verbose, "1")) ||
-	    (needs_explaining(error, message) && is_new(call, message)))
+	    ((asked || needs_explaining(error, message)) && is_new(call, message, asked)))
 		fprintf(stderr, "vgpu: %s: %s\n", call, message);
 }

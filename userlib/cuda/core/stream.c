@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Streams and their attributes. */
+/* Streams and their events. */
 #include "core.h"
 #include "cuda/driver_types.h"
 
@@ -24,26 +24,28 @@ vgpuError_t vcu_stream_device(vgpuStream_t stream, int *device)
 	return vgpuStreamGetCtx(stream, &context) ?: vgpuCtxGetDevice(context, device);
 }
 
-vgpuError_t vcu_stream_set_attribute(vgpuStream_t stream, int attribute, const void *value)
+/* A flag that makes a node of an event means nothing outside a capture. */
+static vgpuError_t check_external(vgpuStream_t stream, bool external)
 {
-	if (!value)
-		return INVALID("value is NULL");
-	switch (attribute) {
-	case cudaLaunchAttributeAccessPolicyWindow:
-	case cudaLaunchAttributeSynchronizationPolicy:
-	case cudaLaunchAttributeMemSyncDomainMap:
-	case cudaLaunchAttributeMemSyncDomain:
-		return vcu_check_stream(stream);
-	default:
-		return UNSUPPORTED("attribute %d of a stream cannot be set", attribute);
-	}
+	vgpuStreamCaptureStatus status;
+	vgpuError_t error;
+
+	if (!external)
+		return vgpuSuccess;
+	error = vgpuStreamGetCaptureInfo(stream, &status, NULL, NULL, NULL, NULL);
+	if (!error && status == vgpuStreamCaptureStatusNone)
+		return REFUSE(vgpuErrorIllegalState, "an event can be external only to a capture");
+	return error;
 }
 
-vgpuError_t vcu_stream_get_attribute(vgpuStream_t stream, int attribute, void *theirs)
+vgpuError_t vcu_record_event(vgpuEvent_t event, vgpuStream_t stream, unsigned int flags)
 {
-	cudaLaunchAttributeValue *value = theirs;
+	return check_external(stream, flags == vgpuEventRecordExternal) ?:
+		       vgpuEventRecordWithFlags(event, stream, flags);
+}
 
-	if (attribute != cudaLaunchAttributePriority)
-		return UNSUPPORTED("hints about a stream are not kept");
-	return NEED(value) ?: vgpuStreamGetPriority(stream, &value->priority);
+vgpuError_t vcu_wait_event(vgpuStream_t stream, vgpuEvent_t event, unsigned int flags)
+{
+	return check_external(stream, flags == vgpuEventWaitExternal) ?:
+		       vgpuStreamWaitEvent(stream, event, flags);
 }

@@ -3,25 +3,48 @@
 #include "core.h"
 #include "cuda/driver_types.h"
 
+static bool is_empty(const vgpuExtent *extent)
+{
+	return !extent->width || !extent->height || !extent->depth;
+}
+
+/* Neighbouring mappings of a reservation count as one allocation. */
+static vgpuError_t check_same_allocation(const char *start, const char *corner)
+{
+	vgpuPointerAttributes found;
+	vgpuError_t error = vgpuPointerGetAttributes(&found, start);
+
+	if (error || !found.type || (found.flags & vgpuPointerMapping) ||
+	    (size_t)(corner - (char *)found.base) < found.size)
+		return error;
+	return DISALLOWED("the box starts outside the allocation at %p", found.base);
+}
+
 vgpuError_t vcu_place_box(vgpuRegion *region, size_t rows, vgpuExtent corner, vgpuExtent extent)
 {
 	size_t pitch = region->rowPitch;
+	const char *start = region->pointer;
 
-	if (extent.height > 1 || extent.depth > 1) {
-		if (extent.width > pitch)
-			return FAILURE(vgpuErrorInvalidPitchValue,
-				       "a row of %zu bytes exceeds the pitch, %zu", extent.width,
-				       pitch);
-		if (corner.width > pitch - extent.width)
-			return INVALID("the box reaches past the end of its rows");
-	}
-	if (extent.depth > 1 && (extent.height > rows || corner.height > rows - extent.height))
-		return INVALID("the box reaches past the end of its slices");
+	if (is_empty(&extent))
+		return vgpuSuccess;
+	if (!start)
+		return INVALID("a side of the box is NULL");
+	if (extent.width > pitch && (extent.height > 1 || extent.depth > 1))
+		return FAILURE(vgpuErrorInvalidPitchValue,
+			       "a row of %zu bytes exceeds the pitch, %zu", extent.width, pitch);
+	if (pitch && (extent.width > pitch || corner.width > pitch - extent.width))
+		return DISALLOWED("the box reaches past the end of its rows");
+	if (extent.depth > 1 && extent.height > rows)
+		return FAILURE(vgpuErrorInvalidPitchValue, "%zu rows exceed a slice's %zu",
+			       extent.height, rows);
+	if (rows && (extent.height > rows || corner.height > rows - extent.height))
+		return DISALLOWED("the box reaches past the end of its slices");
 	if (__builtin_mul_overflow(pitch, rows, &region->slicePitch))
 		return INVALID("a slice is too large");
-	region->pointer = (void *)((uintptr_t)region->pointer + corner.width +
-				   corner.height * pitch + corner.depth * region->slicePitch);
-	return vgpuSuccess;
+	region->pointer = (void *)((uintptr_t)start + corner.width + corner.height * pitch +
+				   corner.depth * region->slicePitch);
+	return region->pointer == start ? vgpuSuccess :
+					  check_same_allocation(start, region->pointer);
 }
 
 size_t vcu_slice_rows(vgpuRegion region, vgpuExtent extent)
@@ -29,11 +52,6 @@ size_t vcu_slice_rows(vgpuRegion region, vgpuExtent extent)
 	size_t rows = region.rowPitch ? region.slicePitch / region.rowPitch : 0;
 
 	return rows ?: extent.height;
-}
-
-static bool is_empty(const vgpuExtent *extent)
-{
-	return !extent->width || !extent->height || !extent->depth;
 }
 
 static enum vgpuMemoryType memory_type(const void *pointer)
@@ -67,11 +85,20 @@ static bool host_copies(const vgpuMemcpy3DParams *copy)
 	       (src == vgpuMemoryTypeHost || src == vgpuMemoryTypeUnregistered);
 }
 
+/* libvgpu ignores the pitch of a single row. */
+static bool overruns_pitch(vgpuRegion region, vgpuExtent extent)
+{
+	return extent.height == 1 && extent.depth == 1 && region.rowPitch &&
+	       extent.width > region.rowPitch;
+}
+
 vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order)
 {
 	vgpuError_t error = vgpuSuccess;
 	bool waits;
 
+	if (overruns_pitch(params.dst, params.extent) || overruns_pitch(params.src, params.extent))
+		return DISALLOWED("a row of %zu bytes exceeds its pitch", params.extent.width);
 	if (order.synchronous && !order.stream)
 		return vgpuMemcpy3D(&params);
 	if (is_empty(&params.extent))
@@ -112,6 +139,12 @@ vgpuError_t vcu_fill_params(vgpuMemset3DParams *params, void *dst, size_t pitch,
 		return INVALID("%p is not aligned to %zu bytes", dst, element_size);
 	if (__builtin_mul_overflow(width, element_size, &params->extent.width))
 		return INVALID("%zu elements are too many", width);
+	if (height > 1 && pitch < params->extent.width)
+		return INVALID("a row of %zu bytes exceeds the pitch, %zu", params->extent.width,
+			       pitch);
+	if (height > 1 && pitch % element_size)
+		return DISALLOWED("a pitch of %zu is not a multiple of the element's %zu bytes",
+				  pitch, element_size);
 	memcpy(params->pattern, &value, element_size);
 	return vgpuSuccess;
 }

@@ -18,7 +18,7 @@ vgpuError_t vcu_free(void *pointer)
 }
 
 /* A GPU moves every thread's stack to change its size, which no running kernel could bear. */
-vgpuError_t vcu_set_limit(int limit, size_t value)
+vgpuError_t vcu_change_limit(int limit, size_t value)
 {
 	size_t before = 0, after = 0;
 	vgpuError_t error;

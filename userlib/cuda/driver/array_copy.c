@@ -4,18 +4,18 @@
 #include "cuda/cuda.h"
 
 static vgpuError_t copy_in(CUarray dst, size_t offset, const void *src, size_t size,
-			   struct vcu_order order)
+			   vgpuMemcpyKind kind, struct vcu_order order)
 {
-	vgpuMemcpy3DParams copy = vcu_copy_1d(NULL, src, size, vgpuMemcpyDefault);
+	vgpuMemcpy3DParams copy = vcu_copy_1d(NULL, src, size, kind);
 	struct vcu_spot to = { dst, offset };
 
 	return NEED(dst) ?: vcu_copy_run(copy, &to, NULL, order);
 }
 
-static vgpuError_t copy_out(void *dst, CUarray src, size_t offset, size_t size,
+static vgpuError_t copy_out(void *dst, CUarray src, size_t offset, size_t size, vgpuMemcpyKind kind,
 			    struct vcu_order order)
 {
-	vgpuMemcpy3DParams copy = vcu_copy_1d(dst, NULL, size, vgpuMemcpyDefault);
+	vgpuMemcpy3DParams copy = vcu_copy_1d(dst, NULL, size, kind);
 	struct vcu_spot from = { src, offset };
 
 	return NEED(src) ?: vcu_copy_run(copy, NULL, &from, order);
@@ -24,7 +24,7 @@ static vgpuError_t copy_out(void *dst, CUarray src, size_t offset, size_t size,
 static vgpuError_t copy_between(CUarray dst, size_t dst_offset, CUarray src, size_t src_offset,
 				size_t size, struct vcu_order order)
 {
-	vgpuMemcpy3DParams copy = vcu_copy_1d(NULL, NULL, size, vgpuMemcpyDefault);
+	vgpuMemcpy3DParams copy = vcu_copy_1d(NULL, NULL, size, vgpuMemcpyDeviceToDevice);
 	struct vcu_spot to = { dst, dst_offset };
 	struct vcu_spot from = { src, src_offset };
 
@@ -35,7 +35,9 @@ VCU_API CUresult cuMemcpyHtoA_v2(CUarray dst, size_t offset, const void *src, si
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-	return finish_call(__func__, error ?: copy_in(dst, offset, src, size, vcu_blocking(NULL)));
+	return finish_call(__func__, error ?:
+					     copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice,
+						     vcu_blocking(NULL)));
 }
 
 VCU_API CUresult cuMemcpyHtoA_v2_ptds(CUarray dst, size_t offset, const void *src, size_t size)
@@ -43,7 +45,8 @@ VCU_API CUresult cuMemcpyHtoA_v2_ptds(CUarray dst, size_t offset, const void *sr
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_in(dst, offset, src, size, vcu_blocking(vgpuStreamPerThread));
+		error = copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice,
+				vcu_blocking(vgpuStreamPerThread));
 	return finish_call(__func__, error);
 }
 
@@ -52,7 +55,9 @@ VCU_API CUresult cuMemcpyHtoAAsync_v2(CUarray dst, size_t offset, const void *sr
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
-	return finish_call(__func__, error ?: copy_in(dst, offset, src, size, vcu_queued(stream)));
+	return finish_call(__func__, error ?:
+					     copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice,
+						     vcu_queued(stream)));
 }
 
 VCU_API CUresult cuMemcpyHtoAAsync_v2_ptsz(CUarray dst, size_t offset, const void *src, size_t size,
@@ -65,7 +70,9 @@ VCU_API CUresult cuMemcpyAtoH_v2(void *dst, CUarray src, size_t offset, size_t s
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-	return finish_call(__func__, error ?: copy_out(dst, src, offset, size, vcu_blocking(NULL)));
+	return finish_call(__func__, error ?:
+					     copy_out(dst, src, offset, size,
+						      vgpuMemcpyDeviceToHost, vcu_blocking(NULL)));
 }
 
 VCU_API CUresult cuMemcpyAtoH_v2_ptds(void *dst, CUarray src, size_t offset, size_t size)
@@ -73,7 +80,8 @@ VCU_API CUresult cuMemcpyAtoH_v2_ptds(void *dst, CUarray src, size_t offset, siz
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_out(dst, src, offset, size, vcu_blocking(vgpuStreamPerThread));
+		error = copy_out(dst, src, offset, size, vgpuMemcpyDeviceToHost,
+				 vcu_blocking(vgpuStreamPerThread));
 	return finish_call(__func__, error);
 }
 
@@ -82,7 +90,9 @@ VCU_API CUresult cuMemcpyAtoHAsync_v2(void *dst, CUarray src, size_t offset, siz
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
-	return finish_call(__func__, error ?: copy_out(dst, src, offset, size, vcu_queued(stream)));
+	return finish_call(__func__, error ?:
+					     copy_out(dst, src, offset, size,
+						      vgpuMemcpyDeviceToHost, vcu_queued(stream)));
 }
 
 VCU_API CUresult cuMemcpyAtoHAsync_v2_ptsz(void *dst, CUarray src, size_t offset, size_t size,
@@ -96,7 +106,8 @@ VCU_API CUresult cuMemcpyDtoA_v2(CUarray dst, size_t offset, CUdeviceptr src, si
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_in(dst, offset, POINTER(src), size, vcu_blocking(NULL));
+		error = copy_in(dst, offset, POINTER(src), size, vgpuMemcpyDeviceToDevice,
+				vcu_blocking(NULL));
 	return finish_call(__func__, error);
 }
 
@@ -105,7 +116,8 @@ VCU_API CUresult cuMemcpyDtoA_v2_ptds(CUarray dst, size_t offset, CUdeviceptr sr
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_in(dst, offset, POINTER(src), size, vcu_blocking(vgpuStreamPerThread));
+		error = copy_in(dst, offset, POINTER(src), size, vgpuMemcpyDeviceToDevice,
+				vcu_blocking(vgpuStreamPerThread));
 	return finish_call(__func__, error);
 }
 
@@ -114,7 +126,8 @@ VCU_API CUresult cuMemcpyAtoD_v2(CUdeviceptr dst, CUarray src, size_t offset, si
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_out(POINTER(dst), src, offset, size, vcu_blocking(NULL));
+		error = copy_out(POINTER(dst), src, offset, size, vgpuMemcpyDeviceToDevice,
+				 vcu_blocking(NULL));
 	return finish_call(__func__, error);
 }
 
@@ -123,7 +136,7 @@ VCU_API CUresult cuMemcpyAtoD_v2_ptds(CUdeviceptr dst, CUarray src, size_t offse
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_out(POINTER(dst), src, offset, size,
+		error = copy_out(POINTER(dst), src, offset, size, vgpuMemcpyDeviceToDevice,
 				 vcu_blocking(vgpuStreamPerThread));
 	return finish_call(__func__, error);
 }

@@ -131,8 +131,6 @@ VCU_API CUresult cuStreamGetCaptureInfo_v3(CUstream stream, CUstreamCaptureStatu
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
-	if (!error && edges)
-		error = NEED(dependencies);
 	if (!error)
 		error = vcu_capture_info(stream, status, id, graph, dependencies, edges, count);
 	return finish_call(__func__, error);

@@ -8,7 +8,36 @@ static vgpuError_t create_context(CUcontext *context, bool special, unsigned int
 	if (special)
 		return UNSUPPORTED(
 			"a context cannot be limited to some SMs, or shared with graphics");
-	return vgpuCtxCreate(context, flags, device);
+	return vcu_check_context_flags(flags) ?: vgpuCtxCreate(context, flags, device);
+}
+
+static vgpuError_t set_primary_flags(int device, unsigned int flags)
+{
+	if (flags & CU_CTX_MAP_HOST)
+		return DISALLOWED(
+			"a primary context always maps host memory, and takes no flag for it");
+	return vcu_set_primary_flags(device, flags);
+}
+
+static vgpuError_t set_flags(unsigned int flags)
+{
+	vgpuCtxState state;
+	vgpuError_t error = vcu_check_context_flags(flags) ?: vgpuCtxGetState(NULL, &state);
+
+	if (error)
+		return error;
+	return state.primary ? vcu_set_primary_flags(state.device, flags) :
+			       vgpuCtxSetFlags(NULL, flags);
+}
+
+static vgpuError_t get_flags(unsigned int *flags)
+{
+	vgpuCtxState state;
+	vgpuError_t error = vgpuCtxGetFlags(NULL, flags) ?: vgpuCtxGetState(NULL, &state);
+
+	if (!error && state.primary)
+		*flags |= CU_CTX_MAP_HOST;
+	return error;
 }
 
 VCU_API CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
@@ -36,7 +65,7 @@ VCU_API CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned int fla
 {
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
-	return finish_call(__func__, error ?: vgpuDevicePrimaryCtxSetFlags(device, flags));
+	return finish_call(__func__, error ?: set_primary_flags(device, flags));
 }
 
 VCU_ALIAS(cuDevicePrimaryCtxSetFlags, cuDevicePrimaryCtxSetFlags_v2);
@@ -80,16 +109,18 @@ VCU_API CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params, u
 
 VCU_API CUresult cuCtxDestroy_v2(CUcontext context)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?: vgpuCtxDestroy(context));
+	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
+					     NEED(context)		 ?:
+									   vgpuCtxDestroy(context));
 }
 
 VCU_ALIAS(cuCtxDestroy, cuCtxDestroy_v2);
 
 VCU_API CUresult cuCtxPushCurrent_v2(CUcontext context)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_INIT | VCU_SWITCHES) ?: vgpuCtxPushCurrent(context));
+	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_SWITCHES) ?:
+					     NEED(context)		?:
+					     vgpuCtxPushCurrent(context));
 }
 
 VCU_ALIAS(cuCtxPushCurrent, cuCtxPushCurrent_v2);
@@ -155,14 +186,12 @@ VCU_API CUresult cuCtxSynchronize(void)
 
 VCU_API CUresult cuCtxGetFlags(unsigned int *flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?:
-					     vgpuCtxGetFlags(NULL, flags));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?: get_flags(flags));
 }
 
 VCU_API CUresult cuCtxSetFlags(unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?:
-					     vgpuCtxSetFlags(NULL, flags));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?: set_flags(flags));
 }
 
 VCU_API CUresult cuCtxSetLimit(CUlimit limit, size_t value)
@@ -173,7 +202,7 @@ VCU_API CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 
 VCU_API CUresult cuCtxGetLimit(size_t *value, CUlimit limit)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuDeviceGetLimit(value, limit));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vcu_get_limit(value, limit));
 }
 
 VCU_API CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest)
@@ -187,13 +216,13 @@ VCU_API CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags)
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-	return finish_call(__func__, error ?: vgpuCtxEnablePeerAccess(peer, flags));
+	return finish_call(__func__, error ?: vcu_peer_access(peer, true, flags));
 }
 
 VCU_API CUresult cuCtxDisablePeerAccess(CUcontext peer)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vgpuCtxDisablePeerAccess(peer));
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vcu_peer_access(peer, false, 0));
 }
 
 /* Hints. */
@@ -210,7 +239,8 @@ VCU_API CUresult cuCtxGetCacheConfig(CUfunc_cache *config)
 
 VCU_API CUresult cuCtxSetSharedMemConfig(CUsharedconfig config)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_UNSAFE));
+	return finish_call(__func__,
+			   vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: vcu_check_bank_size(config));
 }
 
 VCU_API CUresult cuCtxGetSharedMemConfig(CUsharedconfig *config)

@@ -24,11 +24,23 @@ static vgpuError_t place(vgpuRegion *region, struct side side, vgpuExtent extent
 		region->pointer = POINTER(side.device);
 		break;
 	case CU_MEMORYTYPE_ARRAY:
-		return vcu_place_in_array(region, side.array, side.corner, extent);
+		return NEED(side.array) ?:
+					  vcu_place_in_array(region, side.array, side.corner, extent);
 	default:
 		return INVALID("%d is not a type of memory", side.type);
 	}
-	return vcu_place_box(region, side.rows ?: extent.height, side.corner, extent);
+	return vcu_place_box(region, side.rows ?: side.corner.height + extent.height, side.corner,
+			     extent);
+}
+
+/* libvgpu then holds each side to what it is said to be. */
+static vgpuMemcpyKind kind_between(CUmemorytype dst, CUmemorytype src)
+{
+	if (dst == CU_MEMORYTYPE_UNIFIED || src == CU_MEMORYTYPE_UNIFIED)
+		return vgpuMemcpyDefault;
+	if (dst == CU_MEMORYTYPE_HOST)
+		return src == CU_MEMORYTYPE_HOST ? vgpuMemcpyHostToHost : vgpuMemcpyDeviceToHost;
+	return src == CU_MEMORYTYPE_HOST ? vgpuMemcpyHostToDevice : vgpuMemcpyDeviceToDevice;
 }
 
 vgpuError_t copy_3d_params(vgpuMemcpy3DParams *copy, const CUDA_MEMCPY3D *params)
@@ -38,10 +50,10 @@ vgpuError_t copy_3d_params(vgpuMemcpy3DParams *copy, const CUDA_MEMCPY3D *params
 	if (!params)
 		return INVALID("params is NULL");
 	*copy = (vgpuMemcpy3DParams){
-		.src.rowPitch = params->srcPitch ?: params->WidthInBytes,
-		.dst.rowPitch = params->dstPitch ?: params->WidthInBytes,
+		.src.rowPitch = params->srcPitch ?: params->srcXInBytes + params->WidthInBytes,
+		.dst.rowPitch = params->dstPitch ?: params->dstXInBytes + params->WidthInBytes,
 		.extent = { params->WidthInBytes, params->Height, params->Depth },
-		.kind = vgpuMemcpyDefault,
+		.kind = kind_between(params->dstMemoryType, params->srcMemoryType),
 	};
 	src = (struct side){
 		params->srcMemoryType, params->srcHost,
@@ -151,7 +163,7 @@ VCU_API CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dst_context, CUdevicept
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_1d(dst, src, size, vgpuMemcpyDefault, vcu_blocking(NULL));
+		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice, vcu_blocking(NULL));
 	return finish_call(__func__, error);
 }
 
@@ -161,7 +173,7 @@ VCU_API CUresult cuMemcpyPeer_ptds(CUdeviceptr dst, CUcontext dst_context, CUdev
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_1d(dst, src, size, vgpuMemcpyDefault,
+		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice,
 				vcu_blocking(vgpuStreamPerThread));
 	return finish_call(__func__, error);
 }
@@ -172,7 +184,7 @@ VCU_API CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dst_context, CUdev
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNCAPTURED);
 
 	if (!error)
-		error = copy_1d(dst, src, size, vgpuMemcpyDefault, vcu_queued(stream));
+		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice, vcu_queued(stream));
 	return finish_call(__func__, error);
 }
 

@@ -11,6 +11,7 @@ CUresult finish_call(const char *name, vgpuError_t error)
 	switch (error) {
 	case vgpuErrorInvalidConfiguration:
 	case vgpuErrorInvalidPitchValue:
+	case vgpuErrorInvalidChannelDescriptor:
 	case vgpuErrorInvalidMemcpyDirection:
 		return CUDA_ERROR_INVALID_VALUE;
 	case vgpuErrorInvalidSymbol:

@@ -25,7 +25,7 @@ static vgpuError_t create_condition(CUgraphConditionalHandle *handle, CUgraph gr
 static vgpuError_t instantiate_with_log(CUgraphExec *exec, CUgraph graph, CUgraphNode *culprit,
 					char *log, size_t size)
 {
-	vgpuError_t error = vgpuGraphInstantiate(exec, graph, 0);
+	vgpuError_t error = vcu_instantiate_with_flags(exec, graph, 0);
 
 	if (culprit)
 		*culprit = NULL;
@@ -38,7 +38,7 @@ static vgpuError_t update(CUgraphExec exec, CUgraph graph, CUgraphNode *culprit,
 			  CUgraphExecUpdateResult *result)
 {
 	vgpuGraphExecUpdateResultInfo info;
-	vgpuError_t error = vgpuGraphExecUpdate(exec, graph, &info);
+	vgpuError_t error = vcu_update_exec(exec, graph, &info);
 
 	if (culprit)
 		*culprit = info.errorNode;
@@ -59,7 +59,7 @@ VCU_API CUresult cuGraphDestroy(CUgraph graph)
 
 VCU_API CUresult cuGraphClone(CUgraph *clone, CUgraph graph)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphClone(clone, graph));
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_clone_graph(clone, graph));
 }
 
 VCU_API CUresult cuGraphNodeFindInClone(CUgraphNode *node, CUgraphNode original, CUgraph clone)
@@ -71,19 +71,23 @@ VCU_API CUresult cuGraphNodeFindInClone(CUgraphNode *node, CUgraphNode original,
 
 VCU_API CUresult cuGraphDestroyNode(CUgraphNode node)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphDestroyNode(node));
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_destroy_node(node));
 }
 
 VCU_API CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuGraphGetNodes(graph, nodes, count));
+	return finish_call(__func__, vcu_enter(VCU_INIT)			?:
+					     vcu_check_room(nodes, NULL, count) ?:
+					     vgpuGraphGetNodes(graph, nodes, count));
 }
 
 VCU_API CUresult cuGraphGetRootNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
 {
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
-	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
+	return finish_call(__func__, error					?:
+					     vcu_check_room(nodes, NULL, count) ?:
+					     vgpuGraphGetRootNodes(graph, nodes, count));
 }
 
 VCU_API CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from,
@@ -203,7 +207,7 @@ VCU_API CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph,
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
+	return finish_call(__func__, error ?: vcu_instantiate_with_flags(exec, graph, flags));
 }
 
 VCU_API CUresult cuGraphInstantiateWithParams(CUgraphExec *exec, CUgraph graph,
@@ -235,7 +239,7 @@ VCU_API CUresult cuGraphExecGetFlags(CUgraphExec exec, cuuint64_t *flags)
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
 	if (!error)
-		error = vgpuGraphExecGetFlags(exec, (unsigned long long *)flags);
+		error = vcu_exec_flags(exec, (unsigned long long *)flags);
 	return finish_call(__func__, error);
 }
 
@@ -245,7 +249,7 @@ VCU_API CUresult cuGraphExecUpdate_v2(CUgraphExec exec, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
 	if (!error)
-		error = vgpuGraphExecUpdate(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
+		error = vcu_update_exec(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
 	return finish_call(__func__, error);
 }
 

@@ -1,74 +1,71 @@
 // SPDX-License-Identifier: MIT
-/* Kernels' attributes and occupancy. A CUkernel may stand wherever a CUfunction does. */
+/* Kernels' attributes and occupancy. The calculator takes a CUkernel for a CUfunction. */
 #include "api.h"
+
+/* The one flag of the occupancy calculator. */
+#define DISABLE_CACHING_OVERRIDE 1
 #include "cuda/cuda.h"
 
-VCU_API CUresult cuFuncLoad(CUfunction kernel)
+VCU_API CUresult cuFuncLoad(CUfunction function)
 {
-	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: vcu_check_function(function);
 
 	return finish_call(__func__, error ?: vgpuFuncLoad(function));
 }
 
-VCU_API CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction kernel)
+VCU_API CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
 {
-	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?: vcu_check_function(function);
 
 	return finish_call(__func__, error ?: vgpuFuncGetAttribute(value, attribute, function));
 }
 
-VCU_API CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, int value)
+VCU_API CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
 {
-	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_check_function(function);
 
 	return finish_call(__func__, error ?: vgpuFuncSetAttribute(function, attribute, value));
 }
 
-VCU_API CUresult cuFuncSetCacheConfig(CUfunction kernel, CUfunc_cache config)
+VCU_API CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config)
 {
-	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_check_function(function);
 
 	return finish_call(__func__, error ?: vcu_check_cache_config(config));
 }
 
-VCU_API CUresult cuFuncSetSharedMemConfig(CUfunction kernel, CUsharedconfig config)
+VCU_API CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config)
 {
-	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
-	return finish_call(__func__, error ?: vcu_find_function(&function, kernel));
+	return finish_call(__func__, error				  ?:
+					     vcu_check_function(function) ?:
+					     vcu_check_bank_size(config));
 }
 
-VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction kernel)
+VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction function)
 {
-	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: NEED(function) ?: vcu_check_function(function);
 
 	return finish_call(__func__, error ?: vgpuFuncGetModule(module, function));
 }
 
-VCU_API CUresult cuFuncGetName(const char **name, CUfunction kernel)
+VCU_API CUresult cuFuncGetName(const char **name, CUfunction function)
 {
-	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    vcu_find_function(&function, kernel);
+				    NEED(function)		  ?:
+								    vcu_check_function(function);
 
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
 
-VCU_API CUresult cuFuncGetParamInfo(CUfunction kernel, size_t index, size_t *offset, size_t *size)
+VCU_API CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size)
 {
-	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    vcu_find_function(&function, kernel);
+				    NEED(function)		  ?:
+								    vcu_check_function(function);
 
-	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
+	return finish_call(__func__, error ?: vcu_parameter(function, index, offset, size));
 }
 
 VCU_API CUresult cuKernelGetFunction(CUfunction *result, CUkernel kernel)
@@ -84,6 +81,7 @@ VCU_API CUresult cuKernelGetName(const char **name, CUkernel kernel)
 {
 	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
+				    NEED(kernel)		?:
 				    vcu_find_function(&function, kernel);
 
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
@@ -93,9 +91,10 @@ VCU_API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *off
 {
 	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
+				    NEED(kernel)		   ?:
 				    vcu_find_function(&function, kernel);
 
-	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
+	return finish_call(__func__, error ?: vcu_parameter(function, index, offset, size));
 }
 
 VCU_API CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute, CUkernel kernel,
@@ -148,6 +147,8 @@ VCU_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
 	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
 	if (!error)
+		error = vcu_only_flags(flags, DISABLE_CACHING_OVERRIDE);
+	if (!error)
 		error = vgpuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size,
 								      shared_size);
 	return finish_call(__func__, error);
@@ -176,6 +177,8 @@ VCU_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid_size, int *
 	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: vcu_find_function(&function, kernel);
 
+	if (!error)
+		error = vcu_only_flags(flags, DISABLE_CACHING_OVERRIDE);
 	if (!error)
 		error = vgpuOccupancyMaxPotentialBlockSize(grid_size, block_size, function,
 							   shared_size_for, shared_size, limit);

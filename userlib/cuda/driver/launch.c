@@ -3,12 +3,10 @@
 #include "api.h"
 #include "cuda/cuda.h"
 
-vgpuError_t kernel_node(vgpuKernelParams *ours, const CUDA_KERNEL_NODE_PARAMS *params)
+static vgpuError_t kernel_params(vgpuKernelParams *ours, const CUDA_KERNEL_NODE_PARAMS *params)
 {
 	vgpuError_t error;
 
-	if (!params)
-		return INVALID("params is NULL");
 	*ours = (vgpuKernelParams){
 		.grid = { params->gridDimX, params->gridDimY, params->gridDimZ },
 		.block = { params->blockDimX, params->blockDimY, params->blockDimZ },
@@ -19,11 +17,20 @@ vgpuError_t kernel_node(vgpuKernelParams *ours, const CUDA_KERNEL_NODE_PARAMS *p
 	return error ?: vcu_launch_arguments(ours, params->kernelParams, params->extra);
 }
 
+/* A node has a field of its own for a CUkernel. */
+vgpuError_t kernel_node(vgpuKernelParams *ours, const CUDA_KERNEL_NODE_PARAMS *params)
+{
+	if (!params)
+		return INVALID("params is NULL");
+	return (params->func ? vcu_check_function(params->func) : vgpuSuccess) ?:
+		       kernel_params(ours, params);
+}
+
 static vgpuError_t launch(const CUDA_KERNEL_NODE_PARAMS *params, unsigned int flags,
 			  CUstream stream)
 {
 	vgpuKernelParams ours;
-	vgpuError_t error = kernel_node(&ours, params);
+	vgpuError_t error = kernel_params(&ours, params);
 
 	ours.flags = flags;
 	return error ?: vgpuLaunchKernelEx(&ours, stream) ?: vcu_after_launch(stream);
@@ -46,7 +53,11 @@ static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel
 	params.blockDimZ = config->blockDimZ;
 	params.sharedMemBytes = config->sharedMemBytes;
 	error = vcu_launch_attributes(&asked, config->attrs, config->numAttrs);
-	return error ?: launch(&params, asked.flags, config->hStream ?: default_stream);
+	if (!error)
+		error = launch(&params, asked.flags, config->hStream ?: default_stream);
+	return error ?:
+		       vcu_capture_attributes(config->hStream ?: default_stream, config->attrs,
+					      config->numAttrs);
 }
 
 VCU_API CUresult cuLaunchKernel(CUfunction kernel, unsigned int grid_x, unsigned int grid_y,

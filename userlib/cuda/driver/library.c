@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Libraries. Their options tune a compiler that vgpu does not have. */
+/* Libraries. */
 #include "api.h"
 #include "cuda/cuda.h"
 
@@ -7,9 +7,11 @@ VCU_API CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_
 				   void **jit_values, unsigned int jit_count,
 				   CUlibraryOption *options, void **values, unsigned int count)
 {
+	struct vcu_options jit = { jit_options, jit_values, jit_count };
+	struct vcu_options own = { options, values, count };
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
-	return finish_call(__func__, error ?: vcu_library_load(library, image, VCU_SIZE_UNKNOWN));
+	return finish_call(__func__, error ?: vcu_library_load(library, image, jit, own));
 }
 
 VCU_API CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path,
@@ -17,7 +19,11 @@ VCU_API CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path,
 				       unsigned int jit_count, CUlibraryOption *options,
 				       void **values, unsigned int count)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_library_load_file(library, path));
+	struct vcu_options jit = { jit_options, jit_values, jit_count };
+	struct vcu_options own = { options, values, count };
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	return finish_call(__func__, error ?: vcu_library_load_file(library, path, jit, own));
 }
 
 VCU_API CUresult cuLibraryUnload(CUlibrary library)
@@ -55,6 +61,6 @@ VCU_API CUresult cuLibraryGetManaged(CUdeviceptr *address, size_t *size, CUlibra
 	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
 	if (!error)
-		error = vcu_library_global((void **)address, size, library, name);
+		error = vcu_library_managed((void **)address, size, library, name);
 	return finish_call(__func__, error);
 }

@@ -103,9 +103,18 @@ static void *find_call(const char *call, int version, bool per_thread)
 static vgpuError_t look_up(const char *call, void **entry, int version, cuuint64_t flags,
 			   CUdriverProcAddressQueryResult *result)
 {
-	if (!call || !entry || flags > CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+	if (!call || !entry ||
+	    flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM |
+		     CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM))
 		return INVALID("an argument is NULL, or the flags are unknown");
-	*entry = find_call(call, version, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+	if (version > VCU_CUDA_VERSION)
+		return DISALLOWED("version %d is later than the driver's, %d", version,
+				  VCU_CUDA_VERSION);
+	/* A call is asked for by its plain name, with no suffix. */
+	*entry = strchr(call, '_') ?
+			 NULL :
+			 find_call(call, version,
+				   flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
 	if (result)
 		*result = *entry ? CU_GET_PROC_ADDRESS_SUCCESS :
 				   CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;

@@ -31,6 +31,16 @@ static vgpuError_t address_range(CUdeviceptr *base, size_t *size, CUdeviceptr ad
 	return error;
 }
 
+static vgpuError_t store_access(unsigned int *access, const vgpuPointerAttributes *found)
+{
+	int device;
+
+	if (found->flags & vgpuPointerMapping)
+		return vcu_get_device(&device) ?: vgpuMemGetAccess(access, device, found->base);
+	return STORE(access,
+		     found->type ? vgpuMemAccessFlagsProtReadWrite : vgpuMemAccessFlagsProtNone);
+}
+
 static vgpuError_t store_attribute(void *value, CUpointer_attribute attribute,
 				   const vgpuPointerAttributes *found)
 {
@@ -45,22 +55,41 @@ static vgpuError_t store_attribute(void *value, CUpointer_attribute attribute,
 		return STORE((CUdeviceptr *)value, (uintptr_t)found->devicePointer);
 	case CU_POINTER_ATTRIBUTE_HOST_POINTER:
 		return STORE((void **)value, found->hostPointer);
+	case CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID:
 	case CU_POINTER_ATTRIBUTE_BUFFER_ID:
 		return STORE((unsigned long long *)value, found->id);
+	case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
 	case CU_POINTER_ATTRIBUTE_IS_MANAGED:
 		return STORE((unsigned int *)value, managed);
 	case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
 		return STORE((int *)value, found->device);
+	case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR:
 	case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
 		return STORE((CUdeviceptr *)value, (uintptr_t)found->base);
+	case CU_POINTER_ATTRIBUTE_MAPPING_SIZE:
 	case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
 		return STORE((size_t *)value, found->size);
 	case CU_POINTER_ATTRIBUTE_MAPPED:
-		return STORE((bool *)value, found->type != vgpuMemoryTypeUnregistered);
+		return STORE((unsigned int *)value, found->type != vgpuMemoryTypeUnregistered);
 	case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
 		return STORE((CUmemoryPool *)value, found->pool);
+	case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+		return STORE((unsigned int *)value, !!(found->flags & vgpuPointerExportable));
+	case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
+		return STORE((unsigned int *)value, 0);
+	case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE:
+		return STORE((bool *)value, false);
+	case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
+		return store_access(value, found);
+	case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
+		if (found->pool || (found->flags & vgpuPointerMapping))
+			return UNSUPPORTED(
+				"the handle types of a pool's or a mapping's memory cannot be read by address");
+		return STORE((unsigned long long *)value, 0);
+	case CU_POINTER_ATTRIBUTE_P2P_TOKENS:
+		return UNSUPPORTED("there are no tokens for GPUDirect");
 	default:
-		return UNSUPPORTED("pointer attribute %d is not implemented", attribute);
+		return INVALID("%d is not an attribute of a pointer", attribute);
 	}
 }
 
@@ -73,6 +102,8 @@ static vgpuError_t pointer_attribute(void *value, CUpointer_attribute attribute,
 	error = describe(&found, address, vgpuErrorInvalidValue);
 	if (!error && attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER && !vcu_current())
 		return FAILURE(vgpuErrorInvalidContext, "this thread has no current context");
+	if (!error && attribute == CU_POINTER_ATTRIBUTE_HOST_POINTER && !found.hostPointer)
+		return DISALLOWED("the host has no address for device memory");
 	return error ?: store_attribute(value, attribute, &found);
 }
 
@@ -85,6 +116,8 @@ static vgpuError_t pointer_attributes(unsigned int count, const CUpointer_attrib
 
 	if (!attributes || !values)
 		return INVALID("an array is NULL");
+	if (!count)
+		return DISALLOWED("no attribute is asked for");
 	error = vgpuPointerGetAttributes(&found, POINTER(address));
 	for (unsigned int i = 0; !error && i < count; i++)
 		error = store_attribute(values[i], attributes[i], &found);
@@ -105,6 +138,13 @@ VCU_API CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
 	return finish_call(__func__, error);
 }
 
+static vgpuError_t check_rows(size_t width, size_t height, unsigned int element_size)
+{
+	if (element_size != 4 && element_size != 8 && element_size != 16)
+		return DISALLOWED("an element has 4, 8 or 16 bytes, not %u", element_size);
+	return width && height ? vgpuSuccess : DISALLOWED("the width or the height is 0");
+}
+
 VCU_API CUresult cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t width,
 				    size_t height, unsigned int element_size)
 {
@@ -112,7 +152,9 @@ VCU_API CUresult cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t 
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?: NEED(address);
 
 	if (!error)
-		error = vgpuMallocPitch(&pointer, pitch, width, height);
+		error = check_rows(width, height, element_size);
+	if (!error)
+		error = vcu_malloc_pitch(&pointer, pitch, width, height);
 	if (!error)
 		*address = (uintptr_t)pointer;
 	return finish_call(__func__, error);
@@ -187,7 +229,7 @@ VCU_API CUresult cuMemHostRegister_v2(void *pointer, size_t size, unsigned int f
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuHostRegister(pointer, size, flags));
+	return finish_call(__func__, error ?: vcu_host_register(pointer, size, flags));
 }
 
 VCU_ALIAS(cuMemHostRegister, cuMemHostRegister_v2);
@@ -195,7 +237,7 @@ VCU_ALIAS(cuMemHostRegister, cuMemHostRegister_v2);
 VCU_API CUresult cuMemHostUnregister(void *pointer)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vgpuHostUnregister(pointer));
+			   vcu_enter(VCU_OBJECT | VCU_UNSAFE) ?: vcu_host_unregister(pointer));
 }
 
 VCU_API CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *host, unsigned int flags)
@@ -204,7 +246,7 @@ VCU_API CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *host, 
 	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(address);
 
 	if (!error)
-		error = vgpuHostGetDevicePointer(&pointer, host, flags);
+		error = vcu_host_device_pointer(&pointer, host, flags);
 	if (!error)
 		*address = (uintptr_t)pointer;
 	return finish_call(__func__, error);
@@ -212,7 +254,7 @@ VCU_API CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *host, 
 
 VCU_API CUresult cuMemHostGetFlags(unsigned int *flags, void *host)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vgpuHostGetFlags(flags, host));
+	return finish_call(__func__, vcu_enter(VCU_CONTEXT) ?: vcu_host_flags(flags, host));
 }
 
 #undef cuMemAdvise
@@ -221,8 +263,7 @@ VCU_API CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advi
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
 
 	if (!error)
-		error = vcu_memory_advise(POINTER(address), size, advice, vcu_location_type(device),
-					  device);
+		error = vcu_memory_advise_device(POINTER(address), size, advice, device);
 	return finish_call(__func__, error);
 }
 
@@ -295,7 +336,7 @@ VCU_API CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
 	if (!error)
-		error = vgpuIpcGetMemHandle((vgpuIpcHandle *)handle, POINTER(address));
+		error = vcu_export_memory(handle, POINTER(address));
 	return finish_call(__func__, error);
 }
 
@@ -306,7 +347,7 @@ VCU_API CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *address, CUipcMemHandle hand
 	vgpuError_t error = vcu_enter(VCU_CONTEXT) ?: NEED(address);
 
 	if (!error)
-		error = vgpuIpcOpenMemHandle(&pointer, vcu_ipc_handle(&handle), flags);
+		error = vcu_open_memory(&pointer, &handle, flags);
 	if (!error)
 		*address = (uintptr_t)pointer;
 	return finish_call(__func__, error);

@@ -70,7 +70,7 @@ VCU_API CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, cons
 {
 	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
-	return finish_call(__func__, error ?: vgpuModuleGetFunction(function, module, name));
+	return finish_call(__func__, error ?: vcu_module_function(function, module, name));
 }
 
 VCU_API CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule module)
@@ -96,6 +96,6 @@ VCU_API CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodu
 	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
 	if (!error)
-		error = vgpuModuleGetGlobal((void **)address, size, module, name);
+		error = vcu_module_global((void **)address, size, module, name);
 	return finish_call(__func__, error);
 }

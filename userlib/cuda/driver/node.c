@@ -24,8 +24,10 @@ static vgpuError_t batch_node(vgpuMemOpsNodeParams *ours, const void *params)
 
 static vgpuError_t any_node(vgpuGraphNodeParams *ours, const CUgraphNodeParams *params)
 {
-	if (!params)
-		return INVALID("params is NULL");
+	vgpuError_t error = vcu_check_any_node(params);
+
+	if (error)
+		return error;
 	ours->type = params->type;
 	switch (ours->type) {
 	case vgpuGraphNodeTypeKernel:
@@ -73,12 +75,10 @@ static vgpuError_t get_kernel_node(CUgraphNode node, void *params, size_t size)
 	return vgpuSuccess;
 }
 
-static bool is_on_device(const void *pointer)
+/* @across is the kind of copy that has only this side on the device. */
+static bool is_on_device(vgpuMemcpyKind kind, vgpuMemcpyKind across)
 {
-	vgpuPointerAttributes found;
-
-	return !vgpuPointerGetAttributes(&found, pointer) &&
-	       (found.type == vgpuMemoryTypeDevice || found.type == vgpuMemoryTypeManaged);
+	return kind == across || kind == vgpuMemcpyDeviceToDevice || kind == vgpuMemcpyDefault;
 }
 
 /* The same copy, with the positions folded into the pointers. */
@@ -94,20 +94,22 @@ static CUDA_MEMCPY3D their_copy(const vgpuMemcpy3DParams *ours)
 		.Depth = ours->extent.depth,
 	};
 
-	if (is_on_device(ours->src.pointer)) {
+	if (is_on_device(ours->kind, vgpuMemcpyDeviceToHost)) {
 		params.srcMemoryType = CU_MEMORYTYPE_DEVICE;
 		params.srcDevice = (uintptr_t)ours->src.pointer;
 	} else {
 		params.srcMemoryType = CU_MEMORYTYPE_HOST;
 		params.srcHost = ours->src.pointer;
 	}
-	if (is_on_device(ours->dst.pointer)) {
+	if (is_on_device(ours->kind, vgpuMemcpyHostToDevice)) {
 		params.dstMemoryType = CU_MEMORYTYPE_DEVICE;
 		params.dstDevice = (uintptr_t)ours->dst.pointer;
 	} else {
 		params.dstMemoryType = CU_MEMORYTYPE_HOST;
 		params.dstHost = ours->dst.pointer;
 	}
+	if (ours->kind == vgpuMemcpyDefault)
+		params.srcMemoryType = params.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
 	return params;
 }
 
@@ -126,7 +128,7 @@ VCU_API CUresult cuGraphAddKernelNode_v2(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: kernel_node(&ours.kernel, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -166,7 +168,7 @@ VCU_API CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_OBJECT) ?: old_kernel_node(&ours.kernel, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -231,7 +233,7 @@ VCU_API CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph,
 	if (!error)
 		error = copy_3d_params(&ours.copy, params);
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -274,7 +276,7 @@ VCU_API CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph,
 				    batch_node(&ours.memOps, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -319,7 +321,7 @@ VCU_API CUresult cuGraphAddMemsetNode(CUgraphNode *node, CUgraph graph,
 	if (!error)
 		error = vcu_fill_node(&ours, params);
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -356,7 +358,7 @@ VCU_API CUresult cuGraphAddHostNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_EARLY) ?: vcu_host_node(&ours, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -390,7 +392,7 @@ VCU_API CUresult cuGraphAddEventRecordNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -428,7 +430,7 @@ VCU_API CUresult cuGraphAddEventWaitNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -465,7 +467,7 @@ VCU_API CUresult cuGraphAddChildGraphNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -490,7 +492,7 @@ VCU_API CUresult cuGraphAddEmptyNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_EARLY);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -519,7 +521,7 @@ VCU_API CUresult cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph,
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 

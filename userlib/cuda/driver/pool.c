@@ -43,7 +43,7 @@ VCU_API CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuFreeAsync(POINTER(address), stream));
+	return finish_call(__func__, error ?: vcu_free_async(POINTER(address), stream));
 }
 
 VCU_API CUresult cuMemFreeAsync_ptsz(CUdeviceptr address, CUstream stream)
@@ -60,13 +60,13 @@ VCU_API CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device)
 
 VCU_API CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vgpuDeviceGetMemPool(pool, device));
+	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_device_pool(pool, device));
 }
 
 VCU_API CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vgpuDeviceSetMemPool(device, pool));
+			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vcu_set_device_pool(device, pool));
 }
 
 VCU_API CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *props)
@@ -91,7 +91,7 @@ VCU_API CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute at
 {
 	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuMemPoolSetAttribute(pool, attribute, value));
+	return finish_call(__func__, error ?: vcu_pool_set_attribute(pool, attribute, value));
 }
 
 VCU_API CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
@@ -121,16 +121,16 @@ VCU_API CUresult cuMemPoolExportToShareableHandle(void *fd, CUmemoryPool pool,
 						  CUmemAllocationHandleType type,
 						  unsigned long long flags)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vcu_pool_export(fd, pool, type));
+	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_UNSAFE) ?:
+					     vcu_pool_export(fd, pool, type, flags));
 }
 
 VCU_API CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *fd,
 						    CUmemAllocationHandleType type,
 						    unsigned long long flags)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_INIT | VCU_UNSAFE) ?: vcu_pool_import(pool, fd, type));
+	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_UNSAFE) ?:
+					     vcu_pool_import(pool, fd, type, flags));
 }
 
 VCU_API CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address)

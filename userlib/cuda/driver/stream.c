@@ -4,14 +4,16 @@
 #include "cuda/cuda.h"
 
 /* A fill of one element is a store in the stream's order. */
-static vgpuError_t write_value(CUdeviceptr address, const void *value, size_t size, CUstream stream)
+static vgpuError_t write_value(CUdeviceptr address, const void *value, size_t size,
+			       unsigned int flags, CUstream stream)
 {
 	vgpuMemset3DParams fill = { .dst = { POINTER(address) },
 				    .extent = { size, 1, 1 },
 				    .patternSize = size };
+	vgpuError_t error = vcu_check_write(POINTER(address), size, flags);
 
 	memcpy(fill.pattern, value, size);
-	return vgpuMemset3DAsync(&fill, stream);
+	return error ?: vgpuMemset3DAsync(&fill, stream);
 }
 
 VCU_API CUresult cuStreamCreate(CUstream *stream, unsigned int flags)
@@ -128,7 +130,7 @@ VCU_API CUresult cuStreamGetCtx_ptsz(CUstream stream, CUcontext *context)
 VCU_API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, void **green)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK) ?:
-				    vgpuStreamGetCtx(stream, context);
+				    vgpuStreamGetCtx(stream, context ?: &(CUcontext){ NULL });
 
 	if (!error)
 		error = green ? STORE(green, NULL) : vgpuSuccess;
@@ -168,11 +170,23 @@ VCU_API CUresult cuStreamGetAttribute_ptsz(CUstream stream, CUlaunchAttributeID 
 	return cuStreamGetAttribute(vcu_per_thread(stream), attribute, value);
 }
 
+VCU_API CUresult cuStreamCopyAttributes(CUstream dst, CUstream src)
+{
+	vgpuError_t error = vcu_enter_on(dst, VCU_CONTEXT | VCU_IN_CALLBACK);
+
+	return finish_call(__func__, error ?: vcu_stream_copy_attributes(dst, src));
+}
+
+VCU_API CUresult cuStreamCopyAttributes_ptsz(CUstream dst, CUstream src)
+{
+	return cuStreamCopyAttributes(vcu_per_thread(dst), vcu_per_thread(src));
+}
+
 VCU_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
-	return finish_call(__func__, error ?: vgpuStreamWaitEvent(stream, event, flags));
+	return finish_call(__func__, error ?: vcu_wait_event(stream, event, flags));
 }
 
 VCU_API CUresult cuStreamWaitEvent_ptsz(CUstream stream, CUevent event, unsigned int flags)
@@ -213,7 +227,8 @@ VCU_API CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr address, c
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
-	return finish_call(__func__, error ?: write_value(address, &value, sizeof(value), stream));
+	return finish_call(__func__,
+			   error ?: write_value(address, &value, sizeof(value), flags, stream));
 }
 
 VCU_API CUresult cuStreamWriteValue32_v2_ptsz(CUstream stream, CUdeviceptr address,
@@ -230,7 +245,8 @@ VCU_API CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr address, c
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
-	return finish_call(__func__, error ?: write_value(address, &value, sizeof(value), stream));
+	return finish_call(__func__,
+			   error ?: write_value(address, &value, sizeof(value), flags, stream));
 }
 
 VCU_API CUresult cuStreamWriteValue64_v2_ptsz(CUstream stream, CUdeviceptr address,
@@ -273,7 +289,7 @@ VCU_API CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
-	return finish_call(__func__, error ?: vgpuEventRecordWithFlags(event, stream, flags));
+	return finish_call(__func__, error ?: vcu_record_event(event, stream, flags));
 }
 
 VCU_API CUresult cuEventRecordWithFlags_ptsz(CUevent event, CUstream stream, unsigned int flags)
@@ -310,7 +326,7 @@ VCU_API CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event)
 	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
 	if (!error)
-		error = vgpuIpcGetEventHandle((vgpuIpcHandle *)handle, event);
+		error = vcu_export_event(handle, event);
 	return finish_call(__func__, error);
 }
 
@@ -319,6 +335,6 @@ VCU_API CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = vgpuIpcOpenEventHandle(event, vcu_ipc_handle(&handle));
+		error = vcu_open_event(event, &handle);
 	return finish_call(__func__, error);
 }

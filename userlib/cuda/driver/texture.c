@@ -106,10 +106,16 @@ VCU_API CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *desc, CUarra
 	return finish_call(__func__, error);
 }
 
+static vgpuError_t destroy_array(CUarray array)
+{
+	return array ? vgpuFreeArray(array) :
+		       REFUSE(vgpuErrorInvalidResourceHandle, "the array is NULL");
+}
+
 VCU_API CUresult cuArrayDestroy(CUarray array)
 {
 	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-					     vgpuFreeArray(array));
+					     destroy_array(array));
 }
 
 VCU_API CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format,
@@ -126,10 +132,13 @@ static vgpuError_t our_resource(vgpuResourceDesc *resource, const CUDA_RESOURCE_
 {
 	if (!desc)
 		return INVALID("the resource is NULL");
+	if (desc->flags)
+		return DISALLOWED("a resource has no flags");
 	*resource = (vgpuResourceDesc){ .type = desc->resType };
 	if (desc->resType == CU_RESOURCE_TYPE_ARRAY) {
 		resource->array = desc->res.array.hArray;
-		return vgpuArrayGetInfo(&resource->shape, NULL, resource->array);
+		return NEED(resource->array) ?:
+			       vgpuArrayGetInfo(&resource->shape, NULL, resource->array);
 	}
 	if (desc->resType == CU_RESOURCE_TYPE_LINEAR) {
 		*resource = vcu_linear_resource(POINTER(desc->res.linear.devPtr),
@@ -181,6 +190,10 @@ static vgpuError_t create_texture(CUtexObject *object, const CUDA_RESOURCE_DESC 
 
 	if (error)
 		return error;
+	if (desc->flags >= 2 * CU_TRSF_SEAMLESS_CUBEMAP)
+		return vcu_only_flags(desc->flags, 2 * CU_TRSF_SEAMLESS_CUBEMAP - 1);
+	if ((desc->flags & CU_TRSF_SEAMLESS_CUBEMAP) && !(resource.shape.flags & vgpuArrayCubemap))
+		return INVALID("only a cubemap can be seamless");
 	if (desc->flags & (CU_TRSF_SRGB | CU_TRSF_SEAMLESS_CUBEMAP))
 		return UNSUPPORTED("sRGB textures and seamless cubemaps are not implemented");
 	ours.sampler.filterMode = desc->filterMode;
@@ -189,14 +202,15 @@ static vgpuError_t create_texture(CUtexObject *object, const CUDA_RESOURCE_DESC 
 	ours.readMode = !(desc->flags & CU_TRSF_READ_AS_INTEGER) && resource.shape.format.bits < 32;
 	memcpy(ours.sampler.addressMode, desc->addressMode, sizeof(desc->addressMode));
 	memcpy(ours.borderColor, desc->borderColor, sizeof(desc->borderColor));
-	return vgpuCreateTextureObject(object, &resource, &ours);
+	memcpy(ours.hints, &desc->flags, sizeof(struct vcu_texture_hints));
+	return vcu_create_texture(object, &resource, &ours);
 }
 
 static vgpuError_t create_surface(CUsurfObject *object, const CUDA_RESOURCE_DESC *theirs)
 {
 	vgpuResourceDesc resource;
 
-	return our_resource(&resource, theirs) ?: vgpuCreateTextureObject(object, &resource, NULL);
+	return our_resource(&resource, theirs) ?: vcu_create_texture(object, &resource, NULL);
 }
 
 static vgpuError_t get_desc(CUDA_TEXTURE_DESC *desc, CUtexObject object)
@@ -206,11 +220,8 @@ static vgpuError_t get_desc(CUDA_TEXTURE_DESC *desc, CUtexObject object)
 
 	if (error)
 		return error;
-	*desc = (CUDA_TEXTURE_DESC){
-		.filterMode = ours.sampler.filterMode,
-		.flags = (ours.readMode ? 0 : CU_TRSF_READ_AS_INTEGER) |
-			 (ours.sampler.normalizedCoords ? CU_TRSF_NORMALIZED_COORDINATES : 0),
-	};
+	*desc = (CUDA_TEXTURE_DESC){ .filterMode = ours.sampler.filterMode };
+	memcpy(&desc->flags, ours.hints, sizeof(struct vcu_texture_hints));
 	memcpy(desc->addressMode, ours.sampler.addressMode, sizeof(desc->addressMode));
 	memcpy(desc->borderColor, ours.borderColor, sizeof(desc->borderColor));
 	return vgpuSuccess;

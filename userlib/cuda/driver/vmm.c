@@ -9,9 +9,17 @@ static vgpuError_t allocation_device(int *device, const CUmemAllocationProp *pro
 {
 	if (!prop || prop->type != CU_MEM_ALLOCATION_TYPE_PINNED)
 		return INVALID("the type of allocation must be pinned");
-	if (prop->requestedHandleTypes && vcu_check_handle_type(prop->requestedHandleTypes))
-		return vgpuErrorNotSupported;
-	return vcu_location_device(device, &prop->location);
+	if (prop->win32HandleMetaData)
+		return DISALLOWED("the properties have data for Windows");
+	return (prop->requestedHandleTypes ? vcu_check_handle_type(prop->requestedHandleTypes) : vgpuSuccess) ?:
+		       vcu_location_device(device, &prop->location);
+}
+
+static vgpuError_t granularity(size_t *size, const CUmemAllocationProp *prop, unsigned int option)
+{
+	if (option > CU_MEM_ALLOC_GRANULARITY_RECOMMENDED)
+		return DISALLOWED("%u is not a kind of granularity", option);
+	return NEED(prop) ?: STORE(size, VGPU_MEM_GRANULARITY);
 }
 
 static vgpuError_t create_memory(CUmemGenericAllocationHandle *handle, size_t size,
@@ -25,7 +33,9 @@ static vgpuError_t create_memory(CUmemGenericAllocationHandle *handle, size_t si
 	if (!error)
 		error = NEED(handle);
 	if (!error)
-		error = vgpuMemCreate(&memory, size, device);
+		error = vgpuMemCreateWithFlags(&memory, size, device,
+					       prop->requestedHandleTypes ? 0 :
+									    vgpuMemCreatePrivate);
 	if (!error)
 		*handle = (uintptr_t)memory;
 	return error;
@@ -38,8 +48,11 @@ static vgpuError_t allocation_properties(CUmemAllocationProp *prop, vgpuMemHandl
 		.requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
 		.location.type = CU_MEM_LOCATION_TYPE_DEVICE,
 	};
+	unsigned int flags = 0;
 	size_t size;
 
+	if (!vgpuMemGetHandleFlags(handle, &flags) && (flags & vgpuMemCreatePrivate))
+		found.requestedHandleTypes = CU_MEM_HANDLE_TYPE_NONE;
 	return vgpuMemGetHandleInfo(handle, &size, &found.location.id) ?: STORE(prop, found);
 }
 
@@ -50,7 +63,7 @@ static vgpuError_t set_access(void *pointer, size_t size, const CUmemAccessDesc 
 	int device;
 
 	for (size_t i = 0; !error && i < count; i++) {
-		error = vcu_location_device(&device, &descs[i].location);
+		error = vcu_accessor(&device, &descs[i].location);
 		if (!error)
 			error = vgpuMemSetAccess(pointer, size, device, descs[i].flags);
 	}
@@ -64,6 +77,9 @@ static vgpuError_t get_access(unsigned long long *flags, const CUmemLocation *lo
 	int device;
 	vgpuError_t error;
 
+	if (vcu_is_host(location))
+		return vgpuMemGetAccess(&access, 0, pointer) ?:
+			       STORE(flags, vgpuMemAccessFlagsProtNone);
 	error = vcu_location_device(&device, location);
 	if (!error)
 		error = vgpuMemGetAccess(&access, device, pointer);
@@ -73,9 +89,9 @@ static vgpuError_t get_access(unsigned long long *flags, const CUmemLocation *lo
 VCU_API CUresult cuMemGetAllocationGranularity(size_t *size, const CUmemAllocationProp *prop,
 					       CUmemAllocationGranularity_flags option)
 {
-	vgpuError_t error = vcu_enter(VCU_INIT) ?: allocation_device(&(int){ 0 }, prop);
+	vgpuError_t error = vcu_enter(VCU_INIT);
 
-	return finish_call(__func__, error ?: STORE(size, VGPU_MEM_GRANULARITY));
+	return finish_call(__func__, error ?: granularity(size, prop, option));
 }
 
 VCU_API CUresult cuMemAddressReserve(CUdeviceptr *address, size_t size, size_t alignment,
@@ -170,7 +186,12 @@ VCU_API CUresult cuMemExportToShareableHandle(void *fd, CUmemGenericAllocationHa
 {
 	vgpuError_t error = vcu_enter(VCU_INIT) ?: vcu_check_handle_type(type);
 
-	return finish_call(__func__, error ?: vgpuMemExportToShareableHandle(fd, HANDLE(handle)));
+	if (!error)
+		error = vcu_only_flags(flags, 0);
+	if (!error)
+		error = vcu_explain_if(vgpuMemExportToShareableHandle(fd, HANDLE(handle)),
+				       vgpuErrorInvalidValue);
+	return finish_call(__func__, error);
 }
 
 VCU_API CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *fd,

@@ -14,16 +14,16 @@ static vgpuError_t place(vgpuRegion *region, struct cudaPitchedPtr box, struct c
 static vgpuError_t place_either(vgpuRegion *region, cudaArray_t array, struct cudaPitchedPtr box,
 				struct cudaPos corner, size_t texel, vgpuExtent extent)
 {
-	if (!array)
-		return place(region, box, corner, extent);
-	if (box.ptr || __builtin_mul_overflow(corner.x, texel, &corner.x))
+	if ((array && box.ptr) || __builtin_mul_overflow(corner.x, texel, &corner.x))
 		return INVALID(
 			"a side of the copy has both an array and a pointer, or no such place");
+	if (!array)
+		return place(region, box, corner, extent);
 	return vcu_place_in_array(region, array, (vgpuExtent){ corner.x, corner.y, corner.z },
 				  extent);
 }
 
-/* Where there is an array, its place and the width are in texels. */
+/* Where there is an array, the width and the places on both sides are in its texels. */
 vgpuError_t copy_3d_params(vgpuMemcpy3DParams *copy, const struct cudaMemcpy3DParms *params)
 {
 	size_t src_texel = 1, dst_texel = 1;
@@ -39,12 +39,16 @@ vgpuError_t copy_3d_params(vgpuMemcpy3DParams *copy, const struct cudaMemcpy3DPa
 		return error;
 	if (params->srcArray && params->dstArray && src_texel != dst_texel)
 		return INVALID("the arrays' texels differ in size");
+	if (params->srcArray &&
+	    (params->kind == cudaMemcpyHostToHost || params->kind == cudaMemcpyHostToDevice))
+		return DISALLOWED("the kind of copy has an array on the host");
+	if (params->srcArray || params->dstArray)
+		src_texel = dst_texel = params->srcArray ? src_texel : dst_texel;
 	*copy = (vgpuMemcpy3DParams){
 		.extent = { params->extent.width, params->extent.height, params->extent.depth },
 		.kind = params->kind,
 	};
-	if (__builtin_mul_overflow(copy->extent.width, params->srcArray ? src_texel : dst_texel,
-				   &copy->extent.width))
+	if (__builtin_mul_overflow(copy->extent.width, src_texel, &copy->extent.width))
 		return INVALID("the box is too wide");
 	error = place_either(&copy->dst, params->dstArray, params->dstPtr, params->dstPos,
 			     dst_texel, copy->extent);
@@ -62,9 +66,10 @@ static vgpuError_t peer_3d_params(vgpuMemcpy3DParams *copy,
 
 	if (!params)
 		return INVALID("params is NULL");
-	plain = (struct cudaMemcpy3DParms){ params->srcArray, params->srcPos,	params->srcPtr,
-					    params->dstArray, params->dstPos,	params->dstPtr,
-					    params->extent,   cudaMemcpyDefault };
+	plain = (struct cudaMemcpy3DParms){ params->srcArray, params->srcPos,
+					    params->srcPtr,   params->dstArray,
+					    params->dstPos,   params->dstPtr,
+					    params->extent,   cudaMemcpyDeviceToDevice };
 	error = vcu_check_device(params->srcDevice);
 	if (!error)
 		error = vcu_check_device(params->dstDevice);
@@ -144,7 +149,7 @@ static vgpuError_t copy_peer(void *dst, int dst_device, const void *src, int src
 	error = vcu_check_device(dst_device);
 	if (!error)
 		error = vcu_check_device(src_device);
-	return error ?: vcu_copy(vcu_copy_1d(dst, src, size, cudaMemcpyDefault), order);
+	return error ?: vcu_copy(vcu_copy_1d(dst, src, size, cudaMemcpyDeviceToDevice), order);
 }
 
 static vgpuError_t fill_3d(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
@@ -158,6 +163,8 @@ static vgpuError_t fill_3d(struct cudaPitchedPtr box, int value, struct cudaExte
 	vgpuError_t error;
 
 	error = place(&params.dst, box, (struct cudaPos){}, params.extent);
+	if (error == vgpuErrorInvalidPitchValue)
+		return vgpuErrorInvalidValue;
 	return error ?: vcu_fill(&params, order);
 }
 

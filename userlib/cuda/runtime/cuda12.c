@@ -35,7 +35,7 @@ VCU_API cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMem
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
 	if (!error)
-		error = vcu_memory_advise(pointer, size, advice, vcu_location_type(device), device);
+		error = vcu_memory_advise_device(pointer, size, advice, device);
 	return finish_call(__func__, error);
 }
 

@@ -10,7 +10,7 @@ static vgpuError_t set_device_flags(unsigned int flags)
 {
 	int device;
 
-	return vcu_get_device(&device) ?: vgpuDevicePrimaryCtxSetFlags(device, flags);
+	return vcu_get_device(&device) ?: vcu_set_primary_flags(device, flags);
 }
 
 static vgpuError_t get_device_flags(unsigned int *flags)
@@ -33,7 +33,7 @@ static vgpuError_t init_device(int device, unsigned int device_flags, unsigned i
 	vgpuError_t error = vgpuSuccess;
 
 	if (flags & cudaInitDeviceFlagsAreValid)
-		error = vgpuDevicePrimaryCtxSetFlags(device, device_flags);
+		error = vcu_set_primary_flags(device, device_flags);
 	return error ?: vcu_hold_primary(device);
 }
 
@@ -70,8 +70,6 @@ VCU_API cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsign
 {
 	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
-	if (!error)
-		error = vcu_only_flags(flags, cudaInitDeviceFlagsAreValid);
 	return finish_call(__func__, error ?: init_device(device, device_flags, flags));
 }
 
@@ -133,7 +131,7 @@ VCU_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 
 VCU_API cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGetLimit(value, limit));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_limit(value, limit));
 }
 
 VCU_API cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
@@ -147,13 +145,13 @@ VCU_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-	return finish_call(__func__, error ?: vgpuDeviceEnablePeerAccess(peer, flags));
+	return finish_call(__func__, error ?: vcu_device_peer_access(peer, true, flags));
 }
 
 VCU_API cudaError_t cudaDeviceDisablePeerAccess(int peer)
 {
 	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?:
-					     vgpuDeviceDisablePeerAccess(peer));
+					     vcu_device_peer_access(peer, false, 0));
 }
 
 VCU_API cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute,
@@ -178,7 +176,8 @@ VCU_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config)
 
 VCU_API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuInit());
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_check_bank_size(config));
 }
 
 VCU_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
@@ -225,7 +224,7 @@ VCU_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value)
 
 VCU_API cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuDeviceGetLimit(value, limit));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_get_limit(value, limit));
 }
 
 VCU_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config)

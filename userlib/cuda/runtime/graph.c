@@ -18,7 +18,7 @@ VCU_API cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 VCU_API cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
 {
 	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vgpuGraphClone(clone, graph));
+					     vcu_clone_graph(clone, graph));
 }
 
 VCU_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
@@ -32,21 +32,25 @@ VCU_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNod
 VCU_API cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?: vgpuGraphDestroyNode(node));
+			   vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?: vcu_destroy_node(node));
 }
 
 VCU_API cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
-	return finish_call(__func__, error ?: vgpuGraphGetNodes(graph, nodes, count));
+	return finish_call(__func__, error					?:
+					     vcu_check_room(nodes, NULL, count) ?:
+					     vgpuGraphGetNodes(graph, nodes, count));
 }
 
 VCU_API cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
-	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
+	return finish_call(__func__, error					?:
+					     vcu_check_room(nodes, NULL, count) ?:
+					     vgpuGraphGetRootNodes(graph, nodes, count));
 }
 
 VCU_API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags)
@@ -71,7 +75,7 @@ VCU_API cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t grap
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
+	return finish_call(__func__, error ?: vcu_instantiate_with_flags(exec, graph, flags));
 }
 
 VCU_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
@@ -79,7 +83,7 @@ VCU_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGra
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuGraphInstantiate(exec, graph, flags));
+	return finish_call(__func__, error ?: vcu_instantiate_with_flags(exec, graph, flags));
 }
 
 VCU_API cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
@@ -108,8 +112,8 @@ VCU_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
 
 VCU_API cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vgpuGraphExecGetFlags(exec, flags));
+	return finish_call(__func__,
+			   vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?: vcu_exec_flags(exec, flags));
 }
 
 VCU_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
@@ -118,7 +122,7 @@ VCU_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
-		error = vgpuGraphExecUpdate(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
+		error = vcu_update_exec(exec, graph, (vgpuGraphExecUpdateResultInfo *)info);
 	return finish_call(__func__, error);
 }
 

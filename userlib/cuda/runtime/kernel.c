@@ -34,7 +34,7 @@ static vgpuError_t occupancy(int *blocks, const void *kernel, int block_size, si
 	vgpuFunction_t function;
 	vgpuError_t error;
 
-	error = vcu_kernel_function(&function, kernel);
+	error = vcu_launched_function(&function, kernel);
 	if (!error)
 		error = vgpuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block_size,
 								      shared_size);
@@ -79,7 +79,7 @@ VCU_API cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_
 	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_kernel_function(&function, kernel);
 
-	return finish_call(__func__, error ?: vgpuFuncGetParamInfo(function, index, offset, size));
+	return finish_call(__func__, error ?: vcu_parameter(function, index, offset, size));
 }
 
 VCU_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
@@ -123,7 +123,9 @@ VCU_API cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaShar
 	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-	return finish_call(__func__, error ?: vcu_kernel_function(&function, kernel));
+	return finish_call(__func__, error					    ?:
+					     vcu_kernel_function(&function, kernel) ?:
+					     vcu_check_bank_size(config));
 }
 
 VCU_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
@@ -150,7 +152,7 @@ VCU_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_siz
 							      int block_size)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_kernel_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_launched_function(&function, kernel);
 
 	if (!error)
 		error = vgpuOccupancyAvailableDynamicSMemPerBlock(shared_size, function, blocks,

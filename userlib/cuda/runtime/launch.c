@@ -11,7 +11,7 @@ vgpuError_t kernel_params(vgpuKernelParams *params, const void *kernel, dim3 gri
 		.block = { block.x, block.y, block.z },
 		.sharedBytes = shared_size,
 	};
-	return vcu_kernel_function(&params->function, kernel);
+	return vcu_launched_function(&params->function, kernel);
 }
 
 static bool within(dim3 size, const int limit[3])
@@ -58,7 +58,9 @@ static vgpuError_t launch_config(const cudaLaunchConfig_t *config, const void *k
 		error = launch(kernel, config->gridDim, config->blockDim, args,
 			       config->dynamicSmemBytes, config->stream ?: default_stream,
 			       asked.flags);
-	return error;
+	return error ?:
+		       vcu_capture_attributes(config->stream ?: default_stream, config->attrs,
+					      config->numAttrs);
 }
 
 VCU_API cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,

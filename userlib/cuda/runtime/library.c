@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Libraries that are loaded at run time. Their options tune a compiler that vgpu does not have. */
+/* Libraries that are loaded at run time. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
 
@@ -8,9 +8,11 @@ VCU_API cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *imag
 					unsigned int jit_count, enum cudaLibraryOption *options,
 					void **values, unsigned int count)
 {
+	struct vcu_options jit = { jit_options, jit_values, jit_count };
+	struct vcu_options own = { options, values, count };
 	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
-	return finish_call(__func__, error ?: vcu_library_load(library, image, VCU_SIZE_UNKNOWN));
+	return finish_call(__func__, error ?: vcu_library_load(library, image, jit, own));
 }
 
 VCU_API cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
@@ -18,9 +20,11 @@ VCU_API cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *
 					    unsigned int jit_count, enum cudaLibraryOption *options,
 					    void **values, unsigned int count)
 {
+	struct vcu_options jit = { jit_options, jit_values, jit_count };
+	struct vcu_options own = { options, values, count };
 	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
-	return finish_call(__func__, error ?: vcu_library_load_file(library, path));
+	return finish_call(__func__, error ?: vcu_library_load_file(library, path, jit, own));
 }
 
 VCU_API cudaError_t cudaLibraryUnload(cudaLibrary_t library)
@@ -50,5 +54,5 @@ VCU_API cudaError_t cudaLibraryGetManaged(void **pointer, size_t *size, cudaLibr
 {
 	vgpuError_t error = vcu_enter(VCU_DEVICE);
 
-	return finish_call(__func__, error ?: vcu_library_global(pointer, size, library, name));
+	return finish_call(__func__, error ?: vcu_library_managed(pointer, size, library, name));
 }

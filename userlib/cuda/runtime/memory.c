@@ -11,7 +11,7 @@ static vgpuError_t malloc_3d(struct cudaPitchedPtr *box, struct cudaExtent exten
 		return INVALID("the result is NULL, or the extent too large");
 	box->xsize = extent.width;
 	box->ysize = extent.height;
-	return vgpuMallocPitch(&box->ptr, &box->pitch, extent.width, rows);
+	return vcu_malloc_pitch(&box->ptr, &box->pitch, extent.width, rows);
 }
 
 /* Leaves the reserved fields alone, since CUDA 12's struct ends before them. */
@@ -43,7 +43,7 @@ VCU_API cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width,
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuMallocPitch(pointer, pitch, width, height));
+	return finish_call(__func__, error ?: vcu_malloc_pitch(pointer, pitch, width, height));
 }
 
 VCU_API cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent)
@@ -111,25 +111,25 @@ VCU_API cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int fl
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuHostRegister(pointer, size, flags));
+	return finish_call(__func__, error ?: vcu_host_register(pointer, size, flags));
 }
 
 VCU_API cudaError_t cudaHostUnregister(void *pointer)
 {
 	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vgpuHostUnregister(pointer));
+			   vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?: vcu_host_unregister(pointer));
 }
 
 VCU_API cudaError_t cudaHostGetDevicePointer(void **pointer, void *host, unsigned int flags)
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-	return finish_call(__func__, error ?: vgpuHostGetDevicePointer(pointer, host, flags));
+	return finish_call(__func__, error ?: vcu_host_device_pointer(pointer, host, flags));
 }
 
 VCU_API cudaError_t cudaHostGetFlags(unsigned int *flags, void *host)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vgpuHostGetFlags(flags, host));
+	return finish_call(__func__, vcu_enter(VCU_RUNTIME) ?: vcu_host_flags(flags, host));
 }
 
 VCU_API cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
@@ -151,7 +151,7 @@ VCU_API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointe
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
 	if (!error)
-		error = vgpuIpcGetMemHandle((vgpuIpcHandle *)handle, pointer);
+		error = vcu_export_memory(handle, pointer);
 	return finish_call(__func__, error);
 }
 
@@ -161,7 +161,7 @@ VCU_API cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t hand
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
 	if (!error)
-		error = vgpuIpcOpenMemHandle(pointer, vcu_ipc_handle(&handle), flags);
+		error = vcu_open_memory(pointer, &handle, flags);
 	return finish_call(__func__, error);
 }
 

@@ -9,6 +9,8 @@ static vgpuError_t kernel_node(vgpuKernelParams *ours, const struct cudaKernelNo
 
 	if (!params)
 		return INVALID("params is NULL");
+	if (params->func && !vcu_is_kernel(params->func))
+		return FAILURE(vgpuErrorInvalidDeviceFunction, "%p is not a kernel", params->func);
 	error = kernel_params(ours, params->func, params->gridDim, params->blockDim,
 			      params->sharedMemBytes);
 	return error ?: vcu_launch_arguments(ours, params->kernelParams, params->extra);
@@ -16,8 +18,10 @@ static vgpuError_t kernel_node(vgpuKernelParams *ours, const struct cudaKernelNo
 
 static vgpuError_t any_node(vgpuGraphNodeParams *ours, const struct cudaGraphNodeParams *params)
 {
-	if (!params)
-		return INVALID("params is NULL");
+	vgpuError_t error = vcu_check_any_node(params);
+
+	if (error)
+		return error;
 	ours->type = params->type;
 	switch (ours->type) {
 	case vgpuGraphNodeTypeKernel:
@@ -75,7 +79,7 @@ VCU_API cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t gr
 	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: kernel_node(&ours.kernel, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -140,7 +144,7 @@ VCU_API cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t gr
 	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: copy_3d_params(&ours.copy, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -183,7 +187,7 @@ VCU_API cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *node, cudaGraph_t 
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -220,7 +224,7 @@ VCU_API cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGr
 	if (!error)
 		error = to_symbol_params(&ours.copy, symbol, src, size, offset, kind);
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -262,7 +266,7 @@ VCU_API cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cuda
 	if (!error)
 		error = from_symbol_params(&ours.copy, dst, symbol, size, offset, kind);
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -300,7 +304,7 @@ VCU_API cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t gr
 	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: vcu_fill_node(&ours, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -338,7 +342,7 @@ VCU_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t grap
 								       vcu_host_node(&ours, params);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -377,7 +381,7 @@ VCU_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -415,7 +419,7 @@ VCU_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -453,7 +457,7 @@ VCU_API cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -479,7 +483,7 @@ VCU_API cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t gra
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 
@@ -509,7 +513,7 @@ VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t g
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
 	if (!error)
-		error = vgpuGraphAddNode(node, graph, dependencies, count, &ours);
+		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
 }
 

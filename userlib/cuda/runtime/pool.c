@@ -33,7 +33,7 @@ VCU_API cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNBOUND | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuFreeAsync(pointer, stream));
+	return finish_call(__func__, error ?: vcu_free_async(pointer, stream));
 }
 
 VCU_API cudaError_t cudaFreeAsync_ptsz(void *pointer, cudaStream_t stream)
@@ -50,13 +50,13 @@ VCU_API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
 
 VCU_API cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device)
 {
-	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vgpuDeviceGetMemPool(pool, device));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE) ?: vcu_device_pool(pool, device));
 }
 
 VCU_API cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool)
 {
-	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?:
-					     vgpuDeviceSetMemPool(device, pool));
+	return finish_call(__func__,
+			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_set_device_pool(device, pool));
 }
 
 VCU_API cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *props)
@@ -82,7 +82,7 @@ VCU_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPool
 {
 	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
 
-	return finish_call(__func__, error ?: vgpuMemPoolSetAttribute(pool, attribute, value));
+	return finish_call(__func__, error ?: vcu_pool_set_attribute(pool, attribute, value));
 }
 
 VCU_API cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
@@ -113,16 +113,16 @@ VCU_API cudaError_t cudaMemPoolExportToShareableHandle(void *fd, cudaMemPool_t p
 						       enum cudaMemAllocationHandleType type,
 						       unsigned int flags)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_pool_export(fd, pool, type));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?:
+					     vcu_pool_export(fd, pool, type, flags));
 }
 
 VCU_API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *fd,
 							 enum cudaMemAllocationHandleType type,
 							 unsigned int flags)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?: vcu_pool_import(pool, fd, type));
+	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?:
+					     vcu_pool_import(pool, fd, type, flags));
 }
 
 VCU_API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data, void *pointer)

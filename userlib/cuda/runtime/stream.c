@@ -140,11 +140,23 @@ VCU_API cudaError_t cudaStreamGetAttribute_ptsz(cudaStream_t stream,
 	return cudaStreamGetAttribute(vcu_per_thread(stream), attribute, value);
 }
 
+VCU_API cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
+{
+	vgpuError_t error = vcu_enter_on(dst, VCU_RUNTIME);
+
+	return finish_call(__func__, error ?: vcu_stream_copy_attributes(dst, src));
+}
+
+VCU_API cudaError_t cudaStreamCopyAttributes_ptsz(cudaStream_t dst, cudaStream_t src)
+{
+	return cudaStreamCopyAttributes(vcu_per_thread(dst), vcu_per_thread(src));
+}
+
 VCU_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
 
-	return finish_call(__func__, error ?: vgpuStreamWaitEvent(stream, event, flags));
+	return finish_call(__func__, error ?: vcu_wait_event(stream, event, flags));
 }
 
 VCU_API cudaError_t cudaStreamWaitEvent_ptsz(cudaStream_t stream, cudaEvent_t event,
@@ -215,7 +227,7 @@ VCU_API cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t str
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME);
 
-	return finish_call(__func__, error ?: vgpuEventRecordWithFlags(event, stream, flags));
+	return finish_call(__func__, error ?: vcu_record_event(event, stream, flags));
 }
 
 VCU_API cudaError_t cudaEventRecordWithFlags_ptsz(cudaEvent_t event, cudaStream_t stream,
@@ -252,7 +264,7 @@ VCU_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEven
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
 	if (!error)
-		error = vgpuIpcGetEventHandle((vgpuIpcHandle *)handle, event);
+		error = vcu_export_event(handle, event);
 	return finish_call(__func__, error);
 }
 
@@ -261,6 +273,6 @@ VCU_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandl
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
 	if (!error)
-		error = vgpuIpcOpenEventHandle(event, vcu_ipc_handle(&handle));
+		error = vcu_open_event(event, &handle);
 	return finish_call(__func__, error);
 }

@@ -2,6 +2,11 @@
 /* Arrays, and texture and surface objects. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
+#include "cuda/api/driver_memory.h"
+#include "cuda/api/driver_texture.h"
+
+#define MIPMAP_FIELDS_SIZE \
+	(sizeof(struct vcu_texture_hints) - offsetof(struct vcu_texture_hints, max_anisotropy))
 
 /* Channels that differ in size give a format that libvgpu refuses. */
 static vgpuChannelFormat our_format(const struct cudaChannelFormatDesc *desc)
@@ -154,13 +159,14 @@ static vgpuError_t create(vgpuTextureObject_t *object, const struct cudaResource
 			  const struct cudaTextureDesc *desc)
 {
 	vgpuResourceDesc resource;
+	struct vcu_texture_hints hints;
 	vgpuTextureDesc ours = {};
 
 	if (!theirs)
 		return INVALID("the resource is NULL");
 	resource = our_resource(theirs);
 	if (!desc)
-		return vgpuCreateTextureObject(object, &resource, NULL);
+		return vcu_create_texture(object, &resource, NULL);
 	if (desc->sRGB || desc->seamlessCubemap)
 		return UNSUPPORTED("sRGB textures and seamless cubemaps are not implemented");
 	ours.sampler.filterMode = desc->filterMode;
@@ -168,11 +174,18 @@ static vgpuError_t create(vgpuTextureObject_t *object, const struct cudaResource
 	ours.readMode = desc->readMode;
 	memcpy(ours.sampler.addressMode, desc->addressMode, sizeof(desc->addressMode));
 	memcpy(ours.borderColor, desc->borderColor, sizeof(desc->borderColor));
-	return vgpuCreateTextureObject(object, &resource, &ours);
+	hints.driver_flags =
+		(desc->readMode ? 0 : CU_TRSF_READ_AS_INTEGER) |
+		(desc->normalizedCoords ? CU_TRSF_NORMALIZED_COORDINATES : 0) |
+		(desc->disableTrilinearOptimization ? CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION : 0);
+	memcpy(&hints.max_anisotropy, &desc->maxAnisotropy, MIPMAP_FIELDS_SIZE);
+	memcpy(ours.hints, &hints, sizeof(hints));
+	return vcu_create_texture(object, &resource, &ours);
 }
 
 static vgpuError_t get_desc(struct cudaTextureDesc *desc, vgpuTextureObject_t object)
 {
+	struct vcu_texture_hints hints;
 	vgpuTextureDesc ours;
 	vgpuError_t error = NEED(desc) ?: vgpuGetTextureObjectDesc(NULL, &ours, object);
 
@@ -183,6 +196,10 @@ static vgpuError_t get_desc(struct cudaTextureDesc *desc, vgpuTextureObject_t ob
 					  .normalizedCoords = ours.sampler.normalizedCoords };
 	memcpy(desc->addressMode, ours.sampler.addressMode, sizeof(desc->addressMode));
 	memcpy(desc->borderColor, ours.borderColor, sizeof(desc->borderColor));
+	memcpy(&hints, ours.hints, sizeof(hints));
+	memcpy(&desc->maxAnisotropy, &hints.max_anisotropy, MIPMAP_FIELDS_SIZE);
+	desc->disableTrilinearOptimization = !!(hints.driver_flags &
+						CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION);
 	return vgpuSuccess;
 }
 

@@ -209,6 +209,7 @@ VGPU_CUDA_API CUresult cuStreamSetAttribute(CUstream stream, CUlaunchAttributeID
 					    const CUlaunchAttributeValue *value);
 VGPU_CUDA_API CUresult cuStreamGetAttribute(CUstream stream, CUlaunchAttributeID attribute,
 					    CUlaunchAttributeValue *value);
+VGPU_CUDA_API CUresult cuStreamCopyAttributes(CUstream dst, CUstream src);
 VGPU_CUDA_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
 VGPU_CUDA_API CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *data,
 					   unsigned int flags);

@@ -102,7 +102,13 @@ typedef enum CUjit_option_enum {
 	CU_JIT_LOG_VERBOSE,
 	CU_JIT_GENERATE_LINE_INFO,
 	CU_JIT_CACHE_MODE,
-	CU_JIT_GLOBAL_SYMBOL_COUNT = 19,
+	CU_JIT_GLOBAL_SYMBOL_NAMES = 17,
+	CU_JIT_GLOBAL_SYMBOL_ADDRESSES,
+	CU_JIT_GLOBAL_SYMBOL_COUNT,
+	CU_JIT_REFERENCED_KERNEL_NAMES = 25,
+	CU_JIT_REFERENCED_VARIABLE_NAMES = 27,
+	CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES = 29,
+	CU_JIT_SPLIT_COMPILE = 34,
 } CUjit_option;
 
 typedef enum CUjitInputType_enum {
@@ -178,6 +184,7 @@ typedef enum CUlaunchAttributeID_enum {
 	CU_LAUNCH_ATTRIBUTE_IGNORE,
 	CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
 	CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+	CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY,
 	CU_LAUNCH_ATTRIBUTE_PRIORITY = 8,
 } CUlaunchAttributeID, CUkernelNodeAttrID, CUstreamAttrID;
 
@@ -185,6 +192,7 @@ typedef enum CUlaunchAttributeID_enum {
 #define CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE CU_LAUNCH_ATTRIBUTE_COOPERATIVE
 #define CU_KERNEL_NODE_ATTRIBUTE_PRIORITY CU_LAUNCH_ATTRIBUTE_PRIORITY
 #define CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW
+#define CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY
 #define CU_STREAM_ATTRIBUTE_PRIORITY CU_LAUNCH_ATTRIBUTE_PRIORITY
 
 typedef enum CUaccessProperty_enum {
@@ -200,9 +208,17 @@ typedef struct CUaccessPolicyWindow_st {
 	CUaccessProperty hitProp, missProp;
 } CUaccessPolicyWindow;
 
+typedef enum CUsynchronizationPolicy_enum {
+	CU_SYNC_POLICY_AUTO = 1,
+	CU_SYNC_POLICY_SPIN,
+	CU_SYNC_POLICY_YIELD,
+	CU_SYNC_POLICY_BLOCKING_SYNC,
+} CUsynchronizationPolicy;
+
 typedef union CUlaunchAttributeValue_union {
 	char pad[64];
 	CUaccessPolicyWindow accessPolicyWindow;
+	CUsynchronizationPolicy syncPolicy;
 	int cooperative, priority;
 } CUlaunchAttributeValue, CUkernelNodeAttrValue, CUstreamAttrValue;
 

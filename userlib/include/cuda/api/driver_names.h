@@ -106,6 +106,7 @@
 #define cuStreamAttachMemAsync VGPU_PTSZ(cuStreamAttachMemAsync)
 #define cuStreamBeginCapture VGPU_PTSZ(cuStreamBeginCapture_v2)
 #define cuStreamBeginCaptureToGraph VGPU_PTSZ(cuStreamBeginCaptureToGraph)
+#define cuStreamCopyAttributes VGPU_PTSZ(cuStreamCopyAttributes)
 #define cuStreamDestroy cuStreamDestroy_v2
 #define cuStreamEndCapture VGPU_PTSZ(cuStreamEndCapture)
 #define cuStreamGetAttribute VGPU_PTSZ(cuStreamGetAttribute)

@@ -188,6 +188,7 @@ VGPU_CUDA_API cudaError_t cudaStreamSetAttribute(cudaStream_t stream,
 VGPU_CUDA_API cudaError_t cudaStreamGetAttribute(cudaStream_t stream,
 						 cudaLaunchAttributeID attribute,
 						 cudaLaunchAttributeValue *value);
+VGPU_CUDA_API cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src);
 VGPU_CUDA_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
 					      unsigned int flags VGPU_DEFAULT(0));
 VGPU_CUDA_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,

@@ -159,6 +159,8 @@ enum cudaGraphExecUpdateResult {
 	cudaGraphExecUpdateErrorFunctionChanged,
 	cudaGraphExecUpdateErrorParametersChanged,
 	cudaGraphExecUpdateErrorNotSupported,
+	cudaGraphExecUpdateErrorUnsupportedFunctionChange,
+	cudaGraphExecUpdateErrorAttributesChanged,
 };
 
 typedef struct cudaGraphExecUpdateResultInfo_st {

@@ -71,6 +71,13 @@ struct cudaAccessPolicyWindow {
 	enum cudaAccessProperty hitProp, missProp;
 };
 
+enum cudaSynchronizationPolicy {
+	cudaSyncPolicyAuto = 1,
+	cudaSyncPolicySpin,
+	cudaSyncPolicyYield,
+	cudaSyncPolicyBlockingSync,
+};
+
 typedef enum cudaLaunchAttributeID {
 	cudaLaunchAttributeIgnore,
 	cudaLaunchAttributeAccessPolicyWindow,
@@ -83,7 +90,11 @@ typedef enum cudaLaunchAttributeID {
 	cudaLaunchAttributePriority,
 	cudaLaunchAttributeMemSyncDomainMap,
 	cudaLaunchAttributeMemSyncDomain,
-	cudaLaunchAttributePreferredSharedMemoryCarveout = 14,
+	cudaLaunchAttributePreferredClusterDimension,
+	cudaLaunchAttributeLaunchCompletionEvent,
+	cudaLaunchAttributeDeviceUpdatableKernelNode,
+	cudaLaunchAttributePreferredSharedMemoryCarveout,
+	cudaLaunchAttributeNvlinkUtilCentricScheduling = 16,
 } cudaLaunchAttributeID;
 
 typedef union cudaLaunchAttributeValue {
@@ -93,12 +104,14 @@ typedef union cudaLaunchAttributeValue {
 	struct {
 		unsigned int x, y, z;
 	} clusterDim;
+	enum cudaSynchronizationPolicy syncPolicy;
 	unsigned int sharedMemCarveout;
 } cudaLaunchAttributeValue;
 
 #define cudaStreamAttrID cudaLaunchAttributeID
 #define cudaStreamAttrValue cudaLaunchAttributeValue
 #define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
+#define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
 #define cudaStreamAttributePriority cudaLaunchAttributePriority
 #define cudaKernelNodeAttrID cudaLaunchAttributeID
 #define cudaKernelNodeAttrValue cudaLaunchAttributeValue
