@@ -8,8 +8,11 @@ BEGIN { FS = OFS = "\t" }
 FNR == 1 { file++ }
 
 file == 1 {
-	if (/^[^#]/)
+	if (/^[^#]/) {
 		excuses[++count] = $0
+		gsub(/\*/, "[^\t]*")
+		patterns[count] = "^(" $0 ")$"
+	}
 	next
 }
 
@@ -43,7 +46,7 @@ function survives(theirs, ours) {
 
 function differ(line, i) {
 	for (i = 1; i <= count; i++) {
-		if (line ~ "^(" excuses[i] ")$") {
+		if (line ~ patterns[i]) {
 			used[i] = 1
 			return
 		}

@@ -177,9 +177,7 @@ static void refuses_what_it_cannot_do(void)
 	OK(cudaGraphAddKernelNode(&node, graph, NULL, 0, &kernel));
 	CHECK_EQ(cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributeClusterDimension, &value),
 		 cudaErrorNotSupported);
-	CHECK_EQ(cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributeAccessPolicyWindow,
-						 &value),
-		 cudaErrorNotSupported);
+	OK(cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributeAccessPolicyWindow, &value));
 	OK(cudaGraphDestroy(graph));
 	OK(cudaFree(data));
 }

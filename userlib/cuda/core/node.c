@@ -126,7 +126,7 @@ static vgpuError_t check_extent(vgpuExtent extent)
 
 static vgpuError_t check_mem_ops(const vgpuMemOpsNodeParams *params)
 {
-	vgpuError_t error = params->context ? vgpuSuccess : DISALLOWED("the context is NULL");
+	vgpuError_t error = vgpuSuccess;
 
 	for (unsigned int i = 0; !error && params->ops && i < params->count; i++) {
 		const vgpuMemOp *op = &params->ops[i];
@@ -134,8 +134,10 @@ static vgpuError_t check_mem_ops(const vgpuMemOpsNodeParams *params)
 		if (op->type == vgpuMemOpWrite32 || op->type == vgpuMemOpWrite64)
 			error = vcu_check_write(op->address, op->type == vgpuMemOpWrite32 ? 4 : 8,
 						op->flags);
+		else if (op->type != vgpuMemOpBarrier)
+			return vgpuSuccess; /* libvgpu says why it cannot. */
 	}
-	return error;
+	return error || params->context ? error : DISALLOWED("the context is NULL");
 }
 
 /* What CUDA refuses and libvgpu does not. */
