@@ -56,6 +56,20 @@ static void floats_fuse_only_without_a_rounding_modifier(void)
 }
 
 /* Of three values that are loaded before it, the second is only read and the third is dead. */
+/* Past a limit the search gives up, so a transaction keeps even what nothing overwrites. */
+static void overlapping_transactions_are_not_all_followed(void)
+{
+	FILE *text = open_text();
+
+	fputs(HEADER ".entry k(.param .u64 out) { .reg .b32 a; .reg .b64 at;"
+		     "ld.param.u64 at, [out]; ld.volatile.u32 a, [at];",
+	      text);
+	for (int i = 0; i < 1000; i++)
+		fputs("pmevent 14; st.volatile.u32 [at], a;", text);
+	fputs("}", text);
+	CHECK(strstr(code_of(close_text(text)), "tx.inside"));
+}
+
 static void a_transaction_keeps_only_what_is_live_and_overwritten(void)
 {
 	const char *code = CODE("ld.u32 %r1, [%d0+4]; ld.u32 %r2, [%d0+8]; st.u32 [%d0], %r2;"
@@ -228,6 +242,7 @@ TAP_MAIN(TAP_CASE(an_index_takes_one_madw_before_each_access),
 	 TAP_CASE(shared_addresses_are_narrow_and_name_their_space),
 	 TAP_CASE(a_guard_on_arithmetic_needs_no_branch),
 	 TAP_CASE(floats_fuse_only_without_a_rounding_modifier),
+	 TAP_CASE(overlapping_transactions_are_not_all_followed),
 	 TAP_CASE(a_transaction_keeps_only_what_is_live_and_overwritten),
 	 TAP_CASE(ordered_and_convergent_instructions_all_stay), TAP_CASE(invariants_come_first),
 	 TAP_CASE(a_loop_has_one_way_back), TAP_CASE(only_recursion_needs_a_stack),

@@ -26,7 +26,8 @@ static const char introduction[] =
 	"vgpu takes PTX of any version and target with 64-bit addresses. An instruction, modifier or\n"
 	"special register that it lacks is refused by name and line, and only for the kernels that\n"
 	"reach it. [The compiler](compiler.md) has the limits of size, and [numerics](numerics.md) the\n"
-	"results.\n\n"
+	"results. PTX that is not valid fails its whole module; [the compiler](compiler.md#checking-a-text)\n"
+	"says when.\n\n"
 	"| Instruction | Supported | Limits |\n|---|---|---|\n";
 
 static const struct lower_rule *const tables[] = {

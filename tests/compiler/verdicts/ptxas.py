@@ -30,6 +30,7 @@ STRANGERS = REGISTERS * 2 + """0 1 3 16 33 256 -1 1.5 0f3f800000 0d3ff0000000000
     %clock64 in_global in_shared place nowhere v2 v2.x v4 {b32,b32} {f32,f32,f32,f32} [b64] [u32+4]
     [f32] [16] [in_global] [in_shared+4] [in_const] [in_local] [in_param] in_global[1] p|p b32|p
     u32.b1 u32.h10 u32.b3210""".split()
+TYPES = "b8 b16 b32 b64 u8 u16 u32 u64 s8 s16 s32 s64 f16 f16x2 bf16 bf16x2 tf32 f32 f64".split()
 TYPE = re.compile(r"pred|[busf]\d+(x2)?|[bt]f\d+(x2)?|u?e\dm\d(x\d)?")
 # The assembler overlooks these on instructions that have no use for them, or there are too many.
 IGNORED = re.compile(r"m64n|acc::|b\dx16|(in)?finite|.*number|.*normal$|.*_dim|.*_mode$|global_|elem|"
@@ -46,7 +47,7 @@ def split(text, separator):
 class Instruction:
     """A random instance of a form of forms.h."""
 
-    def __init__(self, form):
+    def __init__(self, form, retype):
         head, tail = (form + " ").split(" : ")
         self.needs, self.words = [], []
         for group in head.split():
@@ -55,6 +56,9 @@ class Instruction:
             word, _, need = random.choice(group.lstrip("?").split("|")).partition("@")
             self.needs += [need] if need and need[0] != "<" else []
             self.words += [word] if word else []
+        places = [at for at, word in enumerate(self.words) if TYPE.fullmatch(word)]
+        if retype and places:
+            self.words[random.choice(places)] = random.choice(TYPES)
         self.types = [word for word in self.words if TYPE.fullmatch(word)]
         self.operands = self.make_list(tail.split())
 
@@ -152,7 +156,7 @@ def mutants(count, pattern):
             continue
         kin = sorted(family[re.match(r"\w+", form)[0]]) or everything
         for turn in range(count):
-            instruction = Instruction(form)
+            instruction = Instruction(form, turn % 12 == 11)
             version, target = instruction.header()
             if turn % 6 == 1:
                 version = max(VERSIONS[max(VERSIONS.index(version) - 1, 0)], TARGETS[target])
@@ -161,7 +165,8 @@ def mutants(count, pattern):
                 version = random.choice([90, random.choice([v for v in VERSIONS if v >= TARGETS[target]])])
             elif turn % 6:
                 version, target = 90, target if target[-1] in "af" else "100a"
-                instruction.mutate([kin, everything if random.random() < 0.5 else kin])
+                if turn % 12 != 11:
+                    instruction.mutate([kin, everything if random.random() < 0.5 else kin])
             yield "%.1f sm_%s %s %s" % (version / 10, target, ".".join(instruction.words),
                                         ",".join(instruction.operands))
 

@@ -30,6 +30,9 @@ struct site {
 	bool keeps_stack;
 };
 
+/* Transactions that nest or never commit overlap, and following them all would be quadratic. */
+#define STEPS_PER_INSTRUCTION 64
+
 struct search {
 	struct compilation *c;
 	struct unit *unit;
@@ -38,6 +41,8 @@ struct search {
 	uint8_t *depths;
 	DECLARE_VECTOR(const struct ir_block *) work, visited;
 	DECLARE_VECTOR(struct site) sites;
+	/* How many more instructions the transactions may be followed through. */
+	int64_t steps_left;
 };
 
 static void mark(struct registers *set, enum ir_file file, uint32_t index, bool member)
@@ -123,7 +128,7 @@ static void walk_on(struct search *search, struct site *site, const struct ir_in
 {
 	const struct ir_block *block = insn->block;
 
-	for (; insn && depth; insn = insn->next) {
+	for (; insn && depth; insn = insn->next, search->steps_left--) {
 		mark_values(written, insn->dst, insn->nr_dsts, true);
 		site->keeps_stack |= ir_is_call(insn) || insn->opcode == IR_SET_FIXED ||
 				     insn->opcode == IR_POP_FRAME;
@@ -152,6 +157,11 @@ static void keep_overwritten(struct search *search, struct site *site)
 {
 	struct registers written = {};
 
+	if (search->steps_left < 0) {
+		site->keeps_stack = search->c->needs_stack;
+		search->unit->footprint.leaves_transaction = true;
+		return;
+	}
 	walk_on(search, site, site->begin->next, 1, &written);
 	while (search->work.count) {
 		const struct ir_block *block = POP(search->work);
@@ -290,6 +300,10 @@ void add_checkpoints(struct compilation *c, struct unit *unit)
 				 NEW_ARRAY(&c->scratch, uint8_t, nr_blocks) };
 
 	find_sites(&search);
+	for (uint32_t i = 0; search.sites.count && i < nr_blocks; i++)
+		for (const struct ir_insn *insn = unit->code->blocks.at[i]->first; insn;
+		     insn = insn->next)
+			search.steps_left += STEPS_PER_INSTRUCTION;
 	for (uint32_t i = 0; i < search.sites.count; i++)
 		keep_overwritten(&search, &search.sites.at[i]);
 	add_code(&search);

@@ -201,6 +201,7 @@ const char *const ptx_memory_forms[] = {
 	"cvta global|local|const@31/20|param@77/70|param::entry@83/70|" SHARED " u64 : =0 &0",
 	"cvta.to global|local|const@31/20|param@77/70|param::entry@83/70|" SHARED
 		" u64 : =0 0",
+	"cvta|cvta.to @77/70 param|param::entry@83/70 u32 : =0 &0",
 	"mapa @78/90 ?shared::cluster u32|u64 : =0 &0 u32",
 	"getctarank @78/90 ?shared::cluster u32|u64 : =u32 &0",
 
