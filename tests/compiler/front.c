@@ -273,7 +273,7 @@ static void a_checked_text_says_what_is_invalid(void)
 		BAD("bra nowhere", "bra: nowhere is not declared"),
 		BAD("ld.global.u32 %r0, [%r1]",
 		    "ld.global.u32: operand 2 is %r1, which has 32 bits, but this address needs 64"),
-		BAD("elect.sync _|%p0, -1", "elect.sync: it needs .target sm_90 or later"),
+		BAD("getctarank.u64 %r0, %d0", "getctarank.u64: it needs .target sm_90 or later"),
 		BAD("st.bulk [%d0], 8, 0", "st.bulk: it needs .version 8.6 or later"),
 	};
 

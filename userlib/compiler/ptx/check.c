@@ -43,9 +43,8 @@ static void check_operands(struct checker *c, const struct candidate *candidates
 {
 	struct mismatch why = {};
 	const char *unmet = NULL;
-	bool is_call = !strcmp(c->statement->opcode->mnemonic, "call");
 
-	if (is_call)
+	if (!strcmp(c->statement->opcode->mnemonic, "call"))
 		return check_call(c);
 	for (const struct candidate *each = candidates; each; each = each->next) {
 		if (!operands_fit(c, each->operands, NULL))

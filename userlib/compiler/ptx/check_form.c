@@ -269,19 +269,18 @@ static void read_value(struct arena *arena, const struct facts *facts, struct sp
 	for (size_t i = VGPU_PTX_TEXREF; i < ARRAY_SIZE(opaque); i++)
 		if (spells(name, opaque[i]))
 			wanted->opaque = i;
-	if (wanted->opaque) {
+	if (wanted->opaque)
 		wanted->kind = WANT_OPAQUE;
-	} else if (spells(name, "label")) {
+	else if (spells(name, "label"))
 		wanted->kind = WANT_LABEL;
-	} else if (spells(name, "targets")) {
+	else if (spells(name, "targets"))
 		wanted->kind = WANT_TARGETS;
-	} else if (spells(name, "w")) {
+	else if (spells(name, "w"))
 		wanted->type = value_type_of(facts->types[0].bits == 16 ? PTX_U32 : PTX_U64);
-	} else if (*name.at <= '9') {
+	else if (*name.at <= '9')
 		wanted->type = facts->types[*name.at - '0'];
-	} else {
+	else
 		wanted->type = type_named(arena_string(arena, name.at, name.end - name.at));
-	}
 }
 
 static struct wanted *read_operand(struct arena *arena, const struct facts *facts,

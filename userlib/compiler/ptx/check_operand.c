@@ -174,28 +174,32 @@ static bool is_in_space(const struct trial *t, const struct ptx_symbol *symbol,
 		       symbol->name->text);
 }
 
-/* The symbol of name, name+4, name[1] or name[i+1]; NULL if it is malformed. */
-static const struct ptx_symbol *symbol_of(const struct trial *t, const struct ptx_operand *use)
+/* Of name, name+4, name[1] or name[i+1]. */
+static const struct ptx_symbol *symbol_of(const struct ptx_operand *use)
 {
-	if (use->kind == PTX_OPERAND_ELEMENT) {
-		if (use->nr_elements > 1 && !is_integer_register(&use->elements[1]))
-			return differs(t, "needs an integer as its index"), NULL;
-		use = use->elements;
-		if (!use->symbol->is_array)
-			return differs(t, "has an index, but is no array"), NULL;
-	}
+	return use->kind == PTX_OPERAND_ELEMENT ? use->elements->symbol : use->symbol;
+}
+
+static bool is_well_named(const struct trial *t, const struct ptx_operand *use)
+{
 	if (use->negated || use->selector)
-		return differs(t, "cannot be negated or have a selector"), NULL;
-	return use->symbol;
+		return differs(t, "cannot be negated or have a selector");
+	if (use->kind != PTX_OPERAND_ELEMENT)
+		return true;
+	if (use->nr_elements > 1 && !is_integer_register(&use->elements[1]))
+		return differs(t, "needs an integer as its index");
+	if (!symbol_of(use)->is_array)
+		return differs(t, "has an index, but is no array");
+	return is_well_named(t, use->elements);
 }
 
 static bool symbol_fits(const struct trial *t, const struct ptx_operand *use,
 			const struct wanted *wanted)
 {
-	const struct ptx_symbol *symbol = symbol_of(t, use);
+	const struct ptx_symbol *symbol = symbol_of(use);
 	bool is_sum = use->kind == PTX_OPERAND_SYMBOL && use->bits;
 
-	if (!symbol)
+	if (!is_well_named(t, use))
 		return false;
 	if (!takes_integers(wanted->type) || !(wanted->may_be_address || is_sum))
 		return differs(t, "cannot be the address of %.60s", symbol->name->text);
@@ -343,8 +347,8 @@ static bool address_fits(const struct trial *t, const struct ptx_operand *use,
 		       differs(t, "is a number, which only an address in .local can be");
 	if (use->kind != PTX_OPERAND_SYMBOL && use->kind != PTX_OPERAND_ELEMENT)
 		return base_fits(t, use, wanted->space);
-	symbol = symbol_of(t, use);
-	if (!symbol || !is_in_space(t, symbol, wanted->space))
+	symbol = symbol_of(use);
+	if (!is_well_named(t, use) || !is_in_space(t, symbol, wanted->space))
 		return false;
 	if (symbol->opaque && symbol->space != VGPU_SPACE_PARAM)
 		return differs(t, "is a texture, a sampler or a surface");
