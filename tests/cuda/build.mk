@@ -6,7 +6,7 @@ CUDA_TESTS := $(B)/tests/cuda
 CUDA_CASES := first warps numerics errors progress
 CUDA_C_TESTS := $(addprefix tests/cuda/,runtime graphs driver)
 
-TESTS_HOST += $(addprefix tests/cuda/,fatbin abi.sh command.sh twins.sh)
+TESTS_HOST += $(addprefix tests/cuda/,fatbin rules abi.sh command.sh twins.sh)
 TESTS_X86_HOST += tests/cuda/sms.sh
 TESTS_DEVICE += $(CUDA_C_TESTS) $(addprefix tests/cuda/,calls.sh cases.sh programs.sh)
 TESTS_SMOKE += tests/cuda/cases.sh
@@ -20,7 +20,7 @@ $(CUDA_TESTS)/fatbin: $(call objs,tests/cuda/fatbin.c) $(FATBIN_OBJS)
 CUDA_TEST_LIBS = -L$(CUDA_LIB) -lcudart -lcuda \
 	-Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../../lib/vgpu'
 
-$(addprefix $(B)/,$(CUDA_C_TESTS)): $(B)/%: $(B)/obj/%.o $(CUDA_LIBS)
+$(addprefix $(B)/,$(CUDA_C_TESTS) tests/cuda/rules): $(B)/%: $(B)/obj/%.o $(CUDA_LIBS)
 	$(call link,$(CUDA_TEST_LIBS))
 
 # The rest is for scripts, which run on the plain build alone.

@@ -3,6 +3,7 @@
 # The programs of calls/ print on vgpu what they printed on an NVIDIA GPU.
 #
 # To record one, run it on a machine with a GPU, with LD_LIBRARY_PATH naming NVIDIA's libraries.
+# Leave RECORDING unset there: it only tells waits.c how patient to be.
 
 . tests/cuda/harness.sh
 
