@@ -71,7 +71,7 @@ VCU_API void __cudaRegisterManagedVar(void **handle, void **pointer, char *unuse
 VCU_API char __cudaInitModule(void **handle)
 {
 	vgpuModule_t module;
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_IN_CALLBACK | VCU_AFTER_FAULT);
 
 	if (!error)
 		error = vcu_library_module(&module, (struct vcu_library *)handle);
