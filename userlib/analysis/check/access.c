@@ -164,6 +164,8 @@ static void check_lane(struct access *access, u32 size, enum vgpu_access kind)
 	struct target target = {};
 	u32 undefined;
 
+	if (step->in_transaction && transaction_takes(access, size, kind))
+		return;
 	if (!find_shadow(access, size, &target)) {
 		if (kind != VGPU_ACCESS_WRITE)
 			taint_load(access, size, 0);
@@ -196,6 +198,7 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 {
 	u32 nr_elements = strlen(opcode_info(step->insn->opcode)->signature) - 1;
 	u32 element_size = view->size / nr_elements;
+	struct guess *guesses = NULL;
 	u8 value[MAX_ACCESS];
 	struct access access = {
 		.record = step_record(step, 0),
@@ -209,10 +212,14 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 	access.record.narrow = access.record.strength != WEAK &&
 			       VGPU_MEM_SCOPE(step->insn->mod) == VGPU_SCOPE_BLOCK;
 	taint_check_address(step);
+	if (!access.writes && access.record.strength == WEAK && !step->in_transaction &&
+	    view->space[__builtin_ctz(step->lanes)] != VGPU_SPACE_PARAM)
+		guesses = speculation_load(step);
 	for_each_lane(lane, step->lanes) {
 		access.record.thread = step->view->warp * VGPU_WARP_SIZE + lane;
 		access.space = view->space[lane];
 		access.address = view->address[lane];
+		access.guess = guesses ? &guesses[lane] : NULL;
 		if (access.value)
 			read_value(step, lane, nr_elements, element_size, value);
 		if (access.writes && access.space != VGPU_SPACE_LOCAL && !step->in_allocator)
@@ -223,12 +230,15 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 		taint_find_holes(step, view);
 }
 
-void access_commit(const struct access *access, u32 size)
+void access_commit(const struct access *access, u32 size, const u32 *undefined)
 {
 	struct target target;
 
-	if (find_shadow(access, size, &target))
-		shadow_access(target.shadow, target.offset, size, access);
+	if (!find_shadow(access, size, &target))
+		return;
+	shadow_access(target.shadow, target.offset, size, access);
+	if (undefined)
+		shadow_define(target.shadow, target.offset, size, *undefined);
 }
 
 void access_texel(const struct step *step, u32 lane, u64 address, u32 size)

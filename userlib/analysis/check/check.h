@@ -19,9 +19,10 @@
 
 #define MAX_ACCESS 16
 
-#define for_each_lane(lane, lanes)                                                    \
-	for (u32 left_ = (lanes), lane; left_ && (lane = __builtin_ctz(left_), true); \
-	     left_ &= left_ - 1)
+#define for_each_lane(lane, lanes)                                     \
+	for (u32 left_##lane = (lanes), lane;                          \
+	     left_##lane && (lane = __builtin_ctz(left_##lane), true); \
+	     left_##lane &= left_##lane - 1)
 
 /* Allocations that do not overlap. */
 struct region_set {
@@ -83,11 +84,12 @@ struct operation {
 };
 
 struct program {
-	const struct vgpu_program *engine;
 	const struct vgpu_image *image;
 	struct vgpu_notes *notes;
 	/* For each instruction, whether it is of malloc or free; NULL if none is. */
 	bool *in_allocator;
+	/* For each instruction, what speculation.c has found out about it. */
+	u8 *load_verdicts;
 	/* The answers of program_reaches(). */
 	void *paths;
 };
@@ -124,6 +126,27 @@ struct record {
 	u32 pc : 20;
 	u32 thread : 10;
 	u32 strength : 2;
+};
+
+struct race {
+	struct record later, earlier;
+	bool later_writes, earlier_writes;
+	/* A barrier lies between them, but not one for their memory. */
+	bool wrong_domain;
+	enum vgpu_space space;
+	u64 address;
+};
+
+/* A lane's read that does not count until its value is used. */
+struct guess {
+	/* It is in a list of its shadow until a write races with it or makes it obsolete. */
+	struct guess *next, **link;
+	struct shadow *shadow;
+	size_t offset;
+	u32 size;
+	struct record record;
+	/* Without an agent, there is none. */
+	struct race race;
 };
 
 struct shadow {
@@ -176,6 +199,7 @@ struct thread {
 	/* The accesses of its open transaction. */
 	struct pending_access *pending;
 	u32 nr_pending;
+	bool has_allocated;
 };
 
 struct warp {
@@ -197,6 +221,8 @@ struct warp {
 	struct shadow local;
 	/* By register; NULL until one is undefined. */
 	struct taint *taints;
+	/* NULL until it has made a guess. */
+	struct speculation *speculation;
 };
 
 struct block {
@@ -255,6 +281,8 @@ struct access {
 	u64 address;
 	/* The bytes that a store writes, or NULL. */
 	const u8 *value;
+	/* Of a read that may be speculative. */
+	struct guess *guess;
 	struct checker *checker;
 };
 
@@ -294,6 +322,10 @@ u64 step_operand(const struct step *step, u32 n, u32 lane);
 struct program *program_of(struct checker *checker, const struct vgpu_program *engine);
 /* Whether control can go from one instruction to another without a return. */
 bool program_reaches(struct program *program, u32 from, u32 to);
+/* Registers of all kinds are numbered together. An operand that is a constant gives -1. */
+u32 program_nr_registers(const struct program *program);
+int program_register(const struct program *program, const struct vgpu_insn *insn, u32 operand);
+u32 insn_nr_destinations(const struct vgpu_insn *insn);
 bool program_is_in_kernel(const struct program *program, u32 function, u32 pc);
 
 /* sync.c: the order of threads. */
@@ -344,6 +376,8 @@ void shadow_copy(struct shadow *to, size_t offset, const struct shadow *from, si
 size_t shadow_find_hole(const struct shadow *shadow, size_t offset, size_t size);
 /* Reports the races of an access, and remembers it. */
 void shadow_access(struct shadow *shadow, size_t offset, size_t size, const struct access *access);
+/* Reports the race that a guess has had, and remembers it as a read. */
+void shadow_confirm(struct guess *guess, const struct step *step);
 struct vclock **shadow_word(struct shadow *shadow, size_t offset, const struct grid *grid);
 
 /* regions.c: global memory. */
@@ -351,8 +385,6 @@ void regions_allocate(struct checker *checker, const struct vgpu_tool_memory *me
 void regions_release(struct checker *checker, u64 address, u64 size);
 void regions_retire(struct checker *checker, u64 address, struct operation *retirement);
 void regions_add_chunk(struct checker *checker, u64 address, u64 size, struct record allocated_by);
-/* From now on, any access inside the heap that holds @address passes. */
-void regions_trust_heap(struct checker *checker, u64 address);
 void region_free(struct region *region);
 /* Returns false if nothing orders the access before the region's retirement. */
 bool region_use(struct checker *checker, struct region *region, const struct grid *grid,
@@ -364,17 +396,33 @@ void regions_report_leaks(struct checker *checker);
 
 /* access.c */
 void access_step(const struct step *step, const struct vgpu_access_view *view);
-/* Looks for the races of an access that a transaction has put off. */
-void access_commit(const struct access *access, u32 size);
+/* Checks an access that a transaction has put off. @undefined is NULL unless it has yet to define. */
+void access_commit(const struct access *access, u32 size, const u32 *undefined);
 void access_texel(const struct step *step, u32 lane, u64 address, u32 size);
 void access_transfer(struct checker *checker, const struct vgpu_tool_transfer *transfer);
 
 /* transactions.c */
 void transaction_defer(const struct access *access, u32 size);
+/* As notices_heap(), but at the commit. */
+void transaction_defer_heap(const struct step *step, struct record caller, bool allocates,
+			    u64 address, u64 size);
+/* Puts off all checks of an access, if it is to memory that its own transaction has allocated. */
+bool transaction_takes(const struct access *access, u32 size, enum vgpu_access kind);
 void transaction_end(const struct step *step, bool committed);
+
+/* speculation.c: loads whose values may go unused. */
+/* Comes first in each step of a warp that has made a guess. */
+void speculation_step(const struct step *step);
+/* For a weak load. Returns a guess for each lane, or NULL if it counts at once. */
+struct guess *speculation_load(const struct step *step);
+void guess_unlink(struct guess *guess);
+void speculation_free(struct speculation *speculation);
 
 /* notices.c */
 void notices_step(const struct step *step);
+/* A kernel's malloc has given @size bytes, or without @allocates its free is called. */
+void notices_heap(struct checker *checker, struct record caller, bool allocates, u64 address,
+		  u64 size);
 
 /* taint.c: undefined values in registers. */
 void taint_step(const struct step *step);

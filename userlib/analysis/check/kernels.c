@@ -85,6 +85,7 @@ static void block_free(struct block *block)
 		return;
 	sync_forget(block);
 	for (u32 i = 0; i < block->nr_warps; i++) {
+		speculation_free(block->warps[i].speculation);
 		shadow_free(&block->warps[i].local);
 		free(block->warps[i].taints);
 		for (u32 lane = 0; lane < VGPU_WARP_SIZE; lane++)
@@ -202,6 +203,8 @@ static void observe_step(struct vgpu_observer *observer, const struct vgpu_warp_
 
 	if (!step.in_allocator)
 		step.warp->pc = step.pc;
+	if (step.warp->speculation)
+		speculation_step(&step);
 	if (next->access) {
 		access_step(&step, next->access);
 	} else {

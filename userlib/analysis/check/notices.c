@@ -13,26 +13,33 @@ static struct record caller_of(const struct step *step, u32 lane)
 	return record;
 }
 
-static void note_free(const struct step *step, struct record caller, u64 address)
+static void note_free(struct checker *checker, struct record caller, u64 address)
 {
 	struct report what = { BAD_FREE,
 			       { { "free", caller } },
 			       .has_address = true,
 			       .space = VGPU_SPACE_GLOBAL,
 			       .address = address };
-	struct region *region = region_at(step->checker, address);
+	struct region *region = region_at(checker, address);
 
-	if (region && region->kind == VGPU_TOOL_INTERNAL)
-		return;
 	if (!region || !region->allocated_by.agent || region->address != address) {
-		report(step->checker, &what, "the pointer is not one that a kernel's malloc gave");
+		report(checker, &what, "the pointer is not one that a kernel's malloc gave");
 	} else if (region->freed) {
 		what.problem = DOUBLE_FREE;
-		report(step->checker, &what, "the memory is already free");
+		report(checker, &what, "the memory is already free");
 	} else {
 		region_free(region);
 		region->freed_by = caller;
 	}
+}
+
+void notices_heap(struct checker *checker, struct record caller, bool allocates, u64 address,
+		  u64 size)
+{
+	if (allocates)
+		regions_add_chunk(checker, address, size, caller);
+	else
+		note_free(checker, caller, address);
 }
 
 static void note_gap(const struct step *step, u64 start, u64 size)
@@ -52,15 +59,15 @@ static void take_notice(const struct step *step, u32 lane)
 	u64 a = step_operand(step, 1, lane), b = step_operand(step, 2, lane);
 	u32 notice = step_operand(step, 0, lane);
 
-	/* An attempt may abort, and several attempts may be given the same chunk. */
-	if (step->in_transaction && (notice == vgpuNoticeMalloc || notice == vgpuNoticeFree))
-		regions_trust_heap(step->checker, a);
 	switch (notice) {
 	case vgpuNoticeMalloc:
-		regions_add_chunk(step->checker, a, b, caller_of(step, lane));
-		break;
 	case vgpuNoticeFree:
-		note_free(step, caller_of(step, lane), a);
+		if (step->in_transaction)
+			transaction_defer_heap(step, caller_of(step, lane),
+					       notice == vgpuNoticeMalloc, a, b);
+		else
+			notices_heap(step->checker, caller_of(step, lane),
+				     notice == vgpuNoticeMalloc, a, b);
 		break;
 	case vgpuNoticeBarrier:
 		step->warp->unordered = (a ? 0 : BIT(IN_GLOBAL)) | (b ? 0 : BIT(IN_SHARED));

@@ -8,9 +8,15 @@ struct path {
 	bool exists;
 };
 
-static int compare_programs(const void *a, const void *b)
+/* By content, so that a module which is loaded again and again is kept once. */
+static int compare_programs(const void *left, const void *right)
 {
-	return memcmp(a, b, sizeof(const struct vgpu_program *));
+	const struct vgpu_image *a = ((const struct program *)left)->image;
+	const struct vgpu_image *b = ((const struct program *)right)->image;
+
+	if (a->size != b->size)
+		return a->size < b->size ? -1 : 1;
+	return a == b ? 0 : memcmp(a->header, b->header, a->size);
 }
 
 /* Those of libvgpu's device library, with C++'s new and delete. */
@@ -41,19 +47,53 @@ static void find_allocator(struct program *program)
 
 struct program *program_of(struct checker *checker, const struct vgpu_program *engine)
 {
-	struct program key = { .engine = engine }, *program;
+	struct program key = { .image = vgpu_program_image(engine) }, *program;
 	bool added;
 
 	program = check_intern(&checker->programs, &key, sizeof(key), compare_programs, &added);
 	if (added) {
 		/* A report may name it long after its module has gone. */
 		vgpu_program_get((struct vgpu_program *)engine);
-		program->image = vgpu_program_image(engine);
 		program->notes =
 			check_need(vgpu_notes_read(program->image->header, program->image->size));
+		program->load_verdicts = check_alloc(program->image->header->nr_insns);
 		find_allocator(program);
 	}
 	return program;
+}
+
+u32 program_nr_registers(const struct program *program)
+{
+	const struct vgpu_image_header *header = program->image->header;
+
+	return header->nr_r + header->nr_d + header->nr_p;
+}
+
+int program_register(const struct program *program, const struct vgpu_insn *insn, u32 operand)
+{
+	const struct vgpu_image_header *header = program->image->header;
+	u32 index = insn->operand[operand];
+
+	if (index & VGPU_OPERAND_CONSTANT)
+		return -1;
+	switch (operand_letter(opcode_info(insn->opcode), insn->mod, operand) | 0x20) {
+	case 'p':
+		return header->nr_r + header->nr_d + index;
+	case 'd':
+		return header->nr_r + index;
+	default:
+		return index;
+	}
+}
+
+u32 insn_nr_destinations(const struct vgpu_insn *insn)
+{
+	const char *signature = opcode_info(insn->opcode)->signature;
+	u32 count = 0;
+
+	while (letter_is_destination(signature[count]))
+		count++;
+	return count;
 }
 
 bool program_is_in_kernel(const struct program *program, u32 function, u32 pc)

@@ -120,16 +120,6 @@ void regions_add_chunk(struct checker *checker, u64 address, u64 size, struct re
 			allocated_by;
 }
 
-void regions_trust_heap(struct checker *checker, u64 address)
-{
-	struct region *heap = find(&checker->allocations, address);
-
-	if (!heap || heap->kind != VGPU_TOOL_HEAP)
-		return;
-	heap->kind = VGPU_TOOL_INTERNAL;
-	forget(&checker->chunks, heap->address, heap->size);
-}
-
 static bool precedes_retirement(struct checker *checker, const struct region *region,
 				struct record record)
 {

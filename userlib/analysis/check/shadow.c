@@ -36,6 +36,8 @@ struct page {
 	struct cell *cells;
 	/* NULL until there is a strong access. */
 	struct word *words;
+	/* A list for each granule; NULL until there is a guess. */
+	struct guess **guesses;
 };
 
 static size_t nr_pages(const struct shadow *shadow)
@@ -75,6 +77,10 @@ void shadow_free(struct shadow *shadow)
 			continue;
 		for (size_t j = 0; page->words && j < nr_cells(page, WORD_SHIFT); j++)
 			vclock_assign(&page->words[j].released, NULL);
+		for (size_t j = 0; page->guesses && j < PAGE_BYTES / GRANULE; j++)
+			while (page->guesses[j])
+				guess_unlink(page->guesses[j]);
+		free(page->guesses);
 		free(page->words);
 		free(page->cells);
 		free(page);
@@ -175,54 +181,146 @@ static inline bool may_overlap(const struct record *a, bool a_writes, const stru
 	       (b->strength == COMPARE_AND_SWAP && !a_writes);
 }
 
-static const char *hint_for(struct record earlier, const struct access *access)
+static const char *hint_for(const struct race *race)
 {
-	if (earlier.strength != WEAK && access->record.strength != WEAK)
+	if (race->earlier.strength != WEAK && race->later.strength != WEAK)
 		return ", and one is atomic only within its block";
-	if (!sync_wrong_domain(earlier, access))
+	if (!race->wrong_domain)
 		return "";
-	return access->space == VGPU_SPACE_SHARED ? ": the barrier lacks CLK_LOCAL_MEM_FENCE" :
-						    ": the barrier lacks CLK_GLOBAL_MEM_FENCE";
+	return race->space == VGPU_SPACE_SHARED ? ": the barrier lacks CLK_LOCAL_MEM_FENCE" :
+						  ": the barrier lacks CLK_GLOBAL_MEM_FENCE";
 }
 
-static noinline void report_race(struct record earlier, bool wrote, const struct access *access,
-				 u64 address)
+static void report_race(struct checker *checker, const struct race *race)
 {
-	const struct grid *then, *now;
+	struct record earlier = race->earlier, later = race->later;
 	const char *between = "blocks";
 
-	then = agent_of(access->checker, earlier)->grid;
-	now = agent_of(access->checker, access->record)->grid;
-	if (then != now)
+	if (agent_of(checker, earlier)->grid != agent_of(checker, later)->grid)
 		between = "streams";
-	else if (earlier.agent == access->record.agent)
-		between = earlier.thread / VGPU_WARP_SIZE ==
-					  access->record.thread / VGPU_WARP_SIZE ?
+	else if (earlier.agent == later.agent)
+		between = earlier.thread / VGPU_WARP_SIZE == later.thread / VGPU_WARP_SIZE ?
 				  "lanes of a warp" :
 				  "warps of a block";
-	report(access->checker,
+	report(checker,
 	       &(struct report){ DATA_RACE,
-				 { { action_of(access->record, access->writes), access->record },
-				   { action_of(earlier, wrote), earlier } },
+				 { { action_of(later, race->later_writes), later },
+				   { action_of(earlier, race->earlier_writes), earlier } },
 				 .has_address = true,
-				 .space = access->space,
-				 .address = address },
-	       "nothing orders two accesses by different %s%s", between, hint_for(earlier, access));
+				 .space = race->space,
+				 .address = race->address },
+	       "nothing orders two accesses by different %s%s", between, hint_for(race));
+}
+
+/* If one of the two is a @guess, that keeps the race. */
+static noinline void note_race(struct record earlier, bool wrote, const struct access *access,
+			       u64 address, struct guess *guess)
+{
+	const struct race race = { .later = access->record,
+				   .earlier = earlier,
+				   .later_writes = access->writes,
+				   .earlier_writes = wrote,
+				   .wrong_domain = sync_wrong_domain(earlier, access),
+				   .space = access->space,
+				   .address = address };
+
+	if (guess)
+		guess->race = race;
+	else
+		report_race(access->checker, &race);
+}
+
+static inline bool races(const struct record *earlier, bool wrote, const struct access *access)
+{
+	return earlier->agent && !may_overlap(earlier, wrote, &access->record, access->writes) &&
+	       !record_precedes(earlier, access);
 }
 
 static inline void check_pair(const struct record *earlier, bool wrote, const struct access *access,
 			      u64 address)
 {
-	if (earlier->agent && !may_overlap(earlier, wrote, &access->record, access->writes) &&
-	    !record_precedes(earlier, access))
-		report_race(*earlier, wrote, access, address);
+	if (races(earlier, wrote, access))
+		note_race(*earlier, wrote, access, address, access->guess);
+}
+
+static void add_reader(struct cell *cell, const struct access *access)
+{
+	cell->reads[!record_precedes(&cell->reads[0], access)] = access->record;
 }
 
 static void read_cell(struct cell *cell, const struct access *access, u64 address)
 {
 	check_pair(&cell->write, true, access, address);
 	check_pair(&cell->update, true, access, address);
-	cell->reads[!record_precedes(&cell->reads[0], access)] = access->record;
+	if (!access->guess)
+		add_reader(cell, access);
+}
+
+static void add_guess(struct shadow *shadow, size_t offset, size_t size,
+		      const struct access *access)
+{
+	struct page *page = page_at(shadow, offset);
+	struct guess *guess = access->guess;
+
+	if (!page->guesses)
+		page->guesses = check_alloc(PAGE_BYTES / GRANULE * sizeof(struct guess *));
+	guess->shadow = shadow;
+	guess->offset = offset;
+	guess->size = size;
+	guess->record = access->record;
+	guess->link = &page->guesses[offset % PAGE_BYTES / GRANULE];
+	guess->next = *guess->link;
+	*guess->link = guess;
+	if (guess->next)
+		guess->next->link = &guess->next;
+}
+
+/* For the part of a write that is in @page, and starts at @address. */
+static void check_guesses(struct page *page, size_t offset, size_t size,
+			  const struct access *access, u64 address)
+{
+	size_t start = offset % PAGE_BYTES;
+
+	for (size_t i = start / GRANULE; i <= (start + size - 1) / GRANULE; i++) {
+		for (struct guess *guess = page->guesses[i], *next; guess; guess = next) {
+			next = guess->next;
+			if (guess->offset >= offset + size || guess->offset + guess->size <= offset)
+				continue;
+			if (races(&guess->record, false, access))
+				note_race(guess->record, false, access,
+					  address + max(guess->offset, offset) - offset, guess);
+			else if (access->record.strength != WEAK || guess->size > size)
+				continue;
+			guess_unlink(guess);
+		}
+	}
+}
+
+void shadow_confirm(struct guess *guess, const struct step *step)
+{
+	struct page *page = guess->link ? page_at(guess->shadow, guess->offset) : NULL;
+
+	if (guess->race.later.agent)
+		report_race(step->checker, &guess->race);
+	for (size_t done = 0; page && done < guess->size; done += BIT(page->shift)) {
+		struct cell *cell =
+			&page->cells[(guess->offset + done) % PAGE_BYTES >> page->shift];
+		const struct access access = {
+			guess->record,
+			.step = step,
+			.space = guess->shadow == &step->block->shared ? VGPU_SPACE_SHARED :
+									 VGPU_SPACE_GLOBAL,
+			.checker = step->checker,
+		};
+
+		/* A read since then must not give way to this one. */
+		if (cell->reads[0].agent == access.record.agent &&
+		    cell->reads[0].time > access.record.time)
+			cell->reads[1] = access.record;
+		else
+			add_reader(cell, &access);
+	}
+	guess_unlink(guess);
 }
 
 static bool is_store(const struct access *access, struct record write)
@@ -265,6 +363,8 @@ void shadow_access(struct shadow *shadow, size_t offset, size_t size, const stru
 
 		if (part < PAGE_BYTES && shift < page->shift)
 			split(page, shift);
+		if (page->guesses && access->writes)
+			check_guesses(page, offset + done, part, access, access->address + done);
 		for (size_t end = start + part; start < end; start += BIT(page->shift)) {
 			struct cell *cell = &page->cells[start >> page->shift];
 
@@ -277,6 +377,8 @@ void shadow_access(struct shadow *shadow, size_t offset, size_t size, const stru
 			done += BIT(page->shift);
 		}
 	}
+	if (access->guess)
+		add_guess(shadow, offset, size, access);
 }
 
 struct vclock **shadow_word(struct shadow *shadow, size_t offset, const struct grid *grid)

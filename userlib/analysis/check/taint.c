@@ -29,25 +29,17 @@ static const char *signature_of(const struct step *step)
 
 static u32 nr_destinations(const struct step *step)
 {
-	return strspn(signature_of(step), "RDP");
+	return insn_nr_destinations(step->insn);
 }
 
 /* Returns NULL for a constant, and while the warp has nothing undefined. */
 static struct taint *taint_of(const struct step *step, u32 n)
 {
-	const struct vgpu_image_header *header = step->block->grid->program->image->header;
-	u32 index = step->insn->operand[n];
+	int index = step->warp->taints ?
+			    program_register(step->block->grid->program, step->insn, n) :
+			    -1;
 
-	if (!step->warp->taints || (index & VGPU_OPERAND_CONSTANT))
-		return NULL;
-	switch (operand_letter(opcode_info(step->insn->opcode), step->insn->mod, n) | 0x20) {
-	case 'p':
-		return &step->warp->taints[header->nr_r + header->nr_d + index];
-	case 'd':
-		return &step->warp->taints[header->nr_r + index];
-	default:
-		return &step->warp->taints[index];
-	}
+	return index < 0 ? NULL : &step->warp->taints[index];
 }
 
 static struct taint within(const struct taint *taint, u32 lanes)
@@ -77,12 +69,11 @@ static void add(struct taint *sum, struct taint part)
 
 static void assign(const struct step *step, u32 n, u32 lanes, struct taint value)
 {
-	const struct vgpu_image_header *header = step->block->grid->program->image->header;
 	struct taint *taint;
 
 	if (value.lanes && !step->warp->taints)
-		step->warp->taints =
-			check_alloc((header->nr_r + header->nr_d + header->nr_p) * sizeof(value));
+		step->warp->taints = check_alloc(program_nr_registers(step->block->grid->program) *
+						 sizeof(value));
 	taint = taint_of(step, n);
 	if (!taint)
 		return;
