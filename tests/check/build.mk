@@ -3,7 +3,11 @@
 CHECK_PROGRAMS := $(patsubst %.cu,$(B)/%,$(wildcard tests/check/*.cu))
 
 $(CHECK_PROGRAMS): $(B)/%: %.cu tests/check/cases.h $(VGPU_CC_DEPS) | $(VGPU_CC_LIBS)
-	$(call cuda_program,-lineinfo)
+	$(call cuda_program,-lineinfo $(CHECK_FLAGS))
+
+$(B)/tests/check/streams: private CHECK_FLAGS := -I$(B)/include -L$(B)/lib -lvgpu \
+	-Xlinker -rpath,'$$ORIGIN/../../lib'
+$(B)/tests/check/growth: private CHECK_FLAGS := -lcuda
 
 $(call objs,tests/check/opencl.c): tests/check/opencl.cl
 $(B)/tests/check/opencl: $(call objs,tests/check/opencl.c) | $(OPENCL_DEPS)
@@ -20,7 +24,8 @@ $(B)/tests/check_instances: $(call objs,tests/check/instances.c \
 	$(call link,-lm)
 
 TEST_DEPS += $(CHECK_PROGRAMS) $(B)/tests/check/opencl $(B)/tests/runtime_devlib
-TESTS_HOST += tests/check_instances tests/check_vclock tests/check/cases.sh tests/check/command.sh
+TESTS_HOST += tests/check_instances tests/check_vclock \
+	$(addprefix tests/check/,cases.sh command.sh endings.sh growth.sh)
 
 .PHONY: check-oclgrind
 check-oclgrind: userspace $(B)/tests/check/opencl

@@ -76,6 +76,72 @@ names_a_file_that_cannot_be_written() {
 	refuses 125 'cannot write /dev/full: No space' "$1" --json=/dev/full -- true
 }
 
+expect_only() {
+	[[ $(echo *) == "$*" ]] || fail "the files are $(echo *)"
+}
+
+keeps_an_old_report_without_a_program() {
+	echo old >json
+	refuses 127 absent "$1" --json=json -- ./absent
+	refuses 127 absent "$1" --json=json -- sh -c ./absent
+	refuses 127 absent "$1" --json=new -- ./absent
+	expect_text json old
+	expect_only err json out
+}
+
+# keeps_an_old_file_without_room LIMIT ARGUMENT...
+keeps_an_old_file_without_room() {
+	echo old >file
+	(ulimit -f "$1" && "$vgpu" "${@:2}") 2>&1 | cat >err
+	[[ ${PIPESTATUS[0]} =~ ^(1|125)$ ]] || fail "the status is wrong"
+	expect_match err 'File too large'
+	expect_text file old
+	expect_only err file
+}
+
+# The program takes the room away once the command has made its log.
+keeps_an_old_report_if_the_new_one_fails() {
+	keeps_an_old_file_without_room unlimited "$1" --json=file -- sh -c 'prlimit --pid $PPID --fsize=1'
+}
+
+keeps_an_old_image() {
+	"$vgpu" dis "$VGPU_BUILD/obj/tools/examples/add.ptx" >"$scratch/text" || fail "there is no text"
+	keeps_an_old_file_without_room 0 as -o file "$scratch/text"
+}
+
+reports_whatever_the_streams_do() {
+	local faulty=("$VGPU_BUILD/tests/check/endings" overrun wait) name
+
+	mkfifo pipe
+	# shellcheck disable=SC2094 # the reader goes away at once
+	exec 8<>pipe 9>pipe 8<&-
+	env --default-signal=PIPE "$vgpu" "$1" --json=broken -- "${faulty[@]}" >&9 2>&9
+	"$vgpu" "$1" --json=closed -- "${faulty[@]}" <&- >&- 2>&-
+	"$vgpu" "$1" --json=full -- "${faulty[@]}" >/dev/full 2>/dev/full
+	for name in broken closed full; do
+		jq -se '.[] | (.reports // .launches) != [] and .incomplete == null' $name ||
+			fail "$name is not a whole report"
+	done
+}
+
+a_report_stays_the_same_file() {
+	echo old >file
+	chmod 640 file
+	ln -s file symbolic
+	"$vgpu" "$1" --json=symbolic -- true
+	[[ -L symbolic && $(stat -c %a file) == 640 ]] || fail "the link or the mode is lost"
+	jq -e . file || fail "the file has no report"
+	seq 10000 >file
+	ln file hard
+	"$vgpu" "$1" --json=hard -- true
+	jq -se 'length == 1' file || fail "the other name has no report"
+	"$vgpu" "$1" --json=file -- rm file hard
+	jq -e . file || fail "a report that the program removes is lost"
+	echo old >log
+	"$vgpu" "$1" --json=/dev/stdout -- echo program >>log
+	[[ $(head -n 3 log) == $'old\nprogram\n{' ]] || fail "standard output is $(<log)"
+}
+
 watchers=(check prof sim)
 runners=(run build vm "${watchers[@]}")
 others=(info top dis as dump)
@@ -94,7 +160,14 @@ for name in "${watchers[@]}"; do
 	check gives_no_verdict_on_a_missing_program "$name"
 	check keeps_an_old_report_until_the_end "$name"
 	check names_a_file_that_cannot_be_written "$name"
+	check keeps_an_old_report_without_a_program "$name"
+	check keeps_an_old_file_without_room 0 "$name" --json=file -- touch ran
+	check keeps_an_old_report_if_the_new_one_fails "$name"
+	check reports_whatever_the_streams_do "$name"
+	check a_report_stays_the_same_file "$name"
+	check refuses 125 'whole number' "$name" --wait=-1 true
 done
+check keeps_an_old_image
 check a_full_disk_is_an_error version
 check a_full_disk_is_an_error info
 check a_full_disk_is_an_error dis --help
