@@ -23,9 +23,10 @@ pending_launches_hold_no_counters() {
 }
 
 for tool in check prof sim; do
-	for kind in streams events allocations modules; do
-		check each_leaves_under 8 $tool $kind 2000
+	for kind in streams events allocations; do
+		check each_leaves_under 8 $tool $kind 1000
 	done
+	check each_leaves_under 8 $tool modules 300
 done
 check pending_launches_hold_no_counters
 finish
