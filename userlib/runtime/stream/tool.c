@@ -57,11 +57,11 @@ void tool_enqueue(struct vgpu_stream *stream, struct point after, struct vgpu_pa
 		.packet = packet,
 	};
 
-	/* An observed launch has no counters, so until it is submitted its number is kept there. */
-	if (packet && packet->type == VGPU_PACKET_LAUNCH && TOOL_HAS(submit)) {
+	if (packet && packet->type == VGPU_PACKET_LAUNCH)
 		operation.launch = ++runtime.tools.nr_launches;
+	/* An observed launch has no counters, so until it is submitted its number is kept there. */
+	if (operation.launch && TOOL_HAS(submit))
 		((struct vgpu_packet_launch *)packet)->counters = operation.launch;
-	}
 	announce(operation);
 }
 
