@@ -50,7 +50,7 @@ void watch_start(struct watch *watch, const struct launch *launch, const char *v
 	if (fd >= 0 && !ftruncate(fd, sizeof(*watch->header)))
 		watch->header = mmap(NULL, sizeof(*watch->header), PROT_READ | PROT_WRITE,
 				     MAP_SHARED, fd, 0);
-	if (watch->header == MAP_FAILED)
+	if (fd < 0 || watch->header == MAP_FAILED)
 		die("there is no room for a log, so the program is not run: %s", strerror(errno));
 	watch->header->magic = TOOL_LOG_MAGIC;
 	watch->header->wait_seconds = launch->wait ? strtoul(launch->wait, NULL, 10) :

@@ -51,7 +51,7 @@ struct tool_log *tool_log_open(const char *path)
 	log->device = status.st_dev;
 	log->inode = status.st_ino;
 	log->fd = -1;
-	memcpy(log->path, path, strlen(path));
+	memcpy(log->path, path, strlen(path) + 1);
 	/* Later the process may have given up the right to open it. */
 	tool_log_descriptor(log);
 	return log;
@@ -110,7 +110,7 @@ off_t tool_log_append(struct tool_log *log, const struct iovec *parts, int count
 		size += parts[i].iov_len;
 	fd = tool_log_descriptor(log);
 	written = fd < 0 ? -1 : tool_write(fd, parts, count);
-	if (written == size)
+	if (fd >= 0 && written == size)
 		return lseek(fd, 0, SEEK_CUR) - size;
 	log->has_failed = true;
 	tool_log_gap(log->header, "could not write to the log: %s",
