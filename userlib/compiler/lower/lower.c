@@ -116,12 +116,6 @@ struct ir_value *constant(struct lower *l, uint64_t bits)
 	return ir_constant(l->at.function, bits);
 }
 
-bool is_constant(const struct ir_value *value, uint64_t *bits)
-{
-	*bits = value->bits;
-	return ir_is_constant(value);
-}
-
 struct ir_value *emit(struct lower *l, enum vgpu_opcode opcode, unsigned int mod, uint32_t imm,
 		      struct ir_value *const *sources, size_t nr_sources)
 {

@@ -97,7 +97,6 @@ void set_carry(struct lower *l, struct ir_value *value);
 
 /* A constant fits any file; an r takes its low 32 bits. */
 struct ir_value *constant(struct lower *l, uint64_t bits);
-bool is_constant(const struct ir_value *value, uint64_t *bits);
 
 /* Extends an r that holds @type to 32 bits; wider types pass unchanged. */
 struct ir_value *extend(struct lower *l, struct ir_value *value, enum ptx_type type);
