@@ -112,6 +112,16 @@ ENTRY("cudaMemcpy3D/row", NULL,
 	  .dstPtr = { POINTER(device()), PITCH, PITCH, 1 }, { 16, ARG("height", 1, 2), 1 },
 	  cudaMemcpyDeviceToDevice));
 
+ENTRY("cuMemcpy3D_v2/slice", NULL,
+      NEW(CUDA_MEMCPY3D, .srcY = ARG("src y", 0, 1), .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+	  .srcDevice = source(), .srcPitch = PITCH, .srcHeight = ARG("rows", 2, 0, 1),
+	  .dstMemoryType = CU_MEMORYTYPE_DEVICE, .dstDevice = device(), .dstPitch = PITCH,
+	  .WidthInBytes = 16, 2, 1));
+ENTRY("cudaMemcpy3D/slice", NULL,
+      NEW(struct cudaMemcpy3DParms, .srcPos = { 0, ARG("src y", 0, 1), ARG("src z", 0, 1) },
+	  .srcPtr = { POINTER(source()), PITCH, ARG("xsize", PITCH, 0, 8), ARG("rows", 2, 0, 1) },
+	  .dstPtr = { POINTER(device()), PITCH }, { 16, 2, 1 }, cudaMemcpyDeviceToDevice));
+
 static word copy_3d_peer(void)
 {
 	const struct cudaMemcpy3DParms *plain = POINTER(copy_3d());
@@ -180,6 +190,9 @@ static word box(void)
 
 COPY("cudaMemset3D", "cudaMemset3DAsync", box(), 0x5a,
      NEW(struct cudaExtent, width(), height(), ARG("depth", 2, 0, 1)));
+
+ENTRY("cudaMemset3D/slice", NULL, box(), 0x5a, NEW(struct cudaExtent, 16, 2, 1));
+ENTRY("cudaMemset3D/row", NULL, box(), 0x5a, NEW(struct cudaExtent, 16, 1, 1));
 
 ENTRY("cuStreamWriteValue32_v2 ~cuStreamWriteValue32 cuStreamWriteValue64_v2 ~cuStreamWriteValue64",
       NULL, stream_arg(), to_device(), 7, flags("flags", 0, 2));

@@ -22,7 +22,7 @@ ENTRY("cuGetErrorString", NULL, error_arg(), out_any("text"));
 ENTRY("cudaGetLastError cudaPeekAtLastError", NULL, 0);
 
 ENTRY("cuInit", NULL, flags("flags", 0, 1));
-ENTRY("cudaDriverGetVersion cudaRuntimeGetVersion cuDriverGetVersion", NULL, out_any("version"));
+ENTRY("cudaDriverGetVersion cudaRuntimeGetVersion cuDriverGetVersion", NULL, out_int("version"));
 ENTRY("cuGetExportTable", NULL, out_any("table"), or_null("id", NEW(CUuuid, "no such table")));
 
 static word call_name(void)

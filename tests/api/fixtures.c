@@ -140,7 +140,7 @@ static void make_buffers(void)
 	MUST(cuMemAlloc(POINTER(&buffers[DEVICE].address), SIZE));
 	MUST(cuMemAlloc(POINTER(&buffers[SOURCE].address), SIZE));
 	/* Larger than it is said to be, since nothing checks the bounds of pageable memory. */
-	buffers[PAGEABLE].address = (word)calloc(16, SIZE);
+	buffers[PAGEABLE].address = (word)memset(aligned_alloc(SIZE, 16 * SIZE), 0, 16 * SIZE);
 	MUST(cuMemAllocHost(POINTER(&buffers[PINNED].address), SIZE));
 	MUST(cuMemAllocManaged(POINTER(&buffers[MANAGED].address), SIZE, CU_MEM_ATTACH_GLOBAL));
 	MUST(cudaGetSymbolAddress(POINTER(&buffers[TABLE].address), shadow));

@@ -296,6 +296,21 @@ ENTRY("cudaGraphExecUpdate cuGraphExecUpdate_v2", run_exec, outdated_exec(),
 ENTRY("cuGraphExecUpdate", run_exec, outdated_exec(), or_null("graph", normally(captured_work)),
       out_handle("culprit"), out_int("result"));
 
+static word captured_nothing(void)
+{
+	CUstream on = POINTER(own_stream());
+	size_t copied = ARG("copied", 0, 4), filled = ARG("filled", 0, 4);
+	CUgraph made = NULL;
+
+	MUST(cuStreamBeginCapture(on, CU_STREAM_CAPTURE_MODE_RELAXED));
+	MUST(cudaMemcpyAsync(POINTER(device()), POINTER(source()), copied, cudaMemcpyDefault, on));
+	MUST(cudaMemsetAsync(POINTER(device()), 0, filled, on));
+	MUST(cuStreamEndCapture(on, &made));
+	return OWN("graph", cuGraphDestroy, made);
+}
+
+ENTRY("cudaGraphGetNodes/nothing", NULL, captured_nothing(), 0, out_size("count"));
+
 static word captured_launch(void)
 {
 	CUstream on = POINTER(own_stream());

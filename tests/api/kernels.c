@@ -361,6 +361,9 @@ ENTRY("cuLaunchKernel cuLaunchCooperativeKernel", NULL, function_arg(), GRID, BL
       stream_arg(), kernel_arguments(), 0);
 ENTRY("cuLaunchKernel/extra", NULL, (word)shared.function, 1, 1, 1, 4, 1, 1, 0, 0,
       ARG("arguments", NULL, kernel_arguments()), packed_arguments());
+ENTRY("cudaLaunchKernel/driver", NULL,
+      (call_through(call_with_dimensions), (word)module_function()), 1, 1, 1, 4, 1, 1,
+      kernel_arguments(), 0, 0);
 ENTRY("cuLaunchCooperativeKernel/large", NULL, (word)shared.function, 1 << 20, 1, 1, 4, 1, 1, 0, 0,
       normally(kernel_arguments));
 ENTRY("cudaLaunchKernelExC cuLaunchKernelEx", NULL, config(), function_arg(), kernel_arguments(),
