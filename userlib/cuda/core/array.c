@@ -88,7 +88,7 @@ vgpuError_t vcu_copy_run(vgpuMemcpy3DParams copy, const struct vcu_spot *dst,
 		error = place_run(&copy.dst, (vgpuArray_t)dst->array, dst->x, dst->y, size);
 	if (!error && src)
 		error = place_run(&copy.src, (vgpuArray_t)src->array, src->x, src->y, size);
-	return error ?: vcu_copy(copy, order);
+	return error ?: vcu_copy_declared(copy, order);
 }
 
 vgpuError_t vcu_check_view(const void *view)

@@ -169,12 +169,13 @@ vgpuError_t vcu_stream_copy_attributes(vgpuStream_t dst, vgpuStream_t src)
 {
 	vgpuHints hints;
 	int priority;
-	vgpuError_t error = vgpuStreamGetHints(src, &hints) ?:
-							      vgpuStreamGetPriority(src, &priority);
+	vgpuError_t error = vgpuStreamGetHints(src, &hints);
 
-	if (error)
-		return error;
-	return vgpuStreamSetHints(dst, &hints) ?: vgpuStreamSetPriority(dst, priority);
+	if (!error)
+		error = vgpuStreamGetPriority(src, &priority);
+	if (!error)
+		error = vgpuStreamSetHints(dst, &hints);
+	return error ?: vgpuStreamSetPriority(dst, priority);
 }
 
 static vgpuError_t set_priority(vgpuGraphNode_t node, int priority)
@@ -236,10 +237,13 @@ vgpuError_t vcu_node_copy_attributes(vgpuGraphNode_t dst, vgpuGraphNode_t src)
 	cudaLaunchAttributeValue value = {};
 	vgpuError_t error = vgpuSuccess;
 
-	for (int id = 0; !error && id < (int)ARRAY_SIZE(attributes); id++)
-		if (attributes[id].holders & NODE)
-			error = vcu_node_get_attribute(src, id, &value) ?:
-					vcu_node_set_attribute(dst, id, &value);
+	for (int id = 0; !error && id < (int)ARRAY_SIZE(attributes); id++) {
+		if (!(attributes[id].holders & NODE))
+			continue;
+		error = vcu_node_get_attribute(src, id, &value);
+		if (!error)
+			error = vcu_node_set_attribute(dst, id, &value);
+	}
 	return error;
 }
 

@@ -493,6 +493,8 @@ VCU_API vgpuError_t vcu_place_box(vgpuRegion *region, size_t rows, vgpuExtent co
 				  vgpuExtent extent);
 VCU_API size_t vcu_slice_rows(vgpuRegion region, vgpuExtent extent);
 VCU_API vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order);
+/* For calls whose name or parameters say that a side is the device's. A refusal is explained. */
+VCU_API vgpuError_t vcu_copy_declared(vgpuMemcpy3DParams params, struct vcu_order order);
 VCU_API vgpuError_t vcu_fill(const vgpuMemset3DParams *params, struct vcu_order order);
 /* A @value of @element_size bytes, @width times in each row. */
 VCU_API vgpuError_t vcu_fill_params(vgpuMemset3DParams *params, void *dst, size_t pitch,

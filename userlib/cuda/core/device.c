@@ -114,8 +114,9 @@ vgpuError_t vcu_check_context_flags(unsigned int flags)
 
 vgpuError_t vcu_set_primary_flags(int device, unsigned int flags)
 {
-	return vcu_check_context_flags(flags) ?:
-		       vgpuDevicePrimaryCtxSetFlags(device, flags & ~cudaDeviceMapHost);
+	vgpuError_t error = vcu_check_context_flags(flags);
+
+	return error ?: vgpuDevicePrimaryCtxSetFlags(device, flags & ~cudaDeviceMapHost);
 }
 
 static vgpuError_t check_limit(unsigned int limit)

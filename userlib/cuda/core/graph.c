@@ -64,16 +64,18 @@ vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from, const 
 vgpuError_t vcu_remove_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
 			     const vgpuGraphNode_t *to, const void *edges, size_t count)
 {
-	return vcu_check_no_memory(graph, "lose an edge") ?:
-		       vgpuGraphRemoveDependencies(graph, from, to, count);
+	vgpuError_t error = vcu_check_no_memory(graph, "lose an edge");
+
+	return error ?: vgpuGraphRemoveDependencies(graph, from, to, count);
 }
 
 vgpuError_t vcu_get_edges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGraphNode_t *to,
 			  void *edges, size_t *count)
 {
-	vgpuError_t error = vcu_check_room(from, edges, count) ?:
-				    vgpuGraphGetEdges(graph, from, to, count);
+	vgpuError_t error = vcu_check_room(from, edges, count);
 
+	if (!error)
+		error = vgpuGraphGetEdges(graph, from, to, count);
 	if (!error && from && edges)
 		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
 	return error;
@@ -82,9 +84,10 @@ vgpuError_t vcu_get_edges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGraphNod
 vgpuError_t vcu_get_dependencies(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
 				 size_t *count)
 {
-	vgpuError_t error = vcu_check_room(nodes, edges, count) ?:
-				    vgpuGraphNodeGetDependencies(node, nodes, count);
+	vgpuError_t error = vcu_check_room(nodes, edges, count);
 
+	if (!error)
+		error = vgpuGraphNodeGetDependencies(node, nodes, count);
 	if (!error && nodes && edges)
 		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
 	return error;
@@ -93,9 +96,10 @@ vgpuError_t vcu_get_dependencies(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, v
 vgpuError_t vcu_get_dependents(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
 			       size_t *count)
 {
-	vgpuError_t error = vcu_check_room(nodes, edges, count) ?:
-				    vgpuGraphNodeGetDependentNodes(node, nodes, count);
+	vgpuError_t error = vcu_check_room(nodes, edges, count);
 
+	if (!error)
+		error = vgpuGraphNodeGetDependentNodes(node, nodes, count);
 	if (!error && nodes && edges)
 		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
 	return error;

@@ -8,7 +8,7 @@ vgpuError_t vcu_find_function(vgpuFunction_t *function, const void *handle)
 {
 	*function = (vgpuFunction_t)handle;
 	if (!handle)
-		return FAILURE(vgpuErrorInvalidResourceHandle, "the kernel is NULL");
+		return REFUSE(vgpuErrorInvalidResourceHandle, "the kernel is NULL");
 	return vcu_is_kernel(handle) ? vcu_kernel_function(function, handle) : vgpuSuccess;
 }
 
@@ -16,6 +16,8 @@ vgpuError_t vcu_check_function(vgpuFunction_t function)
 {
 	const char *name;
 
+	if (!function)
+		return REFUSE(vgpuErrorInvalidResourceHandle, "the function is NULL");
 	if (vcu_is_kernel(function))
 		return REFUSE(
 			vgpuErrorInvalidResourceHandle,

@@ -228,9 +228,10 @@ vgpuError_t vcu_library_load(struct vcu_library **library, const void *image,
 			     struct vcu_options jit, struct vcu_options options)
 {
 	struct vcu_results results;
-	vgpuError_t error = vcu_read_options(&results, VCU_FOR_LOAD, jit) ?:
-				    vcu_check_library_options(options, false);
+	vgpuError_t error = vcu_read_options(&results, VCU_FOR_LOAD, jit);
 
+	if (!error)
+		error = vcu_check_library_options(options, false);
 	return error ?: create(library, image, VCU_SIZE_UNKNOWN, NULL, &results);
 }
 
@@ -240,12 +241,14 @@ vgpuError_t vcu_library_load_file(struct vcu_library **library, const char *path
 	struct vcu_results results;
 	void *data = NULL;
 	size_t size;
-	vgpuError_t error = vcu_read_options(&results, VCU_FOR_LOAD, jit) ?:
-				    vcu_check_library_options(options, true);
+	vgpuError_t error = vcu_read_options(&results, VCU_FOR_LOAD, jit);
 
 	if (!error)
-		error = vcu_read_file(path, &data, &size) ?:
-				create(library, data, size, path, &results);
+		error = vcu_check_library_options(options, true);
+	if (!error)
+		error = vcu_read_file(path, &data, &size);
+	if (!error)
+		error = create(library, data, size, path, &results);
 	free(data);
 	return error;
 }
@@ -257,16 +260,18 @@ static vgpuError_t check_name(const char *name)
 
 vgpuError_t vcu_module_function(vgpuFunction_t *function, vgpuModule_t module, const char *name)
 {
-	return (module ? check_name(name) : vgpuSuccess) ?:
-		       vgpuModuleGetFunction(function, module, name);
+	vgpuError_t error = module ? check_name(name) : vgpuSuccess;
+
+	return error ?: vgpuModuleGetFunction(function, module, name);
 }
 
 vgpuError_t vcu_module_global(void **pointer, size_t *size, vgpuModule_t module, const char *name)
 {
-	vgpuError_t error = (module ? check_name(name) : vgpuSuccess) ?:
-				    vgpuModuleGetGlobal(pointer, size, module, name);
+	vgpuError_t error = (module ? check_name(name) : vgpuSuccess);
 	vgpuFunction_t function;
 
+	if (!error)
+		error = vgpuModuleGetGlobal(pointer, size, module, name);
 	if (error != vgpuErrorSymbolNotFound)
 		return error;
 	if (!vgpuModuleGetFunction(&function, module, name))
@@ -345,8 +350,9 @@ vgpuError_t vcu_library_managed(void **pointer, size_t *size, struct vcu_library
 	vgpuError_t error = vcu_library_module(&module, library) ?: check_name(name);
 
 	if (!error)
-		error = vgpuModuleGetGlobal(&address, size, module, name) ?:
-				vgpuPointerGetAttributes(&found, address);
+		error = vgpuModuleGetGlobal(&address, size, module, name);
+	if (!error)
+		error = vgpuPointerGetAttributes(&found, address);
 	if (error)
 		return error;
 	if (found.type != vgpuMemoryTypeManaged)

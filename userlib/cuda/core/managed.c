@@ -90,9 +90,11 @@ vgpuError_t vcu_attach_memory(vgpuStream_t stream, const void *pointer, size_t s
 		return INVALID("%#x is not a way to attach memory", flags);
 	if (flags == cudaMemAttachSingle && !stream)
 		return DISALLOWED("memory cannot be attached to the NULL stream alone");
-	error = vcu_check_stream(stream)	     ?:
-			check_managed(pointer, size) ?:
-						       vgpuPointerGetAttributes(&found, pointer);
+	error = vcu_check_stream(stream);
+	if (!error)
+		error = check_managed(pointer, size);
+	if (!error)
+		error = vgpuPointerGetAttributes(&found, pointer);
 	if (!error && (pointer != found.base || (size && size != found.size)))
 		return DISALLOWED("only a whole allocation can be attached");
 	return error;

@@ -65,8 +65,9 @@ vgpuError_t vcu_host_unregister(void *pointer)
 
 vgpuError_t vcu_host_device_pointer(void **device, void *host, unsigned int flags)
 {
-	return check_unmanaged(host, vgpuErrorInvalidValue) ?:
-		       vgpuHostGetDevicePointer(device, host, flags);
+	vgpuError_t error = check_unmanaged(host, vgpuErrorInvalidValue);
+
+	return error ?: vgpuHostGetDevicePointer(device, host, flags);
 }
 
 /* A GPU leaves out one flag of each kind of memory. */

@@ -160,16 +160,23 @@ static vgpuError_t check_node(const vgpuGraphNodeParams *ours)
 	}
 }
 
+/* libvgpu knows what is wrong with the addresses of these. */
+static vgpuError_t explain_addresses(const vgpuGraphNodeParams *ours, vgpuError_t error)
+{
+	if (ours->type == vgpuGraphNodeTypeMemFree || ours->type == vgpuGraphNodeTypeMemcpy)
+		return vcu_explain_if(error, vgpuErrorInvalidValue);
+	return error;
+}
+
 vgpuError_t vcu_add_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 			 const vgpuGraphNode_t *dependencies, size_t count,
 			 vgpuGraphNodeParams *ours)
 {
-	vgpuError_t error = check_node(ours) ?:
-				    vgpuGraphAddNode(node, graph, dependencies, count, ours);
+	vgpuError_t error = check_node(ours);
 
-	return ours->type == vgpuGraphNodeTypeMemFree ?
-		       vcu_explain_if(error, vgpuErrorInvalidValue) :
-		       error;
+	if (!error)
+		error = vgpuGraphAddNode(node, graph, dependencies, count, ours);
+	return explain_addresses(ours, error);
 }
 
 vgpuError_t vcu_add_any_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
@@ -214,9 +221,11 @@ static vgpuError_t keep_attributes(vgpuGraphNode_t node, vgpuGraphNodeParams *ou
 
 vgpuError_t vcu_set_node(vgpuGraphNode_t node, vgpuGraphNodeParams *ours)
 {
-	return check_node(ours)			   ?:
-		       keep_attributes(node, ours) ?:
-						     vgpuGraphNodeSetParams(node, ours);
+	vgpuError_t error = check_node(ours);
+
+	if (!error)
+		error = keep_attributes(node, ours);
+	return error ?: explain_addresses(ours, vgpuGraphNodeSetParams(node, ours));
 }
 
 vgpuError_t vcu_update_node(vgpuGraphExec_t exec, vgpuGraphNode_t node, vgpuGraphNodeParams *ours)
@@ -227,9 +236,10 @@ vgpuError_t vcu_update_node(vgpuGraphExec_t exec, vgpuGraphNode_t node, vgpuGrap
 	    (unsigned int)ours->copy.kind > vgpuMemcpyDefault)
 		return FAILURE(vgpuErrorInvalidMemcpyDirection, "%d is not a kind of copy",
 			       ours->copy.kind);
-	return error ?:
-		       vcu_explain_if(vgpuGraphExecNodeSetParams(exec, node, ours),
-				      vgpuErrorInvalidValue);
+	if (!error)
+		error = vcu_explain_if(vgpuGraphExecNodeSetParams(exec, node, ours),
+				       vgpuErrorInvalidValue);
+	return error;
 }
 
 vgpuError_t vcu_get_node(vgpuGraphNode_t node, vgpuGraphNodeType type, vgpuGraphNodeParams *ours)

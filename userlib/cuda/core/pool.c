@@ -106,9 +106,11 @@ vgpuError_t vcu_pool_get_access(unsigned int *access, vgpuMemPool_t pool, const 
 vgpuError_t vcu_pool_export(int *fd, vgpuMemPool_t pool, unsigned int type,
 			    unsigned long long flags)
 {
-	return vcu_only_flags(flags, 0)		   ?:
-		       vcu_check_handle_type(type) ?:
-						     vgpuMemPoolExportToShareableHandle(fd, pool);
+	vgpuError_t error = vcu_only_flags(flags, 0);
+
+	if (!error)
+		error = vcu_check_handle_type(type);
+	return error ?: vgpuMemPoolExportToShareableHandle(fd, pool);
 }
 
 vgpuError_t vcu_pool_import(vgpuMemPool_t *pool, void *fd, unsigned int type,

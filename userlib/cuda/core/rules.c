@@ -145,13 +145,17 @@ static vgpuError_t check_capture(const struct call *call)
 
 static vgpuError_t enter(const struct call *call)
 {
+	vgpuError_t error;
+
 	stays_unbound = !vcu_current() && !binds(call) && !(call->rules & VCU_SWITCHES);
 	if (call->rules == VCU_EARLY)
 		return vgpuSuccess;
-	return check_started(call)	    ?:
-		       check_callback(call) ?:
-		       check_context(call)  ?:
-					      check_capture(call);
+	error = check_started(call);
+	if (!error)
+		error = check_callback(call);
+	if (!error)
+		error = check_context(call);
+	return error ?: check_capture(call);
 }
 
 vgpuError_t vcu_enter(unsigned int rules)

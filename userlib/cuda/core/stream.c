@@ -40,12 +40,14 @@ static vgpuError_t check_external(vgpuStream_t stream, bool external)
 
 vgpuError_t vcu_record_event(vgpuEvent_t event, vgpuStream_t stream, unsigned int flags)
 {
-	return check_external(stream, flags == vgpuEventRecordExternal) ?:
-		       vgpuEventRecordWithFlags(event, stream, flags);
+	vgpuError_t error = check_external(stream, flags == vgpuEventRecordExternal);
+
+	return error ?: vgpuEventRecordWithFlags(event, stream, flags);
 }
 
 vgpuError_t vcu_wait_event(vgpuStream_t stream, vgpuEvent_t event, unsigned int flags)
 {
-	return check_external(stream, flags == vgpuEventWaitExternal) ?:
-		       vgpuStreamWaitEvent(stream, event, flags);
+	vgpuError_t error = check_external(stream, flags == vgpuEventWaitExternal);
+
+	return error ?: vgpuStreamWaitEvent(stream, event, flags);
 }

@@ -28,7 +28,7 @@ vgpuError_t vcu_place_box(vgpuRegion *region, size_t rows, vgpuExtent corner, vg
 	if (is_empty(&extent))
 		return vgpuSuccess;
 	if (!start)
-		return INVALID("a side of the box is NULL");
+		return DISALLOWED("a side of the box is NULL");
 	if (extent.width > pitch && (extent.height > 1 || extent.depth > 1))
 		return FAILURE(vgpuErrorInvalidPitchValue,
 			       "a row of %zu bytes exceeds the pitch, %zu", extent.width, pitch);
@@ -102,7 +102,8 @@ vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order)
 	if (order.synchronous && !order.stream)
 		return vgpuMemcpy3D(&params);
 	if (is_empty(&params.extent))
-		return vgpuMemcpy3DAsync(&params, order.stream);
+		return vcu_is_capturing(order.stream) ? vgpuSuccess :
+							vgpuMemcpy3DAsync(&params, order.stream);
 	if (order.synchronous) {
 		error = vgpuCaptureForbidOn(order.stream);
 		waits = !is_device(params.dst.pointer) || !is_device(params.src.pointer);
@@ -114,12 +115,19 @@ vgpuError_t vcu_copy(vgpuMemcpy3DParams params, struct vcu_order order)
 	return error || !waits ? error : vgpuStreamSynchronize(order.stream);
 }
 
+vgpuError_t vcu_copy_declared(vgpuMemcpy3DParams params, struct vcu_order order)
+{
+	return vcu_explain_if(vcu_copy(params, order), vgpuErrorInvalidValue);
+}
+
 vgpuError_t vcu_fill(const vgpuMemset3DParams *params, struct vcu_order order)
 {
 	vgpuError_t error;
 
 	if (order.synchronous && !order.stream)
 		return vgpuMemset3D(params);
+	if (is_empty(&params->extent) && vcu_is_capturing(order.stream))
+		return vgpuSuccess;
 	if (!order.synchronous || is_empty(&params->extent))
 		return vgpuMemset3DAsync(params, order.stream);
 	error = vgpuCaptureForbidOn(order.stream) ?: vgpuMemset3DAsync(params, order.stream);

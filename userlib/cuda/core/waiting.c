@@ -25,8 +25,10 @@ vgpuError_t vcu_change_limit(int limit, size_t value)
 
 	if (limit != vgpuLimitStackSize)
 		return vgpuDeviceSetLimit(limit, value);
-	error = vgpuDeviceGetLimit(&before, limit)	 ?:
-			vgpuDeviceSetLimit(limit, value) ?:
-							   vgpuDeviceGetLimit(&after, limit);
+	error = vgpuDeviceGetLimit(&before, limit);
+	if (!error)
+		error = vgpuDeviceSetLimit(limit, value);
+	if (!error)
+		error = vgpuDeviceGetLimit(&after, limit);
 	return error || after == before ? error : vgpuCtxWait(NULL);
 }

@@ -35,9 +35,9 @@ VCU_API CUresult cuMemcpyHtoA_v2(CUarray dst, size_t offset, const void *src, si
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-	return finish_call(__func__, error ?:
-					     copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice,
-						     vcu_blocking(NULL)));
+	if (!error)
+		error = copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice, vcu_blocking(NULL));
+	return finish_call(__func__, error);
 }
 
 VCU_API CUresult cuMemcpyHtoA_v2_ptds(CUarray dst, size_t offset, const void *src, size_t size)
@@ -55,9 +55,9 @@ VCU_API CUresult cuMemcpyHtoAAsync_v2(CUarray dst, size_t offset, const void *sr
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
-	return finish_call(__func__, error ?:
-					     copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice,
-						     vcu_queued(stream)));
+	if (!error)
+		error = copy_in(dst, offset, src, size, vgpuMemcpyHostToDevice, vcu_queued(stream));
+	return finish_call(__func__, error);
 }
 
 VCU_API CUresult cuMemcpyHtoAAsync_v2_ptsz(CUarray dst, size_t offset, const void *src, size_t size,
@@ -70,9 +70,10 @@ VCU_API CUresult cuMemcpyAtoH_v2(void *dst, CUarray src, size_t offset, size_t s
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
-	return finish_call(__func__, error ?:
-					     copy_out(dst, src, offset, size,
-						      vgpuMemcpyDeviceToHost, vcu_blocking(NULL)));
+	if (!error)
+		error = copy_out(dst, src, offset, size, vgpuMemcpyDeviceToHost,
+				 vcu_blocking(NULL));
+	return finish_call(__func__, error);
 }
 
 VCU_API CUresult cuMemcpyAtoH_v2_ptds(void *dst, CUarray src, size_t offset, size_t size)
@@ -90,9 +91,10 @@ VCU_API CUresult cuMemcpyAtoHAsync_v2(void *dst, CUarray src, size_t offset, siz
 {
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
 
-	return finish_call(__func__, error ?:
-					     copy_out(dst, src, offset, size,
-						      vgpuMemcpyDeviceToHost, vcu_queued(stream)));
+	if (!error)
+		error = copy_out(dst, src, offset, size, vgpuMemcpyDeviceToHost,
+				 vcu_queued(stream));
+	return finish_call(__func__, error);
 }
 
 VCU_API CUresult cuMemcpyAtoHAsync_v2_ptsz(void *dst, CUarray src, size_t offset, size_t size,

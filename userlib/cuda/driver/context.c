@@ -109,18 +109,22 @@ VCU_API CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *params, u
 
 VCU_API CUresult cuCtxDestroy_v2(CUcontext context)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
-					     NEED(context)		 ?:
-									   vgpuCtxDestroy(context));
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
+
+	if (!error)
+		error = NEED(context);
+	return finish_call(__func__, error ?: vgpuCtxDestroy(context));
 }
 
 VCU_ALIAS(cuCtxDestroy, cuCtxDestroy_v2);
 
 VCU_API CUresult cuCtxPushCurrent_v2(CUcontext context)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_SWITCHES) ?:
-					     NEED(context)		?:
-					     vgpuCtxPushCurrent(context));
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_SWITCHES);
+
+	if (!error)
+		error = NEED(context);
+	return finish_call(__func__, error ?: vgpuCtxPushCurrent(context));
 }
 
 VCU_ALIAS(cuCtxPushCurrent, cuCtxPushCurrent_v2);
@@ -175,8 +179,9 @@ VCU_API CUresult cuCtxGetApiVersion(CUcontext context, unsigned int *version)
 
 VCU_API CUresult cuCtxGetDevice(CUdevice *device)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT) ?:
-					     vgpuCtxGetDevice(NULL, device));
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vgpuCtxGetDevice(NULL, device));
 }
 
 VCU_API CUresult cuCtxSynchronize(void)

@@ -24,8 +24,9 @@ static vgpuError_t place(vgpuRegion *region, struct side side, vgpuExtent extent
 		region->pointer = POINTER(side.device);
 		break;
 	case CU_MEMORYTYPE_ARRAY:
-		return NEED(side.array) ?:
-					  vcu_place_in_array(region, side.array, side.corner, extent);
+		if (!side.array)
+			return INVALID("an array is NULL");
+		return vcu_place_in_array(region, side.array, side.corner, extent);
 	default:
 		return INVALID("%d is not a type of memory", side.type);
 	}
@@ -72,7 +73,7 @@ static vgpuError_t copy_3d(const CUDA_MEMCPY3D *params, struct vcu_order order)
 {
 	vgpuMemcpy3DParams copy;
 
-	return copy_3d_params(&copy, params) ?: vcu_copy(copy, order);
+	return copy_3d_params(&copy, params) ?: vcu_copy_declared(copy, order);
 }
 
 static vgpuError_t copy_2d(const CUDA_MEMCPY2D *flat, struct vcu_order order)
@@ -124,6 +125,12 @@ static vgpuError_t copy_1d(uintptr_t dst, uintptr_t src, size_t size, vgpuMemcpy
 	return vcu_copy(vcu_copy_1d(POINTER(dst), POINTER(src), size, kind), order);
 }
 
+static vgpuError_t copy_peer(uintptr_t dst, uintptr_t src, size_t size, struct vcu_order order)
+{
+	return vcu_copy_declared(
+		vcu_copy_1d(POINTER(dst), POINTER(src), size, vgpuMemcpyDeviceToDevice), order);
+}
+
 VCU_API CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t size)
 {
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
@@ -163,7 +170,7 @@ VCU_API CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dst_context, CUdevicept
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice, vcu_blocking(NULL));
+		error = copy_peer(dst, src, size, vcu_blocking(NULL));
 	return finish_call(__func__, error);
 }
 
@@ -173,8 +180,7 @@ VCU_API CUresult cuMemcpyPeer_ptds(CUdeviceptr dst, CUcontext dst_context, CUdev
 	vgpuError_t error = vcu_enter(VCU_CONTEXT);
 
 	if (!error)
-		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice,
-				vcu_blocking(vgpuStreamPerThread));
+		error = copy_peer(dst, src, size, vcu_blocking(vgpuStreamPerThread));
 	return finish_call(__func__, error);
 }
 
@@ -184,7 +190,7 @@ VCU_API CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dst_context, CUdev
 	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_UNCAPTURED);
 
 	if (!error)
-		error = copy_1d(dst, src, size, vgpuMemcpyDeviceToDevice, vcu_queued(stream));
+		error = copy_peer(dst, src, size, vcu_queued(stream));
 	return finish_call(__func__, error);
 }
 
@@ -315,8 +321,9 @@ VCU_API CUresult cuMemcpy2D_v2_ptds(const CUDA_MEMCPY2D *params)
 
 VCU_API CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *params, CUstream stream)
 {
-	return finish_call(__func__, vcu_enter_on(stream, VCU_CONTEXT) ?:
-					     copy_2d(params, vcu_queued(stream)));
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: copy_2d(params, vcu_queued(stream)));
 }
 
 VCU_API CUresult cuMemcpy2DAsync_v2_ptsz(const CUDA_MEMCPY2D *params, CUstream stream)
@@ -338,8 +345,9 @@ VCU_API CUresult cuMemcpy3D_v2_ptds(const CUDA_MEMCPY3D *params)
 
 VCU_API CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *params, CUstream stream)
 {
-	return finish_call(__func__, vcu_enter_on(stream, VCU_CONTEXT) ?:
-					     copy_3d(params, vcu_queued(stream)));
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT);
+
+	return finish_call(__func__, error ?: copy_3d(params, vcu_queued(stream)));
 }
 
 VCU_API CUresult cuMemcpy3DAsync_v2_ptsz(const CUDA_MEMCPY3D *params, CUstream stream)

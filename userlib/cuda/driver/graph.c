@@ -76,18 +76,20 @@ VCU_API CUresult cuGraphDestroyNode(CUgraphNode node)
 
 VCU_API CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT)			?:
-					     vcu_check_room(nodes, NULL, count) ?:
-					     vgpuGraphGetNodes(graph, nodes, count));
+	vgpuError_t error = vcu_enter(VCU_INIT);
+
+	if (!error)
+		error = vcu_check_room(nodes, NULL, count);
+	return finish_call(__func__, error ?: vgpuGraphGetNodes(graph, nodes, count));
 }
 
 VCU_API CUresult cuGraphGetRootNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
 {
 	vgpuError_t error = vcu_enter(VCU_INIT);
 
-	return finish_call(__func__, error					?:
-					     vcu_check_room(nodes, NULL, count) ?:
-					     vgpuGraphGetRootNodes(graph, nodes, count));
+	if (!error)
+		error = vcu_check_room(nodes, NULL, count);
+	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
 }
 
 VCU_API CUresult cuGraphAddDependencies_v2(CUgraph graph, const CUgraphNode *from,

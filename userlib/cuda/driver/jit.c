@@ -21,9 +21,10 @@ static vgpuError_t load_with_options(CUmodule *module, const void *image, unsign
 
 	error = vcu_read_options(&results, VCU_FOR_LOAD,
 				 (struct vcu_options){ options, values, count });
-	return error ?:
-		       vcu_give_results(&results,
-					load_image(module, image, VCU_SIZE_UNKNOWN, NULL));
+	if (!error)
+		error = vcu_give_results(&results,
+					 load_image(module, image, VCU_SIZE_UNKNOWN, NULL));
+	return error;
 }
 
 VCU_API CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int count,
@@ -44,8 +45,10 @@ static vgpuError_t link_create(unsigned int count, CUjit_option *options, void *
 
 	if (!created)
 		return OUT_OF_MEMORY();
-	error = vcu_read_options(&created->results, VCU_FOR_LINK, (struct vcu_options){ options, values, count }) ?:
-			STORE(state, created);
+	error = vcu_read_options(&created->results, VCU_FOR_LINK,
+				 (struct vcu_options){ options, values, count });
+	if (!error)
+		error = STORE(state, created);
 	if (error)
 		free(created);
 	return error;
@@ -80,17 +83,24 @@ static vgpuError_t check_input_options(CUlinkState state, unsigned int count, CU
 				       void **values)
 {
 	struct vcu_results none;
+	vgpuError_t error;
 
-	return check_state(state) ?:
-				    vcu_read_options(&none, VCU_FOR_INPUT,
-						     (struct vcu_options){ options, values, count });
+	error = check_state(state);
+	if (!error)
+		error = vcu_read_options(&none, VCU_FOR_INPUT,
+					 (struct vcu_options){ options, values, count });
+	return error;
 }
 
-static vgpuError_t check_magic(const void *data, size_t size, const char *magic, const char *what)
+static vgpuError_t add_host_file(struct vcu_sources *sources, const void *data, size_t size,
+				 bool is_archive)
 {
+	const char *magic = is_archive ? ARMAG : ELFMAG;
+
 	if (size < strlen(magic) || memcmp(data, magic, strlen(magic)) != 0)
-		return REFUSE(vgpuErrorUnknown, "the input is not %s", what);
-	return vgpuSuccess;
+		return REFUSE(vgpuErrorUnknown, "the input is not an %s",
+			      is_archive ? "archive" : "object");
+	return vcu_sources_add_embedded(sources, data, size, is_archive ? vgpuSourceOptional : 0);
 }
 
 static vgpuError_t add_input(struct vcu_sources *sources, CUjitInputType type, const void *data,
@@ -104,11 +114,8 @@ static vgpuError_t add_input(struct vcu_sources *sources, CUjitInputType type, c
 	case CU_JIT_INPUT_FATBINARY:
 		return add_code(sources, data, size);
 	case CU_JIT_INPUT_OBJECT:
-		return check_magic(data, size, ELFMAG, "an object") ?:
-			       vcu_sources_add_embedded(sources, data, size, 0);
 	case CU_JIT_INPUT_LIBRARY:
-		return check_magic(data, size, ARMAG, "an archive") ?:
-			       vcu_sources_add_embedded(sources, data, size, vgpuSourceOptional);
+		return add_host_file(sources, data, size, type == CU_JIT_INPUT_LIBRARY);
 	case CU_JIT_INPUT_NVVM:
 		return UNSUPPORTED("the linker takes PTX, and files that hold it");
 	default:
@@ -184,9 +191,10 @@ VCU_API CUresult cuLinkAddData_v2(CUlinkState state, CUjitInputType type, void *
 				  const char *name, unsigned int count, CUjit_option *options,
 				  void **values)
 {
-	vgpuError_t error = vcu_enter(VCU_EARLY) ?:
-						   check_input_options(state, count, options, values);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
+	if (!error)
+		error = check_input_options(state, count, options, values);
 	return finish_call(__func__, error ?: link_add(state, type, data, size, name));
 }
 
@@ -195,9 +203,10 @@ VCU_ALIAS(cuLinkAddData, cuLinkAddData_v2);
 VCU_API CUresult cuLinkAddFile_v2(CUlinkState state, CUjitInputType type, const char *path,
 				  unsigned int count, CUjit_option *options, void **values)
 {
-	vgpuError_t error = vcu_enter(VCU_EARLY) ?:
-						   check_input_options(state, count, options, values);
+	vgpuError_t error = vcu_enter(VCU_EARLY);
 
+	if (!error)
+		error = check_input_options(state, count, options, values);
 	return finish_call(__func__, error ?: link_add_file(state, type, path));
 }
 

@@ -38,9 +38,9 @@ VCU_API CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig co
 {
 	vgpuError_t error = vcu_enter(VCU_OBJECT);
 
-	return finish_call(__func__, error				  ?:
-					     vcu_check_function(function) ?:
-					     vcu_check_bank_size(config));
+	if (!error)
+		error = vcu_check_function(function);
+	return finish_call(__func__, error ?: vcu_check_bank_size(config));
 }
 
 VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction function)
@@ -52,48 +52,57 @@ VCU_API CUresult cuFuncGetModule(CUmodule *module, CUfunction function)
 
 VCU_API CUresult cuFuncGetName(const char **name, CUfunction function)
 {
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    NEED(function)		  ?:
-								    vcu_check_function(function);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = NEED(function);
+	if (!error)
+		error = vcu_check_function(function);
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
 
 VCU_API CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size)
 {
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    NEED(function)		  ?:
-								    vcu_check_function(function);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = NEED(function);
+	if (!error)
+		error = vcu_check_function(function);
 	return finish_call(__func__, error ?: vcu_parameter(function, index, offset, size));
 }
 
 VCU_API CUresult cuKernelGetFunction(CUfunction *result, CUkernel kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
-				    vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = vcu_find_function(&function, kernel);
 	return finish_call(__func__, error ?: STORE(result, function));
 }
 
 VCU_API CUresult cuKernelGetName(const char **name, CUkernel kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
-				    NEED(kernel)		?:
-				    vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = NEED(kernel);
+	if (!error)
+		error = vcu_find_function(&function, kernel);
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
 
 VCU_API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t *offset, size_t *size)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
-				    NEED(kernel)		   ?:
-				    vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = NEED(kernel);
+	if (!error)
+		error = vcu_find_function(&function, kernel);
 	return finish_call(__func__, error ?: vcu_parameter(function, index, offset, size));
 }
 
@@ -120,9 +129,10 @@ VCU_API CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value,
 VCU_API CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE) ?:
-				    vcu_find_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = vcu_find_function(&function, kernel);
 	if (!error)
 		error = vcu_check_device(device);
 	return finish_call(__func__, error ?: vcu_check_cache_config(config));

@@ -20,10 +20,12 @@ static vgpuError_t kernel_params(vgpuKernelParams *ours, const CUDA_KERNEL_NODE_
 /* A node has a field of its own for a CUkernel. */
 vgpuError_t kernel_node(vgpuKernelParams *ours, const CUDA_KERNEL_NODE_PARAMS *params)
 {
+	vgpuError_t error;
+
 	if (!params)
 		return INVALID("params is NULL");
-	return (params->func ? vcu_check_function(params->func) : vgpuSuccess) ?:
-		       kernel_params(ours, params);
+	error = (params->func ? vcu_check_function(params->func) : vgpuSuccess);
+	return error ?: kernel_params(ours, params);
 }
 
 static vgpuError_t launch(const CUDA_KERNEL_NODE_PARAMS *params, unsigned int flags,
@@ -55,9 +57,10 @@ static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel
 	error = vcu_launch_attributes(&asked, config->attrs, config->numAttrs);
 	if (!error)
 		error = launch(&params, asked.flags, config->hStream ?: default_stream);
-	return error ?:
-		       vcu_capture_attributes(config->hStream ?: default_stream, config->attrs,
-					      config->numAttrs);
+	if (!error)
+		error = vcu_capture_attributes(config->hStream ?: default_stream, config->attrs,
+					       config->numAttrs);
+	return error;
 }
 
 VCU_API CUresult cuLaunchKernel(CUfunction kernel, unsigned int grid_x, unsigned int grid_y,

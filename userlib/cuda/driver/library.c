@@ -28,8 +28,9 @@ VCU_API CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path,
 
 VCU_API CUresult cuLibraryUnload(CUlibrary library)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_BY_HANDLE | VCU_UNSAFE) ?:
-					     vcu_library_unload(library));
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_BY_HANDLE | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vcu_library_unload(library));
 }
 
 VCU_API CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library, const char *name)
@@ -41,8 +42,9 @@ VCU_API CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library, const c
 
 VCU_API CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE) ?:
-					     vcu_library_module(module, library));
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_BY_HANDLE);
+
+	return finish_call(__func__, error ?: vcu_library_module(module, library));
 }
 
 VCU_API CUresult cuLibraryGetGlobal(CUdeviceptr *address, size_t *size, CUlibrary library,

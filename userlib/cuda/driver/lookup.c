@@ -139,6 +139,8 @@ VCU_API CUresult cuGetProcAddress(const char *call, void **entry, int version, c
 {
 	vgpuError_t error = vcu_enter(VCU_EARLY) ?: look_up(call, entry, version, flags, NULL);
 
+	if (!error && strchr(call, '_'))
+		error = REFUSE(vgpuErrorSymbolNotFound, "ask for %s without its suffix", call);
 	if (!error)
 		error = *entry ? vgpuSuccess :
 				 FAILURE(vgpuErrorSymbolNotFound, "there is no call %s", call);

@@ -216,8 +216,9 @@ VCU_API CUresult cuMemAllocHost_v2(void **pointer, size_t size)
 
 VCU_API CUresult cuMemHostAlloc(void **pointer, size_t size, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_CONTEXT | VCU_UNSAFE) ?:
-					     vgpuHostAlloc(pointer, size, flags));
+	vgpuError_t error = vcu_enter(VCU_CONTEXT | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuHostAlloc(pointer, size, flags));
 }
 
 VCU_API CUresult cuMemFreeHost(void *pointer)

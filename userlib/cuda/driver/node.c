@@ -136,9 +136,10 @@ VCU_API CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode node,
 					       const CUDA_KERNEL_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-								    kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = kernel_node(&ours.kernel, params);
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
 
@@ -146,9 +147,10 @@ VCU_API CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec exec, CUgraphNode
 						   const CUDA_KERNEL_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-								    kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = kernel_node(&ours.kernel, params);
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
@@ -177,9 +179,10 @@ VCU_API CUresult cuGraphKernelNodeSetParams(CUgraphNode node,
 					    const CUDA_KERNEL_NODE_PARAMS_v1 *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    old_kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = old_kernel_node(&ours.kernel, params);
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
 
@@ -188,9 +191,10 @@ VCU_API CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode no
 						const CUDA_KERNEL_NODE_PARAMS_v1 *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeKernel };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    old_kernel_node(&ours.kernel, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = old_kernel_node(&ours.kernel, params);
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
@@ -240,9 +244,10 @@ VCU_API CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph,
 VCU_API CUresult cuGraphMemcpyNodeSetParams(CUgraphNode node, const CUDA_MEMCPY3D *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemcpy };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-				    copy_3d_params(&ours.copy, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = copy_3d_params(&ours.copy, params);
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
 
@@ -272,9 +277,10 @@ VCU_API CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph,
 					  const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemOps };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-				    batch_node(&ours.memOps, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = batch_node(&ours.memOps, params);
 	if (!error)
 		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
@@ -284,9 +290,10 @@ VCU_API CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node,
 						const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemOps };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-				    batch_node(&ours.memOps, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = batch_node(&ours.memOps, params);
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
 
@@ -294,9 +301,10 @@ VCU_API CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec exec, CUgraphNod
 						    const CUDA_BATCH_MEM_OP_NODE_PARAMS *params)
 {
 	vgpuGraphNodeParams ours = { .type = vgpuGraphNodeTypeMemOps };
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE) ?:
-								    batch_node(&ours.memOps, params);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE);
 
+	if (!error)
+		error = batch_node(&ours.memOps, params);
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 

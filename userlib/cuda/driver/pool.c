@@ -121,16 +121,18 @@ VCU_API CUresult cuMemPoolExportToShareableHandle(void *fd, CUmemoryPool pool,
 						  CUmemAllocationHandleType type,
 						  unsigned long long flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_UNSAFE) ?:
-					     vcu_pool_export(fd, pool, type, flags));
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vcu_pool_export(fd, pool, type, flags));
 }
 
 VCU_API CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *fd,
 						    CUmemAllocationHandleType type,
 						    unsigned long long flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT | VCU_UNSAFE) ?:
-					     vcu_pool_import(pool, fd, type, flags));
+	vgpuError_t error = vcu_enter(VCU_INIT | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vcu_pool_import(pool, fd, type, flags));
 }
 
 VCU_API CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr address)

@@ -34,8 +34,9 @@ VCU_API CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags
 
 VCU_API CUresult cuStreamDestroy_v2(CUstream stream)
 {
-	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-					     vgpuStreamDestroy(stream));
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
+
+	return finish_call(__func__, error ?: vgpuStreamDestroy(stream));
 }
 
 VCU_ALIAS(cuStreamDestroy, cuStreamDestroy_v2);
@@ -55,10 +56,12 @@ VCU_API CUresult cuStreamSynchronize_ptsz(CUstream stream)
 
 VCU_API CUresult cuStreamQuery(CUstream stream)
 {
-	return finish_call(
+	vgpuError_t error = finish_call(
 		__func__,
 		vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_UNSAFE | VCU_UNCAPTURED) ?:
 			vgpuStreamQuery(stream));
+
+	return error;
 }
 
 VCU_API CUresult cuStreamQuery_ptsz(CUstream stream)
@@ -129,9 +132,10 @@ VCU_API CUresult cuStreamGetCtx_ptsz(CUstream stream, CUcontext *context)
 /* No stream has a green context. */
 VCU_API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, void **green)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK) ?:
-				    vgpuStreamGetCtx(stream, context ?: &(CUcontext){ NULL });
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = vgpuStreamGetCtx(stream, context ?: &(CUcontext){ NULL });
 	if (!error)
 		error = green ? STORE(green, NULL) : vgpuSuccess;
 	return finish_call(__func__, error);
@@ -267,8 +271,9 @@ VCU_API CUresult cuEventCreate(CUevent *event, unsigned int flags)
 
 VCU_API CUresult cuEventDestroy_v2(CUevent event)
 {
-	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-					     vgpuEventDestroy(event));
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
+
+	return finish_call(__func__, error ?: vgpuEventDestroy(event));
 }
 
 VCU_ALIAS(cuEventDestroy, cuEventDestroy_v2);
@@ -315,8 +320,9 @@ VCU_API CUresult cuEventSynchronize(CUevent event)
 
 VCU_API CUresult cuEventElapsedTime_v2(float *ms, CUevent start, CUevent end)
 {
-	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-					     vgpuEventElapsedTime(ms, start, end));
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
+
+	return finish_call(__func__, error ?: vgpuEventElapsedTime(ms, start, end));
 }
 
 VCU_ALIAS(cuEventElapsedTime, cuEventElapsedTime_v2);

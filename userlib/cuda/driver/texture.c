@@ -71,9 +71,10 @@ VCU_API CUresult cuArray3DCreate_v2(CUarray *array, const CUDA_ARRAY3D_DESCRIPTO
 VCU_API CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *desc, CUarray array)
 {
 	vgpuArrayDesc ours;
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-				    vgpuArrayGetInfo(&ours, NULL, array);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = vgpuArrayGetInfo(&ours, NULL, array);
 	if (!error)
 		error = NEED(desc);
 	if (!error)
@@ -89,9 +90,10 @@ VCU_API CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *desc, CUarray ar
 VCU_API CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *desc, CUarray array)
 {
 	vgpuArrayDesc ours;
-	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK) ?:
-				    vgpuArrayGetInfo(&ours, NULL, array);
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_BY_HANDLE | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = vgpuArrayGetInfo(&ours, NULL, array);
 	if (!error)
 		error = NEED(desc);
 	if (!error)
@@ -114,8 +116,9 @@ static vgpuError_t destroy_array(CUarray array)
 
 VCU_API CUresult cuArrayDestroy(CUarray array)
 {
-	return finish_call(__func__, vcu_enter(VCU_OBJECT | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-					     destroy_array(array));
+	vgpuError_t error = vcu_enter(VCU_OBJECT | VCU_IN_CALLBACK | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: destroy_array(array));
 }
 
 VCU_API CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format,
@@ -137,8 +140,9 @@ static vgpuError_t our_resource(vgpuResourceDesc *resource, const CUDA_RESOURCE_
 	*resource = (vgpuResourceDesc){ .type = desc->resType };
 	if (desc->resType == CU_RESOURCE_TYPE_ARRAY) {
 		resource->array = desc->res.array.hArray;
-		return NEED(resource->array) ?:
-			       vgpuArrayGetInfo(&resource->shape, NULL, resource->array);
+		if (!resource->array)
+			return INVALID("the array is NULL");
+		return vgpuArrayGetInfo(&resource->shape, NULL, resource->array);
 	}
 	if (desc->resType == CU_RESOURCE_TYPE_LINEAR) {
 		*resource = vcu_linear_resource(POINTER(desc->res.linear.devPtr),

@@ -7,12 +7,15 @@
 
 static vgpuError_t allocation_device(int *device, const CUmemAllocationProp *prop)
 {
+	vgpuError_t error;
+
 	if (!prop || prop->type != CU_MEM_ALLOCATION_TYPE_PINNED)
 		return INVALID("the type of allocation must be pinned");
 	if (prop->win32HandleMetaData)
 		return DISALLOWED("the properties have data for Windows");
-	return (prop->requestedHandleTypes ? vcu_check_handle_type(prop->requestedHandleTypes) : vgpuSuccess) ?:
-		       vcu_location_device(device, &prop->location);
+	error = (prop->requestedHandleTypes ? vcu_check_handle_type(prop->requestedHandleTypes) :
+					      vgpuSuccess);
+	return error ?: vcu_location_device(device, &prop->location);
 }
 
 static vgpuError_t granularity(size_t *size, const CUmemAllocationProp *prop, unsigned int option)
@@ -77,9 +80,10 @@ static vgpuError_t get_access(unsigned long long *flags, const CUmemLocation *lo
 	int device;
 	vgpuError_t error;
 
-	if (vcu_is_host(location))
-		return vgpuMemGetAccess(&access, 0, pointer) ?:
-			       STORE(flags, vgpuMemAccessFlagsProtNone);
+	if (vcu_is_host(location)) {
+		error = vgpuMemGetAccess(&access, 0, pointer);
+		return error ?: STORE(flags, vgpuMemAccessFlagsProtNone);
+	}
 	error = vcu_location_device(&device, location);
 	if (!error)
 		error = vgpuMemGetAccess(&access, device, pointer);

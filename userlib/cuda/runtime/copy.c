@@ -122,7 +122,7 @@ static vgpuError_t copy_3d_peer(const struct cudaMemcpy3DPeerParms *params, stru
 {
 	vgpuMemcpy3DParams copy;
 
-	return peer_3d_params(&copy, params) ?: vcu_copy(copy, order);
+	return peer_3d_params(&copy, params) ?: vcu_copy_declared(copy, order);
 }
 
 static vgpuError_t copy_to_symbol(const void *symbol, const void *src, size_t size, size_t offset,
@@ -149,7 +149,10 @@ static vgpuError_t copy_peer(void *dst, int dst_device, const void *src, int src
 	error = vcu_check_device(dst_device);
 	if (!error)
 		error = vcu_check_device(src_device);
-	return error ?: vcu_copy(vcu_copy_1d(dst, src, size, cudaMemcpyDeviceToDevice), order);
+	if (!error)
+		error = vcu_copy_declared(vcu_copy_1d(dst, src, size, cudaMemcpyDeviceToDevice),
+					  order);
+	return error;
 }
 
 static vgpuError_t fill_3d(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
@@ -162,6 +165,10 @@ static vgpuError_t fill_3d(struct cudaPitchedPtr box, int value, struct cudaExte
 	};
 	vgpuError_t error;
 
+	if (!box.ysize && extent.width && extent.height && extent.depth)
+		return DISALLOWED("a slice has no rows");
+	if (extent.height == 1 && extent.depth == 1)
+		box.pitch = 0;
 	error = place(&params.dst, box, (struct cudaPos){}, params.extent);
 	if (error == vgpuErrorInvalidPitchValue)
 		return vgpuErrorInvalidValue;

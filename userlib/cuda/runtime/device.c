@@ -150,8 +150,9 @@ VCU_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
 
 VCU_API cudaError_t cudaDeviceDisablePeerAccess(int peer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?:
-					     vcu_device_peer_access(peer, false, 0));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vcu_device_peer_access(peer, false, 0));
 }
 
 VCU_API cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute,
@@ -200,9 +201,9 @@ VCU_API cudaError_t cudaProfilerStart(void)
 
 VCU_API cudaError_t cudaProfilerStop(void)
 {
-	return finish_call(__func__,
-			   vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE) ?:
-				   vgpuInit());
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNBOUND | VCU_IN_CALLBACK | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuInit());
 }
 
 /* The names that CUDA 13 dropped. */

@@ -5,8 +5,9 @@
 
 VCU_API cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vgpuGraphCreate(graph, flags));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vgpuGraphCreate(graph, flags));
 }
 
 VCU_API cudaError_t cudaGraphDestroy(cudaGraph_t graph)
@@ -17,8 +18,9 @@ VCU_API cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 
 VCU_API cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_clone_graph(clone, graph));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_clone_graph(clone, graph));
 }
 
 VCU_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
@@ -39,24 +41,25 @@ VCU_API cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes,
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
-	return finish_call(__func__, error					?:
-					     vcu_check_room(nodes, NULL, count) ?:
-					     vgpuGraphGetNodes(graph, nodes, count));
+	if (!error)
+		error = vcu_check_room(nodes, NULL, count);
+	return finish_call(__func__, error ?: vgpuGraphGetNodes(graph, nodes, count));
 }
 
 VCU_API cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
-	return finish_call(__func__, error					?:
-					     vcu_check_room(nodes, NULL, count) ?:
-					     vgpuGraphGetRootNodes(graph, nodes, count));
+	if (!error)
+		error = vcu_check_room(nodes, NULL, count);
+	return finish_call(__func__, error ?: vgpuGraphGetRootNodes(graph, nodes, count));
 }
 
 VCU_API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vgpuGraphDebugDotPrint(graph, path));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vgpuGraphDebugDotPrint(graph, path));
 }
 
 VCU_API cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
@@ -106,8 +109,9 @@ VCU_API cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, c
 
 VCU_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT | VCU_UNSAFE) ?:
-					     vgpuGraphExecDestroy(exec));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuGraphExecDestroy(exec));
 }
 
 VCU_API cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags)
@@ -207,8 +211,9 @@ VCU_API cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, c
 
 VCU_API cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
 {
-	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?:
-					     vgpuUserObjectRetain(object, count));
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
+
+	return finish_call(__func__, error ?: vgpuUserObjectRetain(object, count));
 }
 
 VCU_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)

@@ -50,9 +50,10 @@ VCU_API cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *kernel)
 VCU_API cudaError_t cudaGetKernel(cudaKernel_t *handle, const void *kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?:
-				    vcu_kernel_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = vcu_kernel_function(&function, kernel);
 	return finish_call(__func__, error ?: STORE(handle, (void *)kernel));
 }
 
@@ -67,9 +68,10 @@ VCU_API cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *kern
 VCU_API cudaError_t cudaFuncGetName(const char **name, const void *kernel)
 {
 	vgpuFunction_t function;
-	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK) ?:
-				    vcu_kernel_function(&function, kernel);
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_IN_CALLBACK);
 
+	if (!error)
+		error = vcu_kernel_function(&function, kernel);
 	return finish_call(__func__, error ?: vgpuFuncGetName(name, function));
 }
 
@@ -123,9 +125,9 @@ VCU_API cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaShar
 	vgpuFunction_t function;
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
-	return finish_call(__func__, error					    ?:
-					     vcu_kernel_function(&function, kernel) ?:
-					     vcu_check_bank_size(config));
+	if (!error)
+		error = vcu_kernel_function(&function, kernel);
+	return finish_call(__func__, error ?: vcu_check_bank_size(config));
 }
 
 VCU_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,

@@ -58,9 +58,10 @@ static vgpuError_t launch_config(const cudaLaunchConfig_t *config, const void *k
 		error = launch(kernel, config->gridDim, config->blockDim, args,
 			       config->dynamicSmemBytes, config->stream ?: default_stream,
 			       asked.flags);
-	return error ?:
-		       vcu_capture_attributes(config->stream ?: default_stream, config->attrs,
-					      config->numAttrs);
+	if (!error)
+		error = vcu_capture_attributes(config->stream ?: default_stream, config->attrs,
+					       config->numAttrs);
+	return error;
 }
 
 VCU_API cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,

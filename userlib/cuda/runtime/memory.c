@@ -98,8 +98,9 @@ VCU_API cudaError_t cudaMallocHost(void **pointer, size_t size)
 
 VCU_API cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_UNSAFE) ?:
-					     vgpuHostAlloc(pointer, size, flags));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vgpuHostAlloc(pointer, size, flags));
 }
 
 VCU_API cudaError_t cudaFreeHost(void *pointer)

@@ -132,8 +132,9 @@ VCU_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
 
 VCU_API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst, cudaGraphNode_t src)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_node_copy_attributes(dst, src));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_node_copy_attributes(dst, src));
 }
 
 VCU_API cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -329,8 +330,9 @@ VCU_API cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaG
 VCU_API cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node,
 						 struct cudaMemsetParams *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_get_fill_node(node, params));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_get_fill_node(node, params));
 }
 
 VCU_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -338,9 +340,10 @@ VCU_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t grap
 					 const struct cudaHostNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-								       vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
+	if (!error)
+		error = vcu_host_node(&ours, params);
 	if (!error)
 		error = vcu_add_node(node, graph, dependencies, count, &ours);
 	return finish_call(__func__, error);
@@ -350,9 +353,10 @@ VCU_API cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
 					       const struct cudaHostNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-								       vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
+	if (!error)
+		error = vcu_host_node(&ours, params);
 	return finish_call(__func__, error ?: vcu_set_node(node, &ours));
 }
 
@@ -360,17 +364,19 @@ VCU_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGra
 						   const struct cudaHostNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-								       vcu_host_node(&ours, params);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
 
+	if (!error)
+		error = vcu_host_node(&ours, params);
 	return finish_call(__func__, error ?: vcu_update_node(exec, node, &ours));
 }
 
 VCU_API cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node,
 					       struct cudaHostNodeParams *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_get_host_node(node, params));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_get_host_node(node, params));
 }
 
 VCU_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -472,8 +478,9 @@ VCU_API cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, c
 
 VCU_API cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *graph)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_get_node_graph(node, graph));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_get_node_graph(node, graph));
 }
 
 VCU_API cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -501,8 +508,9 @@ VCU_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t 
 VCU_API cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
 						   struct cudaMemAllocNodeParams *params)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_get_alloc_node(node, params));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_get_alloc_node(node, params));
 }
 
 VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -519,8 +527,9 @@ VCU_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t g
 
 VCU_API cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *pointer)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_get_free_node(node, pointer));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_get_free_node(node, pointer));
 }
 
 VCU_API cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *params)
@@ -542,6 +551,7 @@ VCU_API cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNo
 
 VCU_API cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type)
 {
-	return finish_call(__func__, vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT) ?:
-					     vcu_get_node_type(node, type));
+	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+
+	return finish_call(__func__, error ?: vcu_get_node_type(node, type));
 }

@@ -113,16 +113,18 @@ VCU_API cudaError_t cudaMemPoolExportToShareableHandle(void *fd, cudaMemPool_t p
 						       enum cudaMemAllocationHandleType type,
 						       unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?:
-					     vcu_pool_export(fd, pool, type, flags));
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vcu_pool_export(fd, pool, type, flags));
 }
 
 VCU_API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *fd,
 							 enum cudaMemAllocationHandleType type,
 							 unsigned int flags)
 {
-	return finish_call(__func__, vcu_enter(VCU_DEVICE | VCU_UNSAFE) ?:
-					     vcu_pool_import(pool, fd, type, flags));
+	vgpuError_t error = vcu_enter(VCU_DEVICE | VCU_UNSAFE);
+
+	return finish_call(__func__, error ?: vcu_pool_import(pool, fd, type, flags));
 }
 
 VCU_API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data, void *pointer)

@@ -51,9 +51,9 @@ VCU_API cudaError_t cudaStreamSynchronize_ptsz(cudaStream_t stream)
 
 VCU_API cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
-	return finish_call(__func__,
-			   vcu_enter_on(stream, VCU_RUNTIME | VCU_UNSAFE | VCU_UNCAPTURED) ?:
-				   vgpuStreamQuery(stream));
+	vgpuError_t error = vcu_enter_on(stream, VCU_RUNTIME | VCU_UNSAFE | VCU_UNCAPTURED);
+
+	return finish_call(__func__, error ?: vgpuStreamQuery(stream));
 }
 
 VCU_API cudaError_t cudaStreamQuery_ptsz(cudaStream_t stream)
