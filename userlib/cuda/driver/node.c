@@ -224,7 +224,7 @@ VCU_API CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUlaunchAttribu
 
 VCU_API CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode dst, CUgraphNode src)
 {
-	return finish_call(__func__, vcu_enter(VCU_INIT) ?: vcu_node_copy_attributes(dst, src));
+	return finish_call(__func__, vcu_enter(VCU_OBJECT) ?: vcu_node_copy_attributes(dst, src));
 }
 
 VCU_API CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph,

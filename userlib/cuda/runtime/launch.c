@@ -119,7 +119,7 @@ VCU_API cudaError_t cudaLaunchCooperativeKernel_ptsz(const void *kernel, dim3 gr
 VCU_API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
 					void **args)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(config ? config->stream : NULL, VCU_RUNTIME);
 
 	return finish_call(__func__, error ?: launch_config(config, kernel, args, NULL));
 }
@@ -127,7 +127,8 @@ VCU_API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const 
 VCU_API cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config, const void *kernel,
 					     void **args)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME);
+	vgpuError_t error = vcu_enter_on(vcu_per_thread(config ? config->stream : NULL),
+					 VCU_RUNTIME);
 
 	if (!error)
 		error = launch_config(config, kernel, args, vgpuStreamPerThread);

@@ -132,7 +132,7 @@ VCU_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
 
 VCU_API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst, cudaGraphNode_t src)
 {
-	vgpuError_t error = vcu_enter(VCU_RUNTIME | VCU_AFTER_FAULT);
+	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
 	return finish_call(__func__, error ?: vcu_node_copy_attributes(dst, src));
 }
