@@ -29,7 +29,7 @@ static const char *with_visible(const char *list, void (*play)(void))
 	}
 	CHECK(wait(&status) > 0);
 	CHECK_EQ(status, 0);
-	rewind(output);
+	OK(fseek(output, 0, SEEK_SET));
 	text[fread(text, 1, sizeof(text) - 1, output)] = '\0';
 	fclose(output);
 	return text;
