@@ -87,10 +87,10 @@ static void a_container_has_its_limits_at_the_top(void)
 static void version_1_has_a_mount_for_each_controller(void)
 {
 	start();
-	put("mountinfo", "31 22 0:27 /box/1 memory ro - cgroup cgroup rw,memory\n"
-			 "32 22 0:28 / cpu ro - cgroup cgroup rw,cpu,cpuacct\n"
-			 "33 22 0:29 / set ro - cgroup cgroup rw,cpuset\n"
-			 "34 22 0:27 /box/1/in wrong ro - cgroup cgroup rw,memory\n"
+	put("mountinfo", "31 22 0:27 /box/1 memory ro - cgroup none rw,memory\n"
+			 "32 22 0:28 / cpu ro - cgroup none rw,cpu,cpuacct\n"
+			 "33 22 0:29 / set ro - cgroup none rw,cpuset\n"
+			 "34 22 0:27 /box/1/in wrong ro - cgroup none rw,memory\n"
 			 "35 22 0:30 / unified ro - cgroup2 cgroup2 rw\n");
 	put("cgroup", "5:cpuset:/narrow\n4:cpu,cpuacct:/box/2\n3:memory:/box/1/inner\n0::/\n");
 	put("memory/inner/memory.limit_in_bytes", "9223372036854771712\n");

@@ -105,7 +105,7 @@ static bool parse_mount(struct mount *mount, char *line)
 	int count = 0;
 
 	while (line && count < MAX_FIELDS)
-		fields[count++] = strsep(&line, " \n");
+		fields[count++] = strsep(&line, "\n ");
 	/* A dash ends the optional fields; the type, the source and the options follow. */
 	for (int dash = 6; dash + 3 < count; dash++) {
 		if (strcmp(fields[dash], "-") != 0)

@@ -41,9 +41,8 @@ void *map_remove(struct map *map, uint64_t key);
 void map_free(struct map *map);
 
 /* Sets @item to each value. The map must not change meanwhile. */
-#define map_for_each(item, map)                        \
-	for (size_t at_ = 0; at_ < (map)->size; at_++) \
-		if (((item) = (map)->entries[at_].value))
+#define map_for_each(item, map) for (size_t at_ = 0; ((item) = map_next(map, &at_));)
+void *map_next(const struct map *map, size_t *at);
 
 /* Different items that are not NULL, in the order in which they were added. */
 struct set {

@@ -77,6 +77,15 @@ void *map_remove(struct map *map, uint64_t key)
 	return value;
 }
 
+void *map_next(const struct map *map, size_t *at)
+{
+	void *value = NULL;
+
+	while (!value && *at < map->size)
+		value = map->entries[(*at)++].value;
+	return value;
+}
+
 void map_free(struct map *map)
 {
 	free(map->entries);
