@@ -183,11 +183,12 @@ static void make_pool(int index)
 	OK(vgpuMemPoolCreate((vgpuMemPool_t *)&objects[index], &(vgpuMemPoolProps){}));
 }
 
+/* Each wait trims pools. Only some get a block, which the driver would take long to clear. */
 static void use_pool(int index)
 {
 	void *memory;
 
-	OK(vgpuMallocFromPoolAsync(&memory, 1, objects[index], NULL));
+	OK(vgpuMallocFromPoolAsync(&memory, index % 20 == 0, objects[index], NULL));
 	OK(vgpuFreeAsync(memory, NULL));
 	OK(vgpuStreamSynchronize(NULL));
 }
