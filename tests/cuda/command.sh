@@ -57,6 +57,14 @@ loads() {
 	diff out "$checkout/tests/cuda/cases/first.expected"
 }
 
+runs_a_program_with_no_kernels() {
+	echo '#include <cuda_runtime.h>
+		int main() { int count = 0; return cudaGetDeviceCount(&count) || !count; }' >host.cpp
+	nvcc -cudart shared host.cpp -o host || fail 'nvcc failed'
+	capture "$vgpu" run -- ./host
+	expect_status 0
+}
+
 # explains VARIANT PATTERN: before the program starts, and from inside it if a script starts it
 explains() {
 	refuses 126 "$2" run -- "$built/nvcc/first-$1"
@@ -113,6 +121,7 @@ check_nvcc works_when_moved elsewhere
 check_nvcc works_when_moved 'with space'
 check_nvcc loads lz4
 check_nvcc loads plain
+check_nvcc runs_a_program_with_no_kernels
 check_nvcc explains static '-cudart shared'
 check_nvcc explains cubin 'no PTX'
 finish

@@ -46,7 +46,9 @@ static void note_imports(Elf *elf, const GElf_Shdr *header, Elf_Data *data, stru
 
 		if (!name || symbol.st_shndx != SHN_UNDEF)
 			continue;
-		found->imports_runtime |= !strcmp(name, "__cudaRegisterFatBinary");
+		/* A program with no kernels imports only the second. */
+		found->imports_runtime |= !strcmp(name, "__cudaRegisterFatBinary") ||
+					  !strcmp(name, "__cudaUnregisterFatBinary");
 		found->imports_kernel_hook |= !strcmp(name, "__cudaRegisterFunction");
 	}
 }
