@@ -224,7 +224,7 @@ def judge(lines):
     for (version, target), batch in batches.items():
         for at in range(0, len(batch), BATCH):
             part = batch[at:at + BATCH]
-            for line, error in zip(part, judge_instructions(version, target, part)):
+            for line, error in zip(part, judge_instructions(version, target, part), strict=True):
                 if not error and NARROW_ADDRESS.search(line):
                     error = judge_instructions(version, target, [line], True)[0]
                 yield "%s %s %s" % (version, target, line), error
