@@ -16,7 +16,8 @@
 void **__cudaRegisterFatBinary(const void *wrapper);
 void __cudaRegisterFatBinaryEnd(void **handle);
 void __cudaRegisterFunction(void **handle, const void *host, const char *device, const char *name,
-			    int limit, void *, void *, void *, void *, void *);
+			    int limit, void *thread, void *block, void *block_size, void *grid_size,
+			    int *warp_size);
 void __cudaRegisterVar(void **handle, void *host, const char *device, const char *name,
 		       int external, size_t size, int constant, int global);
 
@@ -115,7 +116,7 @@ static unsigned char *pattern(int which)
 
 void restore_buffers(bool report)
 {
-	unsigned char bytes[SIZE];
+	unsigned char bytes[SIZE] = {};
 
 	for (int which = 0; which < BUFFER_COUNT; which++) {
 		unsigned int hash = 0;
@@ -174,7 +175,7 @@ static void start_context(void)
 
 void start_cuda(void)
 {
-	int (*free_12)(void *) = dlsym(dlopen("libcudart.so.12", RTLD_NOW), "cudaFree");
+	typeof(cudaFree) *free_12 = dlsym(dlopen("libcudart.so.12", RTLD_NOW), "cudaFree");
 
 	register_code();
 	start_context();

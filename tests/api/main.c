@@ -67,8 +67,8 @@ static void add_case(struct api_case made, enum situation situation, const char 
 {
 	if (fnmatch(case_pattern, variant, 0))
 		return;
-	for (size_t i = case_count; i-- && cases[i].name == made.name;)
-		if (!strcmp(cases[i].variant, variant))
+	for (size_t i = case_count; i && !strcmp(cases[i - 1].name, made.name); i--)
+		if (!strcmp(cases[i - 1].variant, variant))
 			return;
 	if (case_count == MAX_CASES || lane_count == MAX_LANES)
 		errx(2, "there are too many cases");
@@ -117,14 +117,14 @@ static void add_call(const struct entry *entry, const char *marked)
 		struct api_case normal = { .prepare = entry->prepare,
 					   .after = entry->after,
 					   .variant = "" };
-		char symbol[128];
 
-		snprintf(symbol, sizeof(symbol), "%.*s%s", (int)(marks - name), name, suffixes[i]);
-		normal.call = find(library, symbol);
+		snprintf(normal.name, sizeof(normal.name), "%.*s%s", (int)(marks - name), name,
+			 suffixes[i]);
+		normal.call = find(library, normal.name);
 		if (i && !normal.call)
 			continue;
 		normal.last_error = is_runtime ? find(library, "cudaGetLastError") : NULL;
-		normal.name = strdup(strncat(symbol, marks, sizeof(symbol) - strlen(symbol) - 1));
+		strncat(normal.name, marks, sizeof(normal.name) - strlen(normal.name) - 1);
 		add_cases(normal, !is_alias && *marks != '/', !is_alias && !i);
 	}
 }
@@ -211,12 +211,13 @@ int main(int argc, char **argv)
 	int option;
 
 	while ((option = getopt(argc, argv, "j:t:x")) != -1) {
+		if (option == 'x')
+			return serve_exports();
 		if (option == 'j')
 			processes = (int)strtol(optarg, NULL, 10);
 		else if (option == 't')
 			patience = strtoul(optarg, NULL, 10);
-		else if (option == 'x')
-			return serve_exports();
+
 		else
 			errx(2, USAGE);
 	}

@@ -62,10 +62,17 @@ notices_a_missing_entry() {
 	expect_text out cuMemFree_v2
 }
 
+# Five sizes of element are refused, for one reason.
+says_why_once() {
+	capture env LD_LIBRARY_PATH="$libraries" "$VGPU_BUILD/tests/api/calls" cuMemAllocPitch_v2 'element=*'
+	expect_text err 'vgpu: cuMemAllocPitch_v2: an element has 4, 8 or 16 bytes, not 0'
+}
+
 check runs_every_case
 check behaves_as_the_gpu
 check notices 's/^(cudaMalloc\tnormal\t)0/\11/'
 check notices '/^cudaMalloc\tnormal/d'
+check says_why_once
 check every_call_has_an_entry
 check notices_a_missing_entry
 finish

@@ -19,7 +19,7 @@ enum situation {
 };
 
 struct api_case {
-	const char *name;
+	char name[80];
 	/* The situation's name, or "label=value". */
 	const char *variant;
 	enum situation situation;
