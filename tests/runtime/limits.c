@@ -58,6 +58,7 @@ CHILD_CASE(closed_standard_streams_stay_closed)
 	int saved = dup(STDOUT_FILENO), taken = 0;
 	vgpuError_t err;
 
+	CHECK(saved >= 0);
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		close(fd);
 	err = open_all_that_can_be();

@@ -64,7 +64,7 @@ struct span *span_find(const struct tree *holes, unsigned long long holder, size
 	return hole && hole->holder == holder ? hole : NULL;
 }
 
-/* Makes the first @size bytes of a hole a span in use. */
+/* Makes the first @size bytes of a hole a span in use. That may leave the hole empty. */
 static struct span *split(struct tree *holes, struct span *hole, size_t size)
 {
 	struct span *front = zalloc(sizeof(*front));
@@ -80,8 +80,6 @@ static struct span *split(struct tree *holes, struct span *hole, size_t size)
 	hole->size -= size;
 	if (hole->size)
 		offer(holes, hole);
-	else
-		span_destroy(holes, hole);
 	return front;
 }
 
@@ -96,6 +94,8 @@ struct span *span_cut(struct tree *holes, struct span *hole, char *address, size
 			return NULL;
 	}
 	span = split(holes, hole, size);
+	if (!hole->size)
+		span_destroy(holes, hole);
 	if (padding)
 		span_free(holes, padding, holder);
 	return span;
