@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* backend.h means the same on both backends. */
 #include <errno.h>
+#include <glob.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -143,6 +144,34 @@ static void bad_settings_are_named(void)
 	if (*device)
 		CHECK_STR(devices[0]->backend, device);
 	free(device);
+}
+
+static size_t nr_tasks(void)
+{
+	glob_t tasks;
+	size_t found;
+
+	CHECK_EQ(glob("/proc/self/task/*", 0, NULL, &tasks), 0);
+	found = tasks.gl_pathc;
+	globfree(&tasks);
+	return found;
+}
+
+/* A second thread would run another queue's kernel at the same time. */
+static void a_device_with_one_sm_has_one_thread(void)
+{
+	struct vgpu_be_device *found[VGPU_BE_MAX_DEVICES];
+	int nr_found = vgpu_be_discover_local(found, 1, why);
+	struct vgpu_be_context *context;
+	size_t before = nr_tasks();
+
+	CHECK(nr_found > 0);
+	CHECK_EQ(found[0]->nr_sms, 1);
+	CHECK_EQ(vgpu_be_context_create(found[0], NULL, &context, why), 0);
+	CHECK_EQ(nr_tasks() - before, 1);
+	vgpu_be_context_destroy(context);
+	while (nr_found)
+		vgpu_be_device_destroy(found[--nr_found]);
 }
 
 static void refusals_say_why_and_take_no_number(void)
@@ -453,6 +482,7 @@ static void a_forked_child_inherits_nothing(void)
 }
 
 FIXTURE_MAIN(set_up, tear_down, TAP_CASE(bad_settings_are_named),
+	     TAP_CASE(a_device_with_one_sm_has_one_thread),
 	     TAP_CASE(refusals_say_why_and_take_no_number),
 	     TAP_CASE(every_view_of_a_buffer_is_the_same_memory),
 	     TAP_CASE(user_memory_is_used_in_place),

@@ -239,12 +239,10 @@ static int configure(struct local_device *model, uint32_t memory_mb, uint32_t nr
 	    choose_simd(&model->simd, why))
 		return -EINVAL;
 
-	config->nr_threads = min(nr_cpus, config->nr_sms);
 	model->base = (struct vgpu_be_device){
 		.ops = &local_ops,
 		.backend = "local",
 		.simd = model->simd->name,
-		.nr_sms = config->nr_sms,
 		.profile = vgpu_base_profile,
 		.timeout_ms = timeout_ms,
 		.memory_size = (uint64_t)memory_mb << 20,
@@ -282,6 +280,7 @@ int vgpu_local_discover(struct vgpu_be_device **devices, uint32_t timeout_ms, ui
 	    configure(&model, default_memory_mb(limits.memory, wanted), nr_cpus, timeout_ms, why))
 		return -EINVAL;
 	model.config.nr_sms = nr_sms ?: model.config.nr_sms;
+	model.config.nr_threads = min(nr_cpus, model.config.nr_sms);
 	model.base.nr_sms = model.config.nr_sms;
 
 	model.scheduler = vgpu_local_scheduler_create(nr_cpus > 1);
