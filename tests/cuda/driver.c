@@ -342,6 +342,20 @@ static void captures_and_builds_graphs(void)
 	OK(cuGraphDestroy(captured));
 }
 
+static void asking_about_the_legacy_stream_spoils_no_capture(void)
+{
+	CUstreamCaptureStatus status;
+	CUgraph graph;
+
+	begin();
+	OK(cuStreamBeginCapture(CU_STREAM_PER_THREAD, CU_STREAM_CAPTURE_MODE_GLOBAL));
+	CHECK_EQ(cuStreamIsCapturing(NULL, &status), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+	CHECK_EQ(cuStreamGetCaptureInfo(NULL, &status, NULL, NULL, NULL, NULL, NULL),
+		 CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+	OK(cuStreamEndCapture(CU_STREAM_PER_THREAD, &graph));
+	OK(cuGraphDestroy(graph));
+}
+
 static void finds_the_form_of_a_call(void)
 {
 	static const struct {
@@ -388,5 +402,6 @@ TAP_MAIN(TAP_CASE(starts_nothing_by_itself), TAP_CASE(launches_with_either_form_
 	 TAP_CASE(a_link_error_names_its_inputs), TAP_CASE(runs_ptx_for_the_first_gpus),
 	 TAP_CASE(shuffles_zero_from_an_absent_lane), TAP_CASE(uses_a_library_in_each_context),
 	 TAP_CASE(copies_rectangles), TAP_CASE(describes_pointers), TAP_CASE(maps_memory_twice),
-	 TAP_CASE(captures_and_builds_graphs), TAP_CASE(finds_the_form_of_a_call),
-	 TAP_CASE(tells_its_version))
+	 TAP_CASE(captures_and_builds_graphs),
+	 TAP_CASE(asking_about_the_legacy_stream_spoils_no_capture),
+	 TAP_CASE(finds_the_form_of_a_call), TAP_CASE(tells_its_version))

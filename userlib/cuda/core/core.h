@@ -75,7 +75,7 @@ static inline vgpuError_t vcu_only_flags(unsigned long long flags, unsigned long
  * the comments are examples. tests/api holds each call's kind against a GPU.
  */
 enum vcu_rule {
-	/* May be made at any time: cuInit(), cudaGetErrorName(). No other kind may, by a callback. */
+	/* May be made at any time, also by a callback: cuInit(), cudaGetErrorName(). */
 	VCU_EARLY = 0,
 	/* Needs cuInit(), and no context: cuDeviceGet(). */
 	VCU_INIT = 1 << 0,

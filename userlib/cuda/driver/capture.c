@@ -129,7 +129,7 @@ VCU_API CUresult cuStreamGetCaptureInfo_v3(CUstream stream, CUstreamCaptureStatu
 					   const CUgraphNode **dependencies,
 					   const CUgraphEdgeData **edges, size_t *count)
 {
-	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK);
+	vgpuError_t error = vcu_enter_on(stream, VCU_CONTEXT | VCU_IN_CALLBACK | VCU_ASKS);
 
 	if (!error)
 		error = vcu_capture_info(stream, status, id, graph, dependencies, edges, count);
