@@ -93,15 +93,6 @@ static enum vgpu_space need_space(struct lower *l)
 	return space;
 }
 
-/* The address has lost its upper half if the program has kept it in 32 bits. */
-static struct ir_value *generic_from_constant(struct lower *l, struct ir_value *address)
-{
-	struct ir_value *is_cut = EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, EMIT(l, HI, address),
-					   constant(l, 0));
-
-	return EMIT(l, SEL_B64, widen_constant_address(l, EMIT(l, LO, address)), address, is_cut);
-}
-
 static void lower_cvta(struct lower *l)
 {
 	bool from_generic = take_flag(l, "to");
@@ -109,7 +100,7 @@ static void lower_cvta(struct lower *l)
 	struct ir_value *address = get_src(l, 1, take_type(l, TYPE(U64)));
 
 	if (!from_generic && space == VGPU_SPACE_CONST)
-		address = generic_from_constant(l, address);
+		address = whole_constant_address(l, address);
 	else if (!from_generic)
 		address = to_generic(l, space, address);
 	else if (space > VGPU_SPACE_CONST)

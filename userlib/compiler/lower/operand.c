@@ -63,8 +63,10 @@ static struct ir_variable *variable_of(struct lower *l, const struct ptx_operand
 				       enum ptx_type type)
 {
 	const struct ptx_register *reg = use->reg;
-	struct ir_variable *variable = &l->in->registers[reg->index];
+	struct ir_variable *variable;
 
+	if (reg->is_module_scope)
+		refuse(l, "%s: a register declared outside a function is not supported", reg->name);
 	if (reg->type == PTX_B128)
 		refuse(l, "registers of 128 bits are not supported");
 	if (use->selector || use->bits || (use->negated && type != PTX_PRED))
@@ -73,6 +75,7 @@ static struct ir_variable *variable_of(struct lower *l, const struct ptx_operand
 	    (reg->type == PTX_PRED) != (type == PTX_PRED))
 		invalid(l, "%s is a .%s, not a .%s", reg->name, ptx_type_name(reg->type),
 			ptx_type_name(type));
+	variable = &l->in->registers[reg->index];
 	variable->file = file_of(reg->type);
 	return variable;
 }
@@ -131,11 +134,20 @@ struct ir_value *to_generic(struct lower *l, enum vgpu_space space, struct ir_va
 }
 
 /* On a GPU such an address fits 32 bits, so programs keep it in an r. Here it is a global one. */
-struct ir_value *widen_constant_address(struct lower *l, struct ir_value *low)
+static struct ir_value *widen_constant_address(struct lower *l, struct ir_value *low)
 {
 	struct ir_value *start = constant(l, constant_span(l->c).start);
 
 	return EMIT(l, ADD_B64, EMIT(l, ZEXT, EMIT(l, SUB_B32, low, start)), start);
+}
+
+/* If the program has kept the address in 32 bits, its upper half is zeroes or copies of a sign. */
+struct ir_value *whole_constant_address(struct lower *l, struct ir_value *address)
+{
+	struct ir_value *high = EMIT(l, ADD_B32, EMIT(l, HI, address), constant(l, 1));
+	struct ir_value *is_cut = EMIT_MOD(l, SETP_U32, VGPU_CMP_LT, high, constant(l, 2));
+
+	return EMIT(l, SEL_B64, widen_constant_address(l, EMIT(l, LO, address)), address, is_cut);
 }
 
 static struct ir_value *read_with_offset(struct lower *l, struct ptx_operand from,
@@ -314,6 +326,11 @@ enum vgpu_space get_address(struct lower *l, unsigned int index, enum vgpu_space
 		/* The register alone may lie before the start of constant memory. */
 		*base = EMIT(l, ADD_B32, read_raw(l, &address, PTX_U32), constant(l, displacement));
 		*base = widen_constant_address(l, *base);
+		displacement = 0;
+	} else if (space == VGPU_SPACE_CONST && address.kind == PTX_OPERAND_REGISTER &&
+		   l->c->module->cuts_constant_address) {
+		*base = EMIT(l, ADD_B64, read_raw(l, &address, PTX_U64), constant(l, displacement));
+		*base = whole_constant_address(l, *base);
 		displacement = 0;
 	} else if (is_wide && is_narrow_register(&address)) {
 		*base = EMIT(l, ZEXT, read_raw(l, &address, PTX_U32));

@@ -84,8 +84,8 @@ struct ir_value *symbol_address(struct lower *l, const struct ptx_symbol *symbol
 const struct ptx_symbol *definition_of(struct lower *l, const struct ptx_symbol *symbol);
 struct ir_value *frame_address(struct lower *l, const struct storage *storage);
 struct ir_value *to_generic(struct lower *l, enum vgpu_space space, struct ir_value *address);
-/* The address in constant memory whose low half is @low. */
-struct ir_value *widen_constant_address(struct lower *l, struct ir_value *low);
+/* An address in constant memory, with the upper half that it may have lost. */
+struct ir_value *whole_constant_address(struct lower *l, struct ir_value *address);
 
 /* special.c: NULL if there is no such register. */
 struct ir_value *read_special(struct lower *l, const struct ptx_operand *name);

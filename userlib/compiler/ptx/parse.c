@@ -137,7 +137,7 @@ static void parse_top_level(struct parser *p)
 	} else if (lex_accept_directive(&p->lex, "alias")) {
 		parse_alias(p);
 	} else if (p->text->checked || !(lex_accept(&p->lex, ';') || parse_machine(p))) {
-		if (!parse_annotation(p))
+		if (!parse_annotation(p) && !parse_registers(p))
 			parse_definition(p);
 	}
 }
@@ -146,6 +146,7 @@ void parse_text(struct ptx_module *module, struct arena *scratch, const struct v
 		uint32_t index)
 {
 	struct parser p = { .module = module, .arena = &module->arena, .scratch = scratch };
+	uint32_t first_symbol = module->symbols.count;
 
 	lex_start(&p.lex, p.arena, &module->names, text);
 	p.text = NEW(p.arena, struct ptx_text);
@@ -162,4 +163,7 @@ void parse_text(struct ptx_module *module, struct arena *scratch, const struct v
 	forbid(&p, p.text->debug && !p.has_sections,
 	       "the target is debug, but no .section has debug information");
 	close_scope(&p);
+	for (uint32_t i = first_symbol; i < module->symbols.count; i++)
+		if (ptx_cuts_constant_address(scratch, module->symbols.at[i]))
+			module->cuts_constant_address = true;
 }

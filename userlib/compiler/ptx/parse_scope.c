@@ -94,11 +94,16 @@ struct ptx_binding *bind_name(struct parser *p, struct ptx_name *name)
 static void make_registers(struct parser *p, struct ptx_binding *binding, struct ptx_name *name,
 			   enum ptx_type type, uint32_t width)
 {
+	bool is_module_scope = binding->scope == p->text_scope;
+
 	binding->width = width;
 	binding->registers = NEW_ARRAY(p->arena, struct ptx_register, width);
-	for (uint32_t i = 0; i < width; i++)
-		binding->registers[i] = (struct ptx_register){ name->text, type,
-							       p->function->nr_registers++ };
+	for (uint32_t i = 0; i < width; i++) {
+		uint32_t index = is_module_scope ? 0 : p->function->nr_registers++;
+
+		binding->registers[i] = (struct ptx_register){ name->text, type, index,
+							       is_module_scope };
+	}
 }
 
 void bind_registers(struct parser *p, struct ptx_name *name, enum ptx_type type, uint32_t width)
@@ -193,7 +198,7 @@ struct ptx_symbol *declare_symbol(struct parser *p, struct ptx_name *name, bool 
 {
 	struct ptx_binding *binding = innermost(&name->binding);
 
-	if (binding && p->scope == p->text_scope)
+	if (binding && binding->symbol && p->scope == p->text_scope)
 		return binding->symbol;
 	binding = bind_name(p, name);
 	binding->symbol = new_symbol(p, name, is_local);

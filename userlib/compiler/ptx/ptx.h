@@ -43,6 +43,8 @@ struct ptx_register {
 	enum ptx_type type;
 	/* Among its function's registers. */
 	uint32_t index;
+	/* Declared outside all functions, so it has no index. */
+	bool is_module_scope;
 };
 
 enum ptx_label_kind {
@@ -194,6 +196,8 @@ struct ptx_module {
 	struct arena arena;
 	struct map names;
 	uint32_t nr_opcodes;
+	/* It keeps the address of a constant variable in 32 bits somewhere. */
+	bool cuts_constant_address;
 	/* All but the locals of functions. */
 	DECLARE_VECTOR(struct ptx_symbol *) symbols;
 	/* These two run parallel to the public arrays. */
@@ -223,6 +227,9 @@ uint32_t ptx_argument_size(const struct ptx_operand *argument);
 /* A hash of the sizes of the arguments, by which an indirect call finds whom it may reach. */
 uint64_t ptx_call_signature(const struct ptx_call *call);
 uint64_t ptx_function_signature(const struct ptx_function *function);
+
+/* cut_addresses.c: whether the code or the initial value of @symbol does so. */
+bool ptx_cuts_constant_address(struct arena *scratch, const struct ptx_symbol *symbol);
 
 /* events.c: the operands of pmevent that mark a transaction. */
 enum ptx_event {
