@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "compiler.h"
-#include "ptx/forms.h"
+#include "ptx/forms/forms.h"
 
 #define FRAME "tests/compiler/verdicts/frame.ptx"
 #define HEADER ".version %s .target %s .address_size 64\n"

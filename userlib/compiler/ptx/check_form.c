@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "check.h"
-#include "forms.h"
+#include "forms/forms.h"
 
 /* NVIDIA's assembler lets these stand twice. */
 #define REPEATABLE "sync|uni|approx|relu|sat|satfinite|cc|NaN|shiftamt"
