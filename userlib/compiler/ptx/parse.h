@@ -38,6 +38,8 @@ struct parser {
 	uint32_t nesting;
 	struct checker checker;
 	bool has_sections;
+	/* About the bytes that the names of all name<N> have taken. */
+	uint64_t numbered_size;
 
 	struct ptx_function *function;
 	DECLARE_VECTOR(struct ptx_statement) statements;

@@ -11,6 +11,9 @@
 #define MAX_RANGE_DIGITS 9
 /* Of variables or labels, each of which is made at once. */
 #define MAX_RANGE 65536
+/* A few bytes of text make a whole range, so the sum of them needs a limit too. */
+#define MAX_NUMBERED_MIB 64
+#define NUMBERED_OVERHEAD 256
 
 void nest(struct parser *p)
 {
@@ -158,6 +161,10 @@ struct ptx_name *numbered_name(struct parser *p, const struct ptx_name *prefix, 
 	size_t size = prefix->length + MAX_RANGE_DIGITS + 1;
 	char *text = arena_alloc(p->scratch, size);
 
+	p->numbered_size += size + NUMBERED_OVERHEAD;
+	if (p->numbered_size > MAX_NUMBERED_MIB << 20)
+		lex_fail(&p->lex, VGPU_PTX_LIMIT, "the names made by name<N> take over %u MiB",
+			 MAX_NUMBERED_MIB);
 	return lex_intern(&p->lex, text, snprintf(text, size, "%s%u", prefix->text, index));
 }
 
