@@ -104,13 +104,14 @@ void say(const char *format, ...)
 
 word output(const char *label, size_t size, void (*show)(const void *value))
 {
-	/* With room to spare, for a library that writes more than it should. */
-	void *value = memset(calloc(1, size + 64), UNSET, size);
+	void *value;
 
 	if (!or_null(label, true))
 		return 0;
+	/* With room to spare, for a library that writes more than it should. */
+	value = calloc(1, size + 64);
 	trial->outputs[trial->output_count++] = (struct output){ label, value, size, show };
-	return (word)value;
+	return (word)memset(value, UNSET, size);
 }
 
 static void show_int(const void *value)
