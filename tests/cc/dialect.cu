@@ -133,10 +133,29 @@ template <int (*function)(int)> __global__ void apply(int *cell)
 	*cell = function(*cell);
 }
 
+#ifdef __CUDA_ARCH__
+__device__ int side(void)
+{
+	return 1;
+}
+#else
+static int side(void)
+{
+	return 2;
+}
+#endif
+
+__device__ int side_of_device(void)
+{
+	return side();
+}
+
 static void functions_of_the_other_side(void)
 {
 	int *cell;
 
+	CHECK_DEVICE(side_of_device(), 1);
+	CHECK_EQ(side(), 2);
 	CHECK_DEVICE(checked(opaque(4)), 4);
 	CHECK_EQ(checked(-1), 2);
 	CHECK_CUDA(cudaMallocManaged(&cell, sizeof(*cell)));
@@ -223,7 +242,9 @@ static void positions_are_vectors(void)
 
 static __device__ int launches;
 
-__global__ void count_launch(void)
+/* clang-format off */
+extern "C"__global__ void count_launch(void)
+/* clang-format on */
 {
 	atomicAdd(&launches, 1);
 }

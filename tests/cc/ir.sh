@@ -134,6 +134,14 @@ kernel_cannot_wait() {
 	expect_match err 'cannot wait for its children'
 }
 
+# refuses_crossing SOURCE
+refuses_crossing() {
+	echo "$1" >a.cu
+	capture "$cc" -c a.cu
+	expect_status 1
+	expect_match err "no matching function for call to 'f'"
+}
+
 # Mending one error neither hides another nor moves its line.
 errors_outlast_mending() {
 	printf '%s\n' '__global__ void k() {' '#pragma unroll' 'int a = 1;' 'a = absent; }' >a.cu
@@ -170,6 +178,8 @@ check faults cudaErrorIllegalAddress '*(int *)0 = 1'
 check host_call_traps
 check kernel_cannot_wait
 check errors_outlast_mending
+check refuses_crossing '__device__ void f() {} void g() { f(); }'
+check refuses_crossing 'void f() {} __global__ void g() { f(); }'
 check same_code_through_ir -lineinfo -arch=sm_80
 check same_code_through_ir --use_fast_math
 check same_code_through_ir -fmad=false -rdc=true

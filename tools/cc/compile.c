@@ -247,7 +247,8 @@ static struct words with_input(const struct unit *unit, const struct words *comm
 }
 
 /* Asks clang what it refuses in the text at @path, and mends that. Returns whether it could. */
-static bool mend_errors(const struct unit *unit, const struct words *command, const char *path)
+static bool mend_errors(const struct unit *unit, enum side side, const struct words *command,
+			const char *path)
 {
 	struct words ask = with_input(unit, command, path);
 	struct text text;
@@ -260,7 +261,8 @@ static bool mend_errors(const struct unit *unit, const struct words *command, co
 	if (attempt(unit->opt, &ask, &messages))
 		return false;
 	text = read_text(path);
-	answer_complaints(&text, path, messages, unit->opt->no_warnings);
+	answer_complaints(&text, path, messages,
+			  (struct pass){ side == SIDE_DEVICE, unit->opt->no_warnings });
 	return write_text(&text, path);
 }
 
@@ -289,7 +291,8 @@ static void run_pass(struct unit *unit, enum side side, const struct words *comm
 		return;
 	}
 	path = path ?: preprocess(unit, command);
-	for (int round = 0; round < MAX_MENDING_ROUNDS && mend_errors(unit, command, path); round++)
+	for (int round = 0; round < MAX_MENDING_ROUNDS && mend_errors(unit, side, command, path);
+	     round++)
 		mended = path;
 	all = with_input(unit, command, mended);
 	ADD_ALL(&all, ending);

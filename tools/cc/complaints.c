@@ -47,7 +47,7 @@ static struct complaint *read_complaint(const struct reader *reader, const char 
 	return complaint;
 }
 
-void answer_complaints(const struct text *text, const char *path, char *messages, bool quiet)
+void answer_complaints(const struct text *text, const char *path, char *messages, struct pass pass)
 {
 	struct reader reader = { text, path };
 	struct complaint *error = NULL, *last = NULL;
@@ -63,7 +63,7 @@ void answer_complaints(const struct text *text, const char *path, char *messages
 			if (error)
 				answer_complaint(error);
 			error = next;
-			error->quiet = quiet;
+			error->pass = pass;
 			last = next;
 		} else if (last) {
 			last->note = read_complaint(&reader, line, " note: ");

@@ -61,6 +61,17 @@ static void halve_shift(const struct complaint *error)
 				       count, count);
 }
 
+/* In `extern "C"__global__`, clang takes the macro for a suffix of the string. */
+static void part_from_linkage(const struct complaint *error)
+{
+	struct token *suffix = error->at;
+
+	if (is(suffix, "__global__"))
+		suffix->instead = " " GLOBAL;
+	else if (is(suffix, "__device__"))
+		suffix->instead = " " DEVICE;
+}
+
 /* The patterns are those of file names. */
 static const struct {
 	const char *message;
@@ -72,6 +83,8 @@ static const struct {
 	{ "reference to __host__ function * in __host__ __device__ function", admit_host_function },
 	{ "reference to __host__ function '~*", mend_destructor },
 	{ "reference to __device__ function * in __host__ function", admit_device_function },
+	{ "no matching *", overlook_other_side },
+	{ "string literal with user-defined suffix cannot be used here", part_from_linkage },
 	{ "explicit instantiation of * does not refer to a function template*", inherit_spaces },
 	{ "no function template matches function template specialization*", inherit_spaces },
 	{ "* are not allowed on non-static local variables", drop_device },

@@ -68,6 +68,25 @@ void inherit_spaces(const struct complaint *error)
 	}
 }
 
+/*
+ * Each pass reads the other side's functions too, under the wrong __CUDA_ARCH__, so their calls may
+ * seem to cross sides. nvcc leaves those to the pass that compiles them.
+ */
+void overlook_other_side(const struct complaint *error)
+{
+	for (const struct complaint *note = error->note; note; note = note->note) {
+		const char *message = note->message;
+		bool of_host = ends_with(message,
+					 "call to __device__ function from __host__ function");
+		bool of_device =
+			ends_with(message, "call to __host__ function from __device__ function") ||
+			ends_with(message, "call to __host__ function from __global__ function");
+
+		if ((error->pass.device ? of_host : of_device) && !is_in_system_header(note->at))
+			add_spaces(note->at, ON_HOST | ON_DEVICE, "");
+	}
+}
+
 /* The name of the function that was called from the wrong side. */
 static struct token *callee_of(const struct complaint *error)
 {
@@ -146,7 +165,7 @@ void admit_host_function(const struct complaint *error)
 
 	if (!callee || merge_destructor(callee))
 		return;
-	if (!error->quiet)
+	if (!error->pass.quiet)
 		fprintf(stderr, "vgpu-cc: warning: %s: a kernel that gets there traps\n",
 			error->message);
 	admit(callee, "__attribute__((section(\"vgpu_host\")))");

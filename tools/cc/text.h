@@ -26,6 +26,11 @@ struct text {
 	struct token *first, *end;
 };
 
+/* One of the two readings of a file. @quiet says that the user wants no warnings. */
+struct pass {
+	bool device, quiet;
+};
+
 /**
  * struct complaint - an error that clang found in a text, or a note on one
  * @message: clang's words
@@ -33,13 +38,13 @@ struct text {
  * @first: the start of the first range of tokens that it marks, or NULL
  * @last: the end of that range
  * @note: the next note that belongs to this error, or NULL
- * @quiet: the user wants no warnings
+ * @pass: the pass in which it came up
  */
 struct complaint {
 	const char *message;
 	struct token *at, *first, *last;
 	struct complaint *note;
-	bool quiet;
+	struct pass pass;
 };
 
 #define HOST "__attribute__((host))"
@@ -88,6 +93,7 @@ void clear_variable_array(const struct complaint *error);
 void merge_spaces(const struct complaint *error);
 void inherit_spaces(const struct complaint *error);
 void mend_destructor(const struct complaint *error);
+void overlook_other_side(const struct complaint *error);
 void admit_device_function(const struct complaint *error);
 void admit_host_function(const struct complaint *error);
 
@@ -96,6 +102,6 @@ void admit_host_function(const struct complaint *error);
 void answer_complaint(const struct complaint *error);
 
 /* complaints.c. @messages are clang's, about the file at @path that holds @text. */
-void answer_complaints(const struct text *text, const char *path, char *messages, bool quiet);
+void answer_complaints(const struct text *text, const char *path, char *messages, struct pass pass);
 
 #endif
