@@ -53,8 +53,8 @@ void answer_complaints(const struct text *text, const char *path, char *messages
 	struct complaint *error = NULL, *last = NULL;
 
 	ADD(&reader.lines, text->data);
-	for (const char *at = text->data; (at = strchr(at, '\n'));)
-		ADD(&reader.lines, ++at);
+	for (const char *at = strchr(text->data, '\n'); at; at = strchr(at + 1, '\n'))
+		ADD(&reader.lines, at + 1);
 	while (messages) {
 		const char *line = strsep(&messages, "\n");
 		struct complaint *next = read_complaint(&reader, line, " error: ");

@@ -125,12 +125,10 @@ static struct token *body_of(struct token *name)
 {
 	bool initialisers = false;
 
-	for (struct token *token = name; !is_any(token, ";"); token++) {
+	for (struct token *token = name; !is_any(token, ";"); token = step_over(token)) {
 		initialisers |= is(token, ":") && is(token - 1, ")");
 		if (is(token, "{") && !(initialisers && (is_name(token - 1) || is(token - 1, ">"))))
 			return token;
-		if (is_any(token, "({") && !(token = partner(token))->length)
-			break;
 	}
 	return NULL;
 }

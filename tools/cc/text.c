@@ -199,11 +199,17 @@ struct token *find(struct token *first, const struct token *end, const char *spe
 	return NULL;
 }
 
+struct token *step_over(struct token *token)
+{
+	if (token->length && is_any(token, "([{"))
+		token = partner(token);
+	return token->length ? token + 1 : token;
+}
+
 struct token *end_of_statement(struct token *token)
 {
-	for (; !is_any(token, ";"); token++)
-		if (is_any(token, "([{") && !(token = partner(token))->length)
-			break;
+	while (!is_any(token, ";"))
+		token = step_over(token);
 	return token;
 }
 

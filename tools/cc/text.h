@@ -67,6 +67,8 @@ bool is_name(const struct token *token);
 const char *spell(const struct token *first, const struct token *end);
 /* The bracket that pairs with the one at @token, or an end of the text. */
 struct token *partner(struct token *token);
+/* The token after this one, or after the bracket that closes it. */
+struct token *step_over(struct token *token);
 /* The start of the name, with its scopes and template arguments, that ends with @last. */
 struct token *start_of_name(struct token *last);
 /* The start of the declaration or statement that holds @token. */

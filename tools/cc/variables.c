@@ -117,7 +117,7 @@ void assign_after_declaring(const struct complaint *error)
 		struct token *name = note->at, *first = start_of_statement(name), *end = name + 1;
 
 		while (!is_any(end, ",;"))
-			end = is_any(end, "([{") ? partner(end) + !!partner(end)->length : end + 1;
+			end = step_over(end);
 		if (!is(name + 1, "=") || !is(end, ";") || is(name - 1, "&") ||
 		    find(first, name, "auto"))
 			continue;
@@ -140,8 +140,8 @@ void clear_variable_array(const struct complaint *error)
 	if (!after->length)
 		return;
 	name = spell(after - 1, after);
-	while (is(after, "[") && partner(after)->length)
-		after = partner(after) + 1;
+	while (is(after, "["))
+		after = step_over(after);
 	open = after + is(after, "=");
 	if (!is(open, "{"))
 		return;
