@@ -132,6 +132,43 @@ CHILD_CASE(graphs_share_memory_that_is_not_live)
 	CHECK_EQ(graph_reserved(), 0);
 }
 
+/* The stream gets nowhere until all launches have returned, so one that waited would never end. */
+CHILD_CASE(no_launch_waits_for_memory_that_another_graph_keeps)
+{
+	vgpuGraphExec_t passing, keeping;
+	void *scratch, *kept;
+	vgpuStream_t stream;
+	vgpuEvent_t gate;
+
+	OK(vgpuStreamCreate(&stream));
+	OK(vgpuStreamBeginCapture(stream, vgpuStreamCaptureModeGlobal));
+	OK(vgpuMallocAsync(&scratch, 4096, stream));
+	OK(vgpuMemsetAsync(scratch, 1, 4096, stream));
+	OK(vgpuFreeAsync(scratch, stream));
+	passing = end_capture(stream);
+	OK(vgpuStreamBeginCapture(stream, vgpuStreamCaptureModeGlobal));
+	OK(vgpuMallocAsync(&kept, 4096, stream));
+	OK(vgpuMemsetAsync(kept, 2, 4096, stream));
+	keeping = end_capture(stream);
+
+	/* The first round leaves both with the same memory. */
+	OK(vgpuGraphLaunch(passing, stream));
+	OK(vgpuStreamSynchronize(stream));
+	OK(vgpuGraphLaunch(keeping, stream));
+	OK(vgpuFree(kept));
+
+	OK(vgpuEventCreateUser(&gate));
+	OK(vgpuStreamWaitEvent(stream, gate, 0));
+	for (int round = 0; round < 3; round++) {
+		OK(vgpuGraphLaunch(passing, stream));
+		OK(vgpuGraphLaunch(keeping, stream));
+		OK(vgpuGraphLaunch(passing, stream));
+		OK(vgpuFreeAsync(kept, stream));
+	}
+	OK(vgpuEventSignal(gate));
+	OK(vgpuStreamSynchronize(stream));
+}
+
 CHILD_CASE(live_graph_allocations_are_apart)
 {
 	vgpuStream_t stream = new_stream(0), other = new_stream(0);
@@ -222,5 +259,6 @@ CHILD_CASE(large_allocations_lie_end_to_end)
 TAP_MAIN(TAP_CASE(a_pool_reuses_queued_frees_of_any_size),
 	 TAP_CASE(a_full_pool_waits_for_queued_frees),
 	 TAP_CASE(graphs_share_memory_that_is_not_live), TAP_CASE(live_graph_allocations_are_apart),
+	 TAP_CASE(no_launch_waits_for_memory_that_another_graph_keeps),
 	 TAP_CASE(idle_streams_give_up_their_stacks), TAP_CASE(busy_streams_take_turns_with_stacks),
 	 TAP_CASE(a_small_module_is_small), TAP_CASE(large_allocations_lie_end_to_end))

@@ -11,6 +11,13 @@
 /* How many cells of the right size are tried, which other streams may still be using. */
 #define NR_PROBES 8
 
+/* What a turn asks of the one before it. Each will do with one that has ended. */
+enum demand {
+	SAME_STREAM,
+	SAME_STREAM_NOT_KEPT,
+	ENDED,
+};
+
 static int compare(const void *left, const void *right)
 {
 	const struct allocation *a = ((const struct cell *)left)->contents;
@@ -24,13 +31,26 @@ static struct tree *idle_cells(const struct cell *cell)
 	return &cell->contents->block->device->idle_cells;
 }
 
-bool cell_is_ready(const struct cell *cell, const struct vgpu_stream *stream)
+static bool meets(const struct cell *cell, const struct vgpu_stream *stream, enum demand demand)
 {
-	return cell->freed.stream == stream || point_reached(cell->freed);
+	if (cell->freed.stream == stream &&
+	    (demand == SAME_STREAM || (demand == SAME_STREAM_NOT_KEPT && !cell->was_kept)))
+		return true;
+	return point_reached(cell->freed);
+}
+
+static enum demand demand_of(bool is_kept)
+{
+	return is_kept ? ENDED : SAME_STREAM_NOT_KEPT;
+}
+
+bool cell_is_ready(const struct cell *cell, const struct vgpu_stream *stream, bool is_kept)
+{
+	return meets(cell, stream, demand_of(is_kept));
 }
 
 static struct cell *find_idle(const struct device *device, size_t least, size_t most,
-			      const struct vgpu_stream *stream)
+			      const struct vgpu_stream *stream, enum demand demand)
 {
 	struct allocation key = { .capacity = least };
 
@@ -40,7 +60,7 @@ static struct cell *find_idle(const struct device *device, size_t least, size_t 
 
 		if (!cell || cell->contents->capacity > most)
 			break;
-		if (cell_is_ready(cell, stream))
+		if (meets(cell, stream, demand))
 			return cell;
 		key.capacity = cell->contents->capacity;
 		key.id = cell->contents->id + 1;
@@ -73,19 +93,21 @@ static struct cell *cell_create(struct device *device, size_t size, size_t roomy
 	return cell;
 }
 
-struct cell *cell_get(struct device *device, size_t size, struct vgpu_stream *stream)
+struct cell *cell_get(struct device *device, size_t size, struct vgpu_stream *stream, bool is_kept)
 {
+	enum demand demand = demand_of(is_kept);
 	vgpuError_t earlier = self.error;
 	struct cell *cell;
 
 	size = round_up(size, getpagesize());
-	cell = find_idle(device, size, MAX_WASTE * size, stream);
+	cell = find_idle(device, size, MAX_WASTE * size, stream, demand);
 	/* Allocations that keep growing would otherwise leave a cell behind for each. */
 	if (!cell)
 		cell = cell_create(device, size,
-				   find_idle(device, size / 2, size, stream) ? 2 * size : size);
+				   find_idle(device, size / 2, size, stream, demand) ? 2 * size :
+										       size);
 	if (!cell)
-		cell = find_idle(device, size, SIZE_MAX, stream);
+		cell = find_idle(device, size, SIZE_MAX, stream, SAME_STREAM);
 	if (!cell)
 		return NULL;
 	self.error = earlier;

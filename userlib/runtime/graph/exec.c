@@ -261,6 +261,18 @@ static vgpuError_t check_freed(struct vgpu_graph *graph, void *unused)
 	return vgpuSuccess;
 }
 
+static vgpuError_t foresee_memory(struct vgpu_graph *graph, void *unused)
+{
+	for (size_t i = 0; i < graph->order.count; i++) {
+		const struct vgpu_graph_node *node = graph->order.items[i];
+
+		if (node->memory)
+			graph_memory_foresee(node->memory,
+					     node->params.type == vgpuGraphNodeTypeMemAlloc);
+	}
+	return vgpuSuccess;
+}
+
 /* Goes through the allocations and frees as a launch will, so that none fails half way. Sleeps. */
 static vgpuError_t prepare_memory(struct vgpu_graph *graph, void *stream)
 {
@@ -290,8 +302,10 @@ static vgpuError_t yield_memory(struct vgpu_graph *graph, void *unused)
 
 static vgpuError_t upload(const struct vgpu_graph_exec *exec, struct vgpu_stream *stream)
 {
-	vgpuError_t err = visit(exec->graph, prepare_memory, stream);
+	vgpuError_t err;
 
+	visit(exec->graph, foresee_memory, NULL);
+	err = visit(exec->graph, prepare_memory, stream);
 	visit(exec->graph, yield_memory, NULL);
 	return err;
 }

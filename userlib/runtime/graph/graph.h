@@ -105,6 +105,8 @@ void graph_memory_put(struct graph_memory *memory);
 vgpuError_t graph_memory_back(struct graph_memory *memory, struct vgpu_stream *stream);
 /* Lets others have its storage, unless it is live. */
 void graph_memory_yield(struct graph_memory *memory);
+/* Before a launch, for each of its nodes that allocate or free, in their order. */
+void graph_memory_foresee(struct graph_memory *memory, bool allocates);
 bool graph_memory_is_live(const struct graph_memory *memory);
 vgpuError_t graph_memory_allocate(struct graph_memory *memory, struct vgpu_stream *stream);
 /* After the work that is in @stream now; at once if that is NULL. */

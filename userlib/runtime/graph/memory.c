@@ -19,6 +19,8 @@ struct graph_memory {
 	struct cell *cell;
 	/* A launch has allocated it, and nothing has been queued to free it. */
 	bool live;
+	/* The graph that allocates it does not free it. */
+	bool is_kept;
 	/* Where it was last freed. */
 	struct point freed;
 };
@@ -113,7 +115,8 @@ vgpuError_t graph_memory_back(struct graph_memory *memory, struct vgpu_stream *s
 	while ((cell = memory->cell)) {
 		if (cell->user == memory)
 			return vgpuSuccess;
-		if (!cell->user && (cell_is_ready(cell, stream) || !point_reached(memory->freed))) {
+		if (!cell->user && (cell_is_ready(cell, stream, memory->is_kept) ||
+				    !point_reached(memory->freed))) {
 			cell_take(cell, memory);
 			return vgpuSuccess;
 		}
@@ -123,7 +126,7 @@ vgpuError_t graph_memory_back(struct graph_memory *memory, struct vgpu_stream *s
 			return last_error();
 	}
 
-	memory->cell = cell_get(block->device, memory->allocation->size, stream);
+	memory->cell = cell_get(block->device, memory->allocation->size, stream, memory->is_kept);
 	if (!memory->cell)
 		return last_error();
 	contents = memory->cell->contents;
@@ -134,6 +137,12 @@ vgpuError_t graph_memory_back(struct graph_memory *memory, struct vgpu_stream *s
 	}
 	cell_take(memory->cell, memory);
 	return vgpuSuccess;
+}
+
+void graph_memory_foresee(struct graph_memory *memory, bool allocates)
+{
+	/* What is live before a launch, and freed by it, is from another graph. */
+	memory->is_kept = allocates || memory->live;
 }
 
 void graph_memory_yield(struct graph_memory *memory)
@@ -170,6 +179,7 @@ vgpuError_t graph_memory_free(struct graph_memory *memory, struct vgpu_stream *s
 	memory->live = false;
 	point_store(&memory->freed, stream ? stream_tail(stream) : (struct point){});
 	point_store(&memory->cell->freed, memory->freed);
+	memory->cell->was_kept = memory->is_kept;
 	graph_memory_yield(memory);
 	count_use(memory, false);
 	graph_memory_put(memory);
