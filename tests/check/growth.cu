@@ -2,6 +2,7 @@
 /* Usage: growth KIND COUNT. Uses that many objects, and prints the resident bytes that each left. */
 #include <cuda.h>
 #include <semaphore.h>
+#include <unistd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +99,22 @@ static int hold_launches(int count)
 	return cudaGetLastError() || done != count;
 }
 
+/* Buffers of 1 to @count MiB, one at a time, while the stream lags far behind the host. */
+static int run_ahead(int count)
+{
+	int done = 0, *scratch;
+
+	cudaLaunchHostFunc(0, [](void *) { usleep(200000); }, nullptr);
+	for (size_t mib = 1; mib <= (size_t)count; mib++) {
+		if (cudaMallocAsync(&scratch, mib << 20, 0))
+			return 1;
+		lengthy<<<1, 1>>>(data);
+		cudaFreeAsync(scratch, 0);
+	}
+	cudaMemcpy(&done, data, sizeof(done), cudaMemcpyDeviceToHost);
+	return cudaGetLastError() || done != count;
+}
+
 static long resident_bytes()
 {
 	FILE *file = fopen("/proc/self/status", "r");
@@ -132,6 +149,8 @@ int main(int, char **argv)
 	cudaDeviceSynchronize();
 	if (!strcmp(argv[1], "pending"))
 		return hold_launches(count);
+	if (!strcmp(argv[1], "ahead"))
+		return run_ahead(count);
 	for (auto kind : kinds) {
 		for (int i = -WARM_UP; i < count && !strcmp(argv[1], kind.name); i++) {
 			if (!i)

@@ -22,6 +22,11 @@ pending_launches_hold_no_counters() {
 	jq -e '[.launches[].flops] | length == 400 and unique == [8000]' json || fail "the counts are wrong"
 }
 
+queued_frees_leave_kernels_room() {
+	VGPU_MEMORY_MB=512 capture "$vgpu" check -- "$program" ahead 64
+	expect_status 0
+}
+
 for tool in check prof sim; do
 	for kind in streams events allocations; do
 		check each_leaves_under 8 $tool $kind 1000
@@ -29,4 +34,5 @@ for tool in check prof sim; do
 	check each_leaves_under 8 $tool modules 300
 done
 check pending_launches_hold_no_counters
+check queued_frees_leave_kernels_room
 finish

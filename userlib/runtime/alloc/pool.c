@@ -102,6 +102,13 @@ static struct point first_free_in(struct vgpu_stream *stream, const struct heap 
 	return (struct point){};
 }
 
+/* Returns whether the pool and the stream's client have outlived the wait. Sleeps. */
+static bool wait_for(struct point freed, struct vgpu_mem_pool *pool, struct vgpu_stream *stream)
+{
+	return !point_wait(freed) && !client_check(stream->client) &&
+	       !handle_check(pool, HANDLE_POOL);
+}
+
 /* A GPU would use memory whose free is queued. Returns whether it has waited for some. Sleeps. */
 static bool await_free(struct vgpu_mem_pool *pool, struct vgpu_stream *stream, size_t capacity)
 {
@@ -113,8 +120,21 @@ static bool await_free(struct vgpu_mem_pool *pool, struct vgpu_stream *stream, s
 		return false;
 	for (; other && !freed.stream; other = TAILQ_NEXT(other, places[STREAMS_ACTIVE]))
 		freed = first_free_in(other, pool->heap);
-	return freed.stream && !self.serving && !point_wait(freed) &&
-	       !client_check(stream->client) && !handle_check(pool, HANDLE_POOL);
+	return freed.stream && !self.serving && wait_for(freed, pool, stream);
+}
+
+/*
+ * Under the checker a queued free is not reused, so a stream that runs ahead could fill the device
+ * and leave its own kernels no room. Near that, this gives a free to wait for; otherwise none.
+ */
+static struct point overdue_free(struct vgpu_mem_pool *pool, struct vgpu_stream *stream,
+				 size_t capacity)
+{
+	uint64_t most = pool->device->be->memory_size / 4 * 3;
+
+	if (!TOOL_HAS(release) || self.serving || pool->heap->reserved + capacity <= most)
+		return (struct point){};
+	return first_free_in(stream, pool->heap);
 }
 
 /* Sleeps. */
@@ -125,11 +145,20 @@ static struct allocation *pool_alloc(struct vgpu_mem_pool *pool, struct vgpu_str
 	vgpuError_t earlier = self.error;
 	struct span *hole;
 
-	do
-		hole = find_hole(pool->heap, stream, capacity) ?: grow(pool, stream, capacity);
-	while (!hole && await_free(pool, stream, capacity));
-	if (!hole)
-		return NULL;
+	while (!(hole = find_hole(pool->heap, stream, capacity))) {
+		struct point overdue = overdue_free(pool, stream, capacity);
+
+		if (overdue.stream) {
+			if (!wait_for(overdue, pool, stream))
+				return NULL;
+			continue;
+		}
+		hole = grow(pool, stream, capacity);
+		if (hole)
+			break;
+		if (!await_free(pool, stream, capacity))
+			return NULL;
+	}
 	self.error = earlier;
 	return heap_cut(hole, size, ALLOCATION_ALIGN, ROLE_PLAIN);
 }
