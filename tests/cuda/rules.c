@@ -102,6 +102,9 @@ static void break_rules(void)
 	cudaDeviceReset();
 	cuCtxSynchronize();
 	cuCtxSynchronize();
+	cuCtxSetCurrent(NULL);
+	cuCtxGetDevice(&(CUdevice){ 0 });
+	cuMemAlloc(&(CUdeviceptr){ 0 }, 4);
 }
 
 static void explains_a_refusal_once(void)
@@ -110,7 +113,8 @@ static void explains_a_refusal_once(void)
 		with_visible("0", break_rules),
 		"vgpu: cudaMalloc: a callback, a host function or a destructor may not make this call\n"
 		"vgpu: cudaFree: this call is not allowed during a capture\n"
-		"vgpu: cuCtxSynchronize: the primary context has been reset or released, and not retained again\n");
+		"vgpu: cuCtxSynchronize: the primary context has been reset or released, and not retained again\n"
+		"vgpu: cuMemAlloc_v2: this thread has no current context\n");
 }
 
 /* Unlike a name, a description has several words. */

@@ -50,12 +50,15 @@ static bool is_new(const char *call, const char *message, bool skip_numbers)
  * Some of these may not happen on a real GPU, so the program's own message cannot be expected to
  * help. The others come from a rule that the call breaks, which its arguments do not show.
  */
-static bool needs_explaining(vgpuError_t error, const char *message)
+static bool needs_explaining(const char *call, vgpuError_t error, const char *message)
 {
 	switch (error) {
 	case vgpuErrorInitializationError:
 		/* Unlike a fork or a missing cuInit(), a bad variable is ours alone. */
 		return strstr(message, "VGPU_");
+	case vgpuErrorInvalidContext:
+		/* Programs use the calls on contexts to learn whether they have one. */
+		return strncmp(call, "cuCtx", strlen("cuCtx"));
 	case vgpuErrorNoDevice:
 	case vgpuErrorInvalidKernelImage:
 	case vgpuErrorNoKernelImageForDevice:
@@ -83,6 +86,6 @@ void vcu_report(const char *call, vgpuError_t error)
 	if (error == vgpuErrorNotReady)
 		return;
 	if ((verbose && !strcmp(verbose, "1")) ||
-	    ((asked || needs_explaining(error, message)) && is_new(call, message, asked)))
+	    ((asked || needs_explaining(call, error, message)) && is_new(call, message, asked)))
 		fprintf(stderr, "vgpu: %s: %s\n", call, message);
 }
