@@ -129,11 +129,14 @@ static void start(struct machine *m, const struct vgpu_program *program, bool ke
 	sm->tlb[program->ops[1].site] = known;
 	CHECK(vgpu_group_admit(sm, &sm->groups[0]));
 	m->gang = sm->groups[0].gangs;
-	vgpu_os_free(m->table);
-	m->table = vgpu_mmu_alloc(1);
-	CHECK(m->table);
-	vgpu_mmu_insert(m->table, &(struct vgpu_mapping){ GLOBAL_ADDRESS, MEMORY_SIZE,
-							  m->gang->shared, true });
+	/* An entry of the TLB points into the table. */
+	if (!keeps_tlb) {
+		vgpu_os_free(m->table);
+		m->table = vgpu_mmu_alloc(1);
+		CHECK(m->table);
+		vgpu_mmu_insert(m->table, &(struct vgpu_mapping){ GLOBAL_ADDRESS, MEMORY_SIZE,
+								  m->gang->shared, true });
+	}
 	sm->table = m->table;
 }
 
