@@ -107,7 +107,7 @@ static inline struct vgpu_occupancy vgpu_occupancy(const struct vgpu_profile *pr
 	};
 	struct vgpu_occupancy result = { fit[0], 0 };
 
-	for (__u32 limit = 1; limit < sizeof(fit) / sizeof(fit[0]); limit++) {
+	for (__u32 limit = 1; limit <= VGPU_SM_LIMIT_REGISTERS; limit++) {
 		if (fit[limit] < result.blocks) {
 			result.blocks = fit[limit];
 			result.limit = limit;
