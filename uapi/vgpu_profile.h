@@ -98,6 +98,7 @@ static inline struct vgpu_occupancy vgpu_occupancy(const struct vgpu_profile *pr
 	__u32 warps = (threads + VGPU_WARP_SIZE - 1) / VGPU_WARP_SIZE;
 	/* By enum vgpu_sm_limit. */
 	const __u32 fit[] = {
+		/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no block is empty. */
 		profile->sm_warps / warps,
 		profile->sm_blocks,
 		shared_size ?

@@ -111,7 +111,7 @@ void launch_pack(const vgpuKernelParams *params, void *buffer)
 {
 	const struct vgpu_ptx_kernel *kernel = params->function->kernel;
 
-	if (!params->args && kernel->param_size)
+	if (!params->args && params->buffer)
 		memcpy(buffer, params->buffer, kernel->param_size);
 	for (uint32_t i = 0; params->args && i < kernel->nr_params; i++)
 		memcpy((char *)buffer + kernel->params[i].offset, params->args[i],

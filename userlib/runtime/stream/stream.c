@@ -295,6 +295,7 @@ vgpuError_t streams_drain(struct client *client)
 		if ((stream->listed & 1u << STREAMS_ACTIVE) && stream->queued == points[i].value &&
 		    point_reached(points[i]))
 			deactivate(stream);
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): this is the point's reference. */
 		stream_put(stream);
 	}
 	free(points);
