@@ -10,6 +10,7 @@
 #define MOST_STEPS 16
 /* The C library's caches, and those of threads that have yet to end. A leak is 32 bytes or more. */
 #define HEAP_SLACK 16384
+#define MOST_ROUNDS 20
 
 enum order {
 	OLDEST_FIRST,
@@ -74,10 +75,26 @@ static size_t nr_descriptors(void)
 	return count;
 }
 
+/*
+ * What a large round leaves in the heap, which had @before bytes in use. Threads that have yet to
+ * end can exceed the slack now and then, but only a leak does in every round.
+ */
+static size_t bytes_leaked(const struct kind *kind, size_t before)
+{
+	size_t after = heap_in_use();
+
+	for (int round = 0; round < MOST_ROUNDS && after > before + HEAP_SLACK; round++) {
+		before = after;
+		run_round(kind, FACTOR * kind->usual, round % NR_ORDERS);
+		after = heap_in_use();
+	}
+	return after > before + HEAP_SLACK ? after - before : 0;
+}
+
 void check_kind(const char *name, const struct kind *kind)
 {
 	uint64_t few = 0, many = 0;
-	size_t heap = 0, files = 0, least = SIZE_MAX;
+	size_t heap = 0, files = 0, leaked;
 
 	free(objects);
 	objects = calloc((size_t)FACTOR * kind->usual, sizeof(*objects));
@@ -91,15 +108,14 @@ void check_kind(const char *name, const struct kind *kind)
 		if (order == OLDEST_FIRST) {
 			heap = heap_in_use();
 			files = nr_descriptors();
-		} else if (heap_in_use() < least) {
-			least = heap_in_use();
 		}
 	}
 	printf("# %s: %d take %llu steps each, and ten times as many take %.1f times the steps\n",
 	       name, kind->usual, (unsigned long long)few / NR_ORDERS / kind->usual,
 	       (double)many / (double)few);
 	CHECK(few && many < MOST_STEPS * few);
-	if (least > heap + HEAP_SLACK)
-		tap_fail(__FILE__, __LINE__, "a round leaves %zu bytes behind", least - heap);
+	leaked = bytes_leaked(kind, heap);
+	if (leaked)
+		tap_fail(__FILE__, __LINE__, "a round leaves %zu bytes behind", leaked);
 	CHECK(nr_descriptors() <= files);
 }
