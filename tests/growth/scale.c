@@ -77,18 +77,19 @@ static size_t nr_descriptors(void)
 
 /*
  * What a large round leaves in the heap, which had @before bytes in use. Threads that have yet to
- * end can exceed the slack now and then, but only a leak does in every round.
+ * end can exceed the slack now and then, but only a leak adds up over many rounds.
  */
 static size_t bytes_leaked(const struct kind *kind, size_t before)
 {
-	size_t after = heap_in_use();
+	size_t each;
 
-	for (int round = 0; round < MOST_ROUNDS && after > before + HEAP_SLACK; round++) {
-		before = after;
+	for (int round = 0; round < MOST_ROUNDS; round++) {
+		if (heap_in_use() <= before + HEAP_SLACK)
+			return 0;
 		run_round(kind, FACTOR * kind->usual, round % NR_ORDERS);
-		after = heap_in_use();
 	}
-	return after > before + HEAP_SLACK ? after - before : 0;
+	each = heap_in_use() > before ? (heap_in_use() - before) / MOST_ROUNDS : 0;
+	return each > HEAP_SLACK ? each : 0;
 }
 
 void check_kind(const char *name, const struct kind *kind)
