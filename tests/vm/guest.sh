@@ -112,7 +112,7 @@ check terminal
 check background_children_do_not_hold_the_guest
 check closed_output_ends_the_guest
 check root_loads_the_module_itself
-check refuses 'stock, debug or uml' --kernel=hurd
+check refuses '--kernel is stock, latest, debug or uml' --kernel=hurd
 check refuses 'number of seconds' --timeout=soon
 check refuses 'one CPU' --cpus=2
 check refuses 'size such as' --memory=lots

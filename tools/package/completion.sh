@@ -56,7 +56,7 @@ _vgpu() {
 		current=${current#=}
 		case $option in
 		--device) _vgpu_offer drm local ;;
-		--kernel) [[ $command != vm ]] || _vgpu_offer stock debug uml ;;
+		--kernel) [[ $command != vm ]] || _vgpu_offer stock latest debug uml ;;
 		--scheduler) _vgpu_offer lrr gto ccws daws ;;
 		--preset) _vgpu_offer gtx480 fermi titan kepler ;;
 		esac

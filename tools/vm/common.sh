@@ -41,7 +41,12 @@ need() {
 		die "$1 is missing: install the package $2"
 }
 
-# need_kernel stock|debug|uml
+# Whether a kernel is Debian's own build, which has its drivers in modules.
+is_packaged() {
+	[[ $1 == @(stock|latest) ]]
+}
+
+# need_kernel stock|latest|debug|uml
 need_kernel() {
 	[[ $arch == "$host_arch" || $cross ]] || die "VGPU_GUEST_ARCH can be arm64, not '$arch'"
 	[[ $arch == @(amd64|arm64) ]] || die "guests need an x86-64 or arm64 host, not $arch"

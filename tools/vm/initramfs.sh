@@ -2,8 +2,8 @@
 # shellcheck shell=bash disable=SC2154 # the options and folders are vgpu-vm's
 # What the guest gets from vgpu-vm besides the host's files: init, modules and the job.
 
-# Prints the files of the stock kernel's modules and all they need, in load order.
-stock_modules() {
+# Prints the files of Debian's modules and all they need, in load order.
+debian_modules() {
 	local modules
 
 	modules=$(realpath "$kernel_folder/modules")
@@ -25,12 +25,12 @@ plain_module() {
 	echo "$plain"
 }
 
-add_stock_modules() {
+add_debian_modules() {
 	local files file order=100
 	local -a needed
 
 	IFS=, read -ra needed < <(modinfo -F depends "$1/vgpu/vgpu.ko")
-	files=$(stock_modules 9p 9pnet_virtio virtio_pci virtio_console overlay "${needed[@]}")
+	files=$(debian_modules 9p 9pnet_virtio virtio_pci virtio_console overlay "${needed[@]}")
 	for file in $files; do
 		file=$(plain_module "$file")
 		ln -s "$file" "$1/modules/$((order++))-${file##*/}"
@@ -58,7 +58,7 @@ print_environment() {
 	[[ $(PATH=$caller_path type -P vgpu) -ef $prefix/bin/vgpu ]] ||
 		ours[PATH]=$prefix/bin:$caller_path
 	[[ ! -e $1/vgpu/vgpu_kunit.ko ]] || ours[VGPU_KUNIT_MODULE]=/run/vgpu/vgpu_kunit.ko
-	[[ $kernel != stock ]] || ours[MODPROBE_OPTIONS]="-d $kernel_folder/root"
+	! is_packaged "$kernel" || ours[MODPROBE_OPTIONS]="-d $kernel_folder/root"
 	[[ ${TMPDIR:-/tmp}/ == @(/tmp|/var/tmp|"$folder")/* ]] || ours[TMPDIR]=/tmp
 	! $as_root || ours[PATH]+=:/usr/sbin:/sbin
 
@@ -107,7 +107,7 @@ make_initramfs() {
 	ln -s "$busybox" "$1/bin/busybox"
 	ln -s "$here/init" "$1/init"
 	ln -s "$here/vgpu-agent" "$1/vgpu/agent"
-	[[ $kernel != stock ]] || add_stock_modules "$1"
+	! is_packaged "$kernel" || add_debian_modules "$1"
 	add_job "$1"
 	(cd "$1" && find . | cpio --quiet -o -H newc -L -R 0:0) >"$2"
 }
