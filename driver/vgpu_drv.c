@@ -41,6 +41,7 @@ static const struct drm_ioctl_desc ioctls[] = {
 	VGPU_IOCTL(QUEUE_DESTROY, queue_destroy),
 	VGPU_IOCTL(QUEUE_STATE, queue_state),
 	VGPU_IOCTL(SUBMIT, submit),
+	VGPU_IOCTL(PROFILE_SET, profile_set),
 };
 
 static const struct file_operations fops = {
@@ -63,7 +64,7 @@ static const struct drm_driver driver = {
 	.name = DRM_VGPU_NAME,
 	.desc = "Virtual GPU for compute",
 	.major = 1,
-	.minor = 1,
+	.minor = 2,
 };
 
 static const struct vgpu_engine_ops engine_ops = {

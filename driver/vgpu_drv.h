@@ -28,6 +28,7 @@ void vgpu_file_close(struct drm_device *drm, struct drm_file *file);
 void vgpu_file_show_fdinfo(struct drm_printer *printer, struct drm_file *file);
 
 int vgpu_ioctl_context_set(struct drm_device *drm, void *data, struct drm_file *file);
+int vgpu_ioctl_profile_set(struct drm_device *drm, void *data, struct drm_file *file);
 int vgpu_ioctl_dev_query(struct drm_device *drm, void *data, struct drm_file *file);
 
 void vgpu_debugfs_init(struct drm_minor *minor);

@@ -7,6 +7,7 @@
 #include <drm/drm_print.h>
 
 #include "core/vgpu_client.h"
+#include "core/vgpu_uaccess.h"
 #include "gem/vgpu_vm.h"
 #include "sched/vgpu_programs.h"
 #include "sched/vgpu_queue.h"
@@ -144,4 +145,28 @@ int vgpu_ioctl_context_set(struct drm_device *drm, void *data, struct drm_file *
 		args->value = ceiling;
 	vgpu_context_set_timeout(client->hw, args->value);
 	return 0;
+}
+
+/**
+ * vgpu_ioctl_profile_set() - Choose the profile of a context's later jobs
+ * @drm: The device.
+ * @data: A &struct drm_vgpu_profile_set.
+ * @file: The calling client.
+ *
+ * Return: 0, -EINVAL, -E2BIG for a longer struct that is not zero at its end, -EFAULT or -ENODEV.
+ */
+int vgpu_ioctl_profile_set(struct drm_device *drm, void *data, struct drm_file *file)
+{
+	struct vgpu_client *client = file->driver_priv;
+	const struct drm_vgpu_profile_set *args = data;
+	struct vgpu_profile profile;
+	int err;
+
+	if (vgpu_device_lost(client->vdev))
+		return -ENODEV;
+	if (args->pad || args->size < offsetofend(struct vgpu_profile, shared_granule))
+		return -EINVAL;
+
+	err = vgpu_copy_struct_in(&profile, sizeof(profile), args->profile, args->size);
+	return err ?: vgpu_context_set_profile(client->hw, &profile);
 }

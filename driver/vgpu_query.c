@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What a client can ask about the device. */
 
+#include "core/vgpu_client.h"
 #include "core/vgpu_device.h"
 #include "core/vgpu_uaccess.h"
 #include "gem/vgpu_vm.h"
@@ -63,6 +64,14 @@ static int query_memory(struct vgpu_device *vdev, struct drm_vgpu_dev_query *arg
 	return answer(args, &memory, sizeof(memory));
 }
 
+static int query_profile(struct vgpu_client *client, struct drm_vgpu_dev_query *args)
+{
+	struct vgpu_profile profile;
+
+	vgpu_context_profile(client->hw, &profile);
+	return answer(args, &profile, sizeof(profile));
+}
+
 /**
  * vgpu_ioctl_dev_query() - Describe the device, its limits or its memory
  * @drm: The device.
@@ -87,7 +96,7 @@ int vgpu_ioctl_dev_query(struct drm_device *drm, void *data, struct drm_file *fi
 	case DRM_VGPU_QUERY_MEMORY:
 		return query_memory(vdev, args);
 	case DRM_VGPU_QUERY_PROFILE:
-		return answer(args, &vgpu_base_profile, sizeof(vgpu_base_profile));
+		return query_profile(file->driver_priv, args);
 	default:
 		return -EINVAL;
 	}

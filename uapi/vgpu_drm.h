@@ -55,6 +55,7 @@ enum drm_vgpu_ioctl_id {
 	DRM_VGPU_QUEUE_DESTROY,
 	DRM_VGPU_QUEUE_STATE,
 	DRM_VGPU_SUBMIT,
+	DRM_VGPU_PROFILE_SET,
 };
 
 /**
@@ -88,7 +89,7 @@ enum drm_vgpu_query_type {
 	DRM_VGPU_QUERY_INFO, /* struct drm_vgpu_info */
 	DRM_VGPU_QUERY_LIMITS, /* struct drm_vgpu_limits */
 	DRM_VGPU_QUERY_MEMORY, /* struct drm_vgpu_memory */
-	DRM_VGPU_QUERY_PROFILE, /* struct vgpu_profile; from minor version 1 */
+	DRM_VGPU_QUERY_PROFILE, /* struct vgpu_profile of this context; from minor version 1 */
 };
 
 /* The SMs run the AVX2 build of the engine. Results do not depend on it. */
@@ -192,6 +193,19 @@ struct drm_vgpu_context_set {
 	__u32 param;
 	__u32 pad;
 	__u64 value;
+};
+
+/**
+ * struct drm_vgpu_profile_set - Choose the GPU that the context plays; from minor version 2.
+ * @profile: A &struct vgpu_profile, which holds for jobs submitted later. One that is past the
+ *	device's ceilings is refused (EINVAL). A new context has VGPU_BASE_PROFILE.
+ * @size: Its bytes.
+ * @pad: Zero.
+ */
+struct drm_vgpu_profile_set {
+	__u64 profile;
+	__u32 size;
+	__u32 pad;
 };
 
 /**
@@ -427,5 +441,6 @@ struct drm_vgpu_submit {
 #define DRM_IOCTL_VGPU_QUEUE_DESTROY DRM_VGPU_IOCTL(IOWR, QUEUE_DESTROY, queue_destroy)
 #define DRM_IOCTL_VGPU_QUEUE_STATE DRM_VGPU_IOCTL(IOWR, QUEUE_STATE, queue_state)
 #define DRM_IOCTL_VGPU_SUBMIT DRM_VGPU_IOCTL(IOWR, SUBMIT, submit)
+#define DRM_IOCTL_VGPU_PROFILE_SET DRM_VGPU_IOCTL(IOWR, PROFILE_SET, profile_set)
 
 #endif

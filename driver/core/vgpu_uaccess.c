@@ -75,6 +75,23 @@ void *vgpu_copy_array_in(const struct drm_vgpu_array *array, size_t size, u32 ma
 EXPORT_SYMBOL_IF_KUNIT(vgpu_copy_array_in);
 
 /**
+ * vgpu_copy_struct_in() - Take a struct of which userspace may know another version
+ * @data: Gets the struct, with zeroes for what the user's lacks.
+ * @size: Its bytes.
+ * @pointer: The user's address.
+ * @user_size: The bytes there.
+ *
+ * Context: Process context with no lock held.
+ * Return: 0, -EINVAL if @user_size is absurd, -E2BIG if it is not zero past @size, or -EFAULT.
+ */
+int vgpu_copy_struct_in(void *data, size_t size, u64 pointer, u32 user_size)
+{
+	if (user_size > MAX_STRUCT_SIZE)
+		return -EINVAL;
+	return copy_struct_from_user(data, size, u64_to_user_ptr(pointer), user_size);
+}
+
+/**
  * vgpu_copy_struct_out() - Give userspace a struct of which it may know another version
  * @pointer: The user's address.
  * @room: The bytes there. They get as much of the struct as fits, and zeroes after it.

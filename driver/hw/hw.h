@@ -163,10 +163,7 @@ struct vgpu_context_config {
 	/** @user: Contexts with the same number share one user's part of the SMs. */
 	u32 user;
 
-	/**
-	 * @profile: The GPU that it plays; NULL is vgpu_base_profile. It outlives the context and
-	 * its jobs.
-	 */
+	/** @profile: The GPU that it plays at first, which is copied; NULL is vgpu_base_profile. */
 	const struct vgpu_profile *profile;
 
 	/**
@@ -199,6 +196,22 @@ void vgpu_context_destroy(struct vgpu_hw_context *context);
  * @timeout_ms: The new timeout. 0, or one above the engine's, restores that.
  */
 void vgpu_context_set_timeout(struct vgpu_hw_context *context, u32 timeout_ms);
+
+/**
+ * vgpu_context_set_profile() - Choose the GPU that a context's later jobs run on
+ * @context: The context.
+ * @profile: Not trusted, and copied.
+ *
+ * Return: 0, or -EINVAL if it is past the engine's ceilings.
+ */
+int vgpu_context_set_profile(struct vgpu_hw_context *context, const struct vgpu_profile *profile);
+
+/**
+ * vgpu_context_profile() - Ask which GPU a context's next job will run on
+ * @context: The context.
+ * @profile: Gets a copy.
+ */
+void vgpu_context_profile(struct vgpu_hw_context *context, struct vgpu_profile *profile);
 
 /**
  * vgpu_context_kill() - Stop every queue of a context, as vgpu_queue_stop() does, and all later

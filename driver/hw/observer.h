@@ -140,7 +140,7 @@ struct vgpu_observer {
 	 * Chooses which of the warp slots in @ready steps next; any other number ends the step.
 	 * With this, an SM keeps as many blocks resident as it can.
 	 */
-	u32 (*pick)(struct vgpu_observer *observer, u32 sm, u32 ready);
+	u32 (*pick)(struct vgpu_observer *observer, u32 sm, u64 ready);
 	/*
 	 * Takes the place of all SMs, for a model that keeps one clock for the whole device: it runs
 	 * the grid's blocks in block slots of @host, for about as long as vgpu_sm_step() would.

@@ -6,9 +6,9 @@
 #include "os/os.h"
 #include "vgpu_profile.h"
 
-/* The engine's own ceilings: an SM has an array of block slots, and a u32 has a bit for each warp. */
-#define VGPU_BLOCK_SLOTS 16
-#define VGPU_WARP_SLOTS 32
+/* The engine's own ceilings: an SM has an array of block slots, and a u64 has a bit for each warp. */
+#define VGPU_BLOCK_SLOTS 32
+#define VGPU_WARP_SLOTS 64
 
 /* That of a context which asks for no other. */
 extern const struct vgpu_profile vgpu_base_profile;

@@ -176,6 +176,7 @@ static void aim_submit(struct actor *actor, struct file *file)
 
 static void aim(struct actor *actor, struct file *file, enum drm_vgpu_ioctl_id id)
 {
+	static const struct vgpu_profile profiles[] = VGPU_PROFILES;
 	struct request *request = &actor->request;
 
 	switch (id) {
@@ -184,6 +185,9 @@ static void aim(struct actor *actor, struct file *file, enum drm_vgpu_ioctl_id i
 		break;
 	case DRM_VGPU_CONTEXT_SET:
 		request->context_set.value = TIMEOUT_MS + below(actor, TIMEOUT_MS);
+		break;
+	case DRM_VGPU_PROFILE_SET:
+		request->profile = profiles[below(actor, ARRAY_SIZE(profiles))];
 		break;
 	case DRM_VGPU_BO_CREATE:
 		request->bo_create.size = MEMORY_SIZE;

@@ -136,7 +136,7 @@ static enum vgpu_suspension suspend(struct vgpu_observer *observer,
 	return at_breakpoint(observer, warp, step) ? debugger.scope : VGPU_SUSPEND_NONE;
 }
 
-static u32 pick_last(struct vgpu_observer *observer, u32 sm, u32 ready)
+static u32 pick_last(struct vgpu_observer *observer, u32 sm, u64 ready)
 {
 	return ilog2(ready);
 }

@@ -28,7 +28,7 @@
 	AT(drm_vgpu_info, timeout_ms, 20, 4) \
 	AT(drm_vgpu_info, va_start, 24, 8) \
 	AT(drm_vgpu_info, va_end, 32, 8) \
-	SIZE(vgpu_profile, 32) \
+	SIZE(vgpu_profile, 56) \
 	AT(vgpu_profile, capability, 0, 4) \
 	AT(vgpu_profile, sm_blocks, 4, 4) \
 	AT(vgpu_profile, sm_warps, 8, 4) \
@@ -37,6 +37,12 @@
 	AT(vgpu_profile, block_shared_size, 20, 4) \
 	AT(vgpu_profile, default_shared_size, 24, 4) \
 	AT(vgpu_profile, shared_granule, 28, 4) \
+	AT(vgpu_profile, reserved_shared_size, 32, 4) \
+	AT(vgpu_profile, register_granule, 36, 4) \
+	AT(vgpu_profile, register_files, 40, 4) \
+	AT(vgpu_profile, cluster_blocks, 44, 4) \
+	AT(vgpu_profile, large_cluster_blocks, 48, 4) \
+	AT(vgpu_profile, pad, 52, 4) \
 	SIZE(drm_vgpu_limits, 72) \
 	AT(drm_vgpu_limits, user_contexts, 0, 4) \
 	AT(drm_vgpu_limits, user_queues, 4, 4) \
@@ -64,6 +70,10 @@
 	AT(drm_vgpu_context_set, param, 0, 4) \
 	AT(drm_vgpu_context_set, pad, 4, 4) \
 	AT(drm_vgpu_context_set, value, 8, 8) \
+	SIZE(drm_vgpu_profile_set, 16) \
+	AT(drm_vgpu_profile_set, profile, 0, 8) \
+	AT(drm_vgpu_profile_set, size, 8, 4) \
+	AT(drm_vgpu_profile_set, pad, 12, 4) \
 	SIZE(drm_vgpu_bo_create, 16) \
 	AT(drm_vgpu_bo_create, size, 0, 8) \
 	AT(drm_vgpu_bo_create, flags, 8, 4) \
@@ -278,7 +288,8 @@
 	NUMBER(QUEUE_CREATE, 0xc0106449) \
 	NUMBER(QUEUE_DESTROY, 0xc008644a) \
 	NUMBER(QUEUE_STATE, 0xc038644b) \
-	NUMBER(SUBMIT, 0xc050644c)
+	NUMBER(SUBMIT, 0xc050644c) \
+	NUMBER(PROFILE_SET, 0xc010644d)
 
 /* clang-format on */
 

@@ -19,7 +19,8 @@ static const char usage[] =
 	"-lineinfo to get source lines.\n"
 	"\n"
 	"  --json=FILE  also write the reports to FILE\n" WATCH_USAGE
-	"  --devices=N, --force   as for `vgpu run`\n"
+	"  --gpu=MAJOR.MINOR, --devices=N, --force\n"
+	"                         as for `vgpu run`\n"
 	"\n"
 	"The exit status is 1 if there was an error, and otherwise the program's. It is never\n"
 	"0 if some of the program's work was not checked.\n";

@@ -8,6 +8,7 @@
 
 #include "command.h"
 #include "launch.h"
+#include "vgpu_profile.h"
 
 static const char *count_option(const char *option, const char *text, long least)
 {
@@ -18,6 +19,21 @@ static const char *count_option(const char *option, const char *text, long least
 		command_misuse("--%s needs a %s number, not '%s'", option,
 			       least ? "positive" : "whole", text);
 	return text;
+}
+
+static const char *gpu_option(const char *text)
+{
+	static const struct vgpu_profile profiles[] = VGPU_PROFILES;
+	char name[16], names[128] = "";
+
+	for (size_t i = 0; i < sizeof(profiles) / sizeof(profiles[0]); i++) {
+		snprintf(name, sizeof(name), "%u.%u", profiles[i].capability / 10,
+			 profiles[i].capability % 10);
+		if (!strcmp(text, name))
+			return text;
+		snprintf(names + strlen(names), sizeof(names) - strlen(names), " %s", name);
+	}
+	command_misuse("--gpu is one of%s, not '%s'", names, text);
 }
 
 static void check_request(const struct launch *launch, char **program)
@@ -39,6 +55,9 @@ int launch_next_option(struct launch *launch, int argc, char **argv, const struc
 			if (strcmp(optarg, "drm") != 0 && strcmp(optarg, "local") != 0)
 				command_misuse("--device is drm or local, not '%s'", optarg);
 			launch->device = optarg;
+			break;
+		case LAUNCH_GPU:
+			launch->gpu = gpu_option(optarg);
 			break;
 		case LAUNCH_SMS:
 			launch->sms = count_option("sms", optarg, 1);
@@ -89,6 +108,7 @@ static void export(const char *variable, const char *value)
 void launch_export(const struct launch *launch)
 {
 	export("VGPU_DEVICE", launch->device);
+	export("VGPU_GPU", launch->gpu);
 	export("VGPU_SMS", launch->sms);
 	export("VGPU_DEVICES", launch->devices);
 }

@@ -8,7 +8,7 @@
 
 struct launch {
 	/* The texts of the options; NULL leaves each to the environment. */
-	const char *device, *sms, *devices, *wait;
+	const char *device, *gpu, *sms, *devices, *wait;
 	bool force;
 	/* The program and its arguments, up to a NULL. */
 	char **program;
@@ -16,6 +16,7 @@ struct launch {
 
 enum {
 	LAUNCH_DEVICE = 256,
+	LAUNCH_GPU,
 	LAUNCH_SMS,
 	LAUNCH_DEVICES,
 	LAUNCH_FORCE,
@@ -26,6 +27,7 @@ enum {
 /* clang-format off */
 #define LAUNCH_OPTIONS                                          \
 	{ "device", required_argument, NULL, LAUNCH_DEVICE },   \
+	{ "gpu", required_argument, NULL, LAUNCH_GPU },         \
 	{ "sms", required_argument, NULL, LAUNCH_SMS },         \
 	{ "devices", required_argument, NULL, LAUNCH_DEVICES }, \
 	{ "force", no_argument, NULL, LAUNCH_FORCE },           \

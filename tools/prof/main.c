@@ -12,7 +12,7 @@ static const char usage[] =
 	"  --json=FILE   every launch, transfer and source line\n"
 	"  --trace=FILE  a timeline of the streams, for https://ui.perfetto.dev\n"
 	"  --html=FILE   one page with the annotated source and pictures of accesses\n" WATCH_USAGE
-	"  --device=drm|local, --sms=N, --devices=N, --force   as for `vgpu run`\n";
+	"  --device=drm|local, --gpu=MAJOR.MINOR, --sms=N, --devices=N, --force   as for `vgpu run`\n";
 
 static const struct command command = { "vgpu prof", usage, true };
 

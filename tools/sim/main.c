@@ -20,7 +20,8 @@ static const char usage[] =
 	"  --sms=N           the same as --set=sms=N\n"
 	"  --list            print the presets, schedulers and parameters, and run nothing\n"
 	"  --json=FILE       also write every launch to FILE\n" WATCH_USAGE
-	"  --devices=N, --force   as for `vgpu run`\n";
+	"  --gpu=MAJOR.MINOR, --devices=N, --force\n"
+	"                         as for `vgpu run`\n";
 
 static const struct command command = { "vgpu sim", usage, true };
 

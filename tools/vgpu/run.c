@@ -21,6 +21,8 @@ static const char usage[] =
 	"\n"
 	"  --device=drm|local  use the kernel driver, or threads in the process, and never the\n"
 	"                      other (default: the driver if it is loaded)\n"
+	"  --gpu=MAJOR.MINOR   play a GPU of compute capability 7.5, 8.0, 8.6, 8.9, 9.0, 10.0 or\n"
+	"                      12.0 (default: the lowest that can run the program's code)\n"
 	"  --sms=N             SMs of a local device (default: one a CPU)\n"
 	"  --devices=N         local devices (default: 1)\n"
 	"  --shuffle=SEED      run warps in a seeded, repeatable order, on one local SM\n"

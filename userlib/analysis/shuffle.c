@@ -24,16 +24,16 @@ static u32 below(struct shuffle *shuffle, u32 limit)
 	return (u64)nrand48(shuffle->state) * limit >> 31;
 }
 
-static u32 pick(struct vgpu_observer *observer, u32 sm, u32 ready)
+static u32 pick(struct vgpu_observer *observer, u32 sm, u64 ready)
 {
 	struct shuffle *shuffle = container_of(observer, struct shuffle, observer);
 	u32 slot;
 
 	pthread_mutex_lock(&shuffle->lock);
-	if (!shuffle->left-- || !(ready & 1u << shuffle->slot)) {
-		for (u32 skip = below(shuffle, __builtin_popcount(ready)); skip; skip--)
+	if (!shuffle->left-- || !(ready & BIT_ULL(shuffle->slot))) {
+		for (u32 skip = below(shuffle, __builtin_popcountll(ready)); skip; skip--)
 			ready &= ready - 1;
-		shuffle->slot = __builtin_ctz(ready);
+		shuffle->slot = __builtin_ctzll(ready);
 		shuffle->left = below(shuffle, 1u << below(shuffle, TURN_SCALES));
 	}
 	slot = shuffle->slot;

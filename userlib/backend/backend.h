@@ -37,7 +37,7 @@ struct vgpu_be_device {
 	/* "avx2" or "portable". */
 	const char *simd;
 	uint32_t nr_sms;
-	/* That of each of its contexts. */
+	/* That of the contexts that are made next. It starts as the base one, and may be changed. */
 	struct vgpu_profile profile;
 	/* What a job of a new context may take, with VGPU_TIMEOUT_MS applied; 0 is no limit. */
 	uint32_t timeout_ms;

@@ -113,7 +113,9 @@ static int context_create(struct vgpu_be_device *base, struct vgpu_observer *obs
 {
 	struct local_device *device = to_local(base, device);
 	struct local_context *context = calloc(1, sizeof(*context));
-	struct vgpu_context_config config = { .owner = context, .observer = observer };
+	struct vgpu_context_config config = { .owner = context,
+					      .profile = &base->profile,
+					      .observer = observer };
 	int err = context ? start_engine(device) : -ENOMEM;
 
 	if (!err)

@@ -9,6 +9,9 @@
 
 #include "node.h"
 
+/* The first version of the driver that has all that this backend uses. */
+#define DRIVER_MINOR 2
+
 struct node_device {
 	struct vgpu_be_device base;
 	uint32_t index;
@@ -67,12 +70,18 @@ static int open_context(struct node_context *context)
 		.param = DRM_VGPU_CONTEXT_TIMEOUT_MS,
 		.value = device->timeout_ms,
 	};
+	struct drm_vgpu_profile_set profile = {
+		.profile = (uintptr_t)&device->profile,
+		.size = sizeof(device->profile),
+	};
 	int err;
 
 	context->fd = vgpu_be_keep(open(device->path, O_RDWR | O_CLOEXEC));
 	if (context->fd < 0)
 		return context->fd;
 	err = vgpu_node_ioctl(context, DRM_IOCTL_VGPU_CONTEXT_SET, &timeout);
+	if (!err)
+		err = vgpu_node_ioctl(context, DRM_IOCTL_VGPU_PROFILE_SET, &profile);
 	if (!err)
 		err = vgpu_node_ioctl(context, DRM_IOCTL_VGPU_QUEUE_CREATE, &queue);
 	context->status_queue = queue.handle;
@@ -178,32 +187,30 @@ static enum owner owner_of(const char *path)
 	return strcmp(basename(target), DRM_VGPU_NAME) ? OWNER_OTHER : OWNER_VGPU;
 }
 
-static bool is_vgpu(int fd)
+static int check_driver(int fd)
 {
 	drmVersionPtr version = drmGetVersion(fd);
-	bool matches = version && !strcmp(version->name, DRM_VGPU_NAME);
+	int err = -ENODEV;
 
+	if (version && !strcmp(version->name, DRM_VGPU_NAME))
+		err = version->version_minor < DRIVER_MINOR ? -EPROTO : 0;
 	drmFreeVersion(version);
-	return matches;
+	return err;
 }
 
 static int describe(int fd, struct node_device *device, uint32_t timeout_ms)
 {
 	struct drm_vgpu_memory memory;
-	struct vgpu_profile profile;
 	struct drm_vgpu_info info;
 	int err;
 
-	if (!is_vgpu(fd))
-		return -ENODEV;
-	err = query(fd, DRM_VGPU_QUERY_INFO, &info, sizeof(info));
+	err = check_driver(fd);
+	if (!err)
+		err = query(fd, DRM_VGPU_QUERY_INFO, &info, sizeof(info));
 	if (!err)
 		err = query(fd, DRM_VGPU_QUERY_MEMORY, &memory, sizeof(memory));
 	if (err)
 		return err;
-	err = query(fd, DRM_VGPU_QUERY_PROFILE, &profile, sizeof(profile));
-	if (err)
-		return err == -EINVAL ? -EPROTO : err;
 
 	if (!timeout_ms || (info.timeout_ms && info.timeout_ms < timeout_ms))
 		timeout_ms = info.timeout_ms;
@@ -213,7 +220,7 @@ static int describe(int fd, struct node_device *device, uint32_t timeout_ms)
 		.backend = "drm",
 		.simd = info.flags & DRM_VGPU_INFO_AVX2 ? "avx2" : "portable",
 		.nr_sms = info.nr_sms,
-		.profile = profile,
+		.profile = VGPU_BASE_PROFILE,
 		.timeout_ms = timeout_ms,
 		.memory_size = memory.total,
 	};

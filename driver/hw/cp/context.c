@@ -79,7 +79,9 @@ int vgpu_context_create(struct vgpu_engine *engine, const struct vgpu_context_co
 		return -ENOMEM;
 	context->engine = engine;
 	context->config = *config;
-	context->config.profile = profile;
+	context->config.profile = NULL;
+	context->profile = *profile;
+	mutex_init(&context->profile_lock);
 	context->timeout_ms = engine->config.timeout_ms;
 	INIT_LIST_HEAD(&context->queues);
 
@@ -98,6 +100,7 @@ int vgpu_context_create(struct vgpu_engine *engine, const struct vgpu_context_co
 free_tables:
 	free_tables(context);
 free_context:
+	mutex_destroy(&context->profile_lock);
 	vgpu_os_free(context);
 	return err;
 }
@@ -123,6 +126,7 @@ void vgpu_context_destroy(struct vgpu_hw_context *context)
 
 	vgpu_os_free(user);
 	free_tables(context);
+	mutex_destroy(&context->profile_lock);
 	vgpu_os_free(context);
 }
 
@@ -133,6 +137,23 @@ void vgpu_context_set_timeout(struct vgpu_hw_context *context, u32 timeout_ms)
 	if (!timeout_ms || (ceiling && timeout_ms > ceiling))
 		timeout_ms = ceiling;
 	WRITE_ONCE(context->timeout_ms, timeout_ms);
+}
+
+int vgpu_context_set_profile(struct vgpu_hw_context *context, const struct vgpu_profile *profile)
+{
+	if (!vgpu_profile_fits(profile))
+		return -EINVAL;
+	mutex_lock(&context->profile_lock);
+	context->profile = *profile;
+	mutex_unlock(&context->profile_lock);
+	return 0;
+}
+
+void vgpu_context_profile(struct vgpu_hw_context *context, struct vgpu_profile *profile)
+{
+	mutex_lock(&context->profile_lock);
+	*profile = context->profile;
+	mutex_unlock(&context->profile_lock);
 }
 
 /**

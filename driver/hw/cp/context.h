@@ -30,7 +30,7 @@ struct vgpu_hw_context {
 	/** @engine: Constant, as are @config and @user. */
 	struct vgpu_engine *engine;
 
-	/** @config: As it was created, but with a profile in any case. */
+	/** @config: As it was created, but with no profile. */
 	struct vgpu_context_config config;
 
 	/** @user: Whose share it draws on. */
@@ -67,6 +67,12 @@ struct vgpu_hw_context {
 	 * @timeout_ms: For the jobs that are made next; 0 is none. Read and written with no lock.
 	 */
 	u32 timeout_ms;
+
+	/** @profile_lock: Nothing else is locked under it, and a running job never takes it. */
+	struct mutex profile_lock;
+
+	/** @profile: For the jobs that are made next, which copy it. Under @profile_lock. */
+	struct vgpu_profile profile;
 
 	/** @nr_grids: Grids begun, which numbers them. */
 	u32 nr_grids;

@@ -59,7 +59,7 @@ static int add_launch(const struct vgpu_hw_context *context, struct vgpu_hw_job 
 
 	*launch = (struct vgpu_launch){
 		.program = config->ops->find_program(context->config.owner, packet->program),
-		.profile = context->config.profile,
+		.profile = &job->profile,
 		.function = packet->function,
 		.dynamic_shared_size = packet->shared_size,
 		.local_size = packet->local_size,
@@ -113,8 +113,8 @@ static int add_launches(const struct vgpu_hw_context *context, struct vgpu_hw_jo
  * Context: Allocates and calls the owner, so not under &vgpu_engine.lock.
  * Return: 0, -EINVAL, -E2BIG, -ENOENT, -ENOMEM or -ENODEV.
  */
-int vgpu_job_build(const struct vgpu_hw_context *context, const void *packets, size_t size,
-		   void *owner, struct vgpu_hw_job **result, char *why)
+int vgpu_job_build(struct vgpu_hw_context *context, const void *packets, size_t size, void *owner,
+		   struct vgpu_hw_job **result, char *why)
 {
 	u32 nr_packets = 0, nr_launches = 0;
 	struct vgpu_hw_job *job;
@@ -134,6 +134,7 @@ int vgpu_job_build(const struct vgpu_hw_context *context, const void *packets, s
 		return vgpu_refuse(why, -ENOMEM, "no memory for the job");
 	job->owner = owner;
 	job->timeout_ns = (u64)READ_ONCE(context->timeout_ms) * NSEC_PER_MSEC;
+	vgpu_context_profile(context, &job->profile);
 	job->size = size;
 	job->nr_packets = nr_packets;
 	if (size)

@@ -18,6 +18,9 @@ struct vgpu_hw_job {
 	/** @timeout_ns: The most that @run_ns may reach; 0 is no limit. */
 	u64 timeout_ns;
 
+	/** @profile: That of its context when it was made. Its launches point here. */
+	struct vgpu_profile profile;
+
 	/** @packets: The engine's own copy. Each is at least as long as the struct of its type. */
 	const u8 *packets;
 
@@ -96,7 +99,7 @@ enum vgpu_work {
 };
 
 enum vgpu_work vgpu_job_work(const struct vgpu_hw_job *job);
-int vgpu_job_build(const struct vgpu_hw_context *context, const void *packets, size_t size,
-		   void *owner, struct vgpu_hw_job **result, char *why);
+int vgpu_job_build(struct vgpu_hw_context *context, const void *packets, size_t size, void *owner,
+		   struct vgpu_hw_job **result, char *why);
 
 #endif

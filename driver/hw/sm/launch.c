@@ -22,6 +22,8 @@ int vgpu_launch_check(const struct vgpu_launch *launch, char *why)
 {
 	static const u32 max_grid[] = { VGPU_MAX_GRID_X, VGPU_MAX_GRID_Y, VGPU_MAX_GRID_Z };
 	static const u32 max_block[] = { VGPU_MAX_BLOCK_X, VGPU_MAX_BLOCK_Y, VGPU_MAX_BLOCK_Z };
+	u32 most_shared = launch->profile->block_shared_size +
+			  launch->profile->reserved_shared_size;
 	u64 shared_size;
 	u32 threads;
 
@@ -38,10 +40,10 @@ int vgpu_launch_check(const struct vgpu_launch *launch, char *why)
 				   VGPU_MAX_BLOCK_THREADS);
 
 	shared_size = (u64)vgpu_launch_kernel(launch)->shared_size + launch->dynamic_shared_size;
-	if (shared_size > launch->profile->block_shared_size)
+	if (shared_size > most_shared)
 		return vgpu_refuse(why, -EINVAL,
 				   "a block has %llu bytes of shared memory, more than %u",
-				   shared_size, launch->profile->block_shared_size);
+				   shared_size, most_shared);
 	if (launch->local_size > VGPU_MAX_LOCAL_SIZE || launch->local_size % 16)
 		return vgpu_refuse(why, -EINVAL,
 				   "%u bytes of local memory are not a multiple of 16 up to %u",

@@ -135,7 +135,7 @@ static enum vgpu_sm_status step_in_turns(struct vgpu_sm *sm)
  * Fills the SM, and finds the warp slots that can step and those of them that have just resumed.
  * Returns a deadlocked group, or NULL.
  */
-static struct vgpu_group *find_ready_warps(struct vgpu_sm *sm, u32 *ready, u32 *resumed)
+static struct vgpu_group *find_ready_warps(struct vgpu_sm *sm, u64 *ready, u64 *resumed)
 {
 	u32 count = sm->layout.group_gangs;
 
@@ -143,16 +143,16 @@ static struct vgpu_group *find_ready_warps(struct vgpu_sm *sm, u32 *ready, u32 *
 	*resumed = 0;
 	for (u32 i = 0; i < sm->layout.nr_groups; i++) {
 		struct vgpu_group *group = &sm->groups[i];
-		u32 warps = 0;
+		u64 warps = 0;
 
 		if (!group->nr_live_gangs && !vgpu_group_admit(sm, group))
 			continue;
 		for (u32 n = 0; n < count; n++) {
 			if (group->gangs[n].state != VGPU_GANG_RUNNING)
 				continue;
-			warps |= BIT(n);
+			warps |= BIT_ULL(n);
 			if (group->gangs[n].suspended.op)
-				*resumed |= BIT(i * count + n);
+				*resumed |= BIT_ULL(i * count + n);
 		}
 		if (!warps && !has_suspended_gang(sm, group))
 			return group;
@@ -166,8 +166,9 @@ static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observ
 	for (int steps = 0; steps < STEP_BUDGET; steps++) {
 		struct vgpu_group *group;
 		struct vgpu_gang *gang;
-		u32 ready, resumed, slot;
+		u64 ready, resumed;
 		int budget = 1;
+		u32 slot;
 
 		group = find_ready_warps(sm, &ready, &resumed);
 		if (group)
@@ -176,7 +177,7 @@ static enum vgpu_sm_status step_as_picked(struct vgpu_sm *sm, struct vgpu_observ
 			return sm->nr_resident ? VGPU_SM_STALLED : VGPU_SM_DONE;
 		/* One that has resumed was picked before it was suspended. */
 		slot = resumed ? __ffs(resumed) : picker->pick(picker, sm->index, ready);
-		if (slot >= VGPU_WARP_SLOTS || !(ready & BIT(slot)))
+		if (slot >= VGPU_WARP_SLOTS || !(ready & BIT_ULL(slot)))
 			return VGPU_SM_BUSY;
 		group = &sm->groups[slot / sm->layout.group_gangs];
 		gang = &group->gangs[slot % sm->layout.group_gangs];

@@ -20,7 +20,8 @@
 	X(QUEUE_CREATE)    \
 	X(QUEUE_DESTROY)   \
 	X(QUEUE_STATE)     \
-	X(SUBMIT)
+	X(SUBMIT)          \
+	X(PROFILE_SET)
 #define NAME(ID) [DRM_VGPU_##ID] = #ID,
 #define NUMBER(ID) [DRM_VGPU_##ID] = DRM_IOCTL_VGPU_##ID,
 
@@ -124,6 +125,11 @@ void request_init(struct request *request, enum drm_vgpu_ioctl_id id, const stru
 		break;
 	case DRM_VGPU_SUBMIT:
 		init_submit(request, props);
+		break;
+	case DRM_VGPU_PROFILE_SET:
+		request->profile = (struct vgpu_profile)VGPU_BASE_PROFILE;
+		request->profile_set.profile = POINTER(&request->profile);
+		request->profile_set.size = sizeof(request->profile);
 		break;
 	}
 }

@@ -5,7 +5,7 @@
 
 #include "client.h"
 
-#define NR_REQUESTS (DRM_VGPU_SUBMIT + 1)
+#define NR_REQUESTS (DRM_VGPU_PROFILE_SET + 1)
 
 /* The arguments, and all that they point to. */
 struct request {
@@ -25,7 +25,9 @@ struct request {
 		struct drm_vgpu_queue_destroy queue_destroy;
 		struct drm_vgpu_queue_state queue_state;
 		struct drm_vgpu_submit submit;
+		struct drm_vgpu_profile_set profile_set;
 	};
+	struct vgpu_profile profile;
 	/* A wait, a binary signal and a timeline signal. */
 	struct drm_vgpu_sync syncs[3];
 	struct drm_vgpu_submit_buffer buffers[2];

@@ -96,6 +96,8 @@ struct sim_occupancy sim_occupancy(const struct sim_config *config, const void *
 	profile.sm_blocks = config->sm_blocks;
 	profile.sm_warps = config->sm_warps;
 	profile.sm_registers = config->sm_registers;
+	profile.register_granule = 1;
+	profile.register_files = 1;
 	profile.sm_shared_size = config->sm_shared_size;
 	fit = vgpu_occupancy(&profile, warps * VGPU_WARP_SIZE, shared_size, registers);
 	return (struct sim_occupancy){ fit.blocks ?: 1, !fit.blocks, fit.limit, registers };

@@ -181,6 +181,8 @@ VCU_API vgpuError_t vcu_sources_add(struct vcu_sources *sources, const void *ima
 /* Adds the PTX of each fatbin in a host object or archive. */
 VCU_API vgpuError_t vcu_sources_add_embedded(struct vcu_sources *sources, const void *data,
 					     size_t size, unsigned int flags);
+/* A bit for each of vgpuGetProfiles() that the PTX in a registered image is not for. */
+unsigned int vcu_unfit_profiles(const void *image);
 /* Fails if the list is empty. */
 VCU_API vgpuError_t vcu_sources_check(const struct vcu_sources *sources);
 /* Makes one image of the list, to be freed. */

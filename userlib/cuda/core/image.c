@@ -58,23 +58,54 @@ static bool is_nvidia_device_runtime(const char *ptx)
 	return strstr(ptx, " cnpLaunchDeviceV2");
 }
 
+/* A fatbin with no PTX, or a damaged one, fails alike on every profile. */
+static bool suits(const void *fatbin, size_t size, int capability)
+{
+	struct fatbin_target target;
+
+	return !fatbin_find_ptx(fatbin, size, capability, &target) ||
+	       fatbin_target_runs_on(target, capability);
+}
+
+static vgpuError_t refuse_target(const void *fatbin, size_t size, int capability)
+{
+	const int *profile = vgpuGetProfiles();
+	struct fatbin_target target = {};
+	char advice[64] = "no profile of vgpu can: compile it for an earlier GPU";
+
+	while (*profile && !suits(fatbin, size, *profile))
+		profile++;
+	if (*profile)
+		snprintf(advice, sizeof(advice), "choose one that can with `vgpu run --gpu=%d.%d`",
+			 *profile / 10, *profile % 10);
+	fatbin_find_ptx(fatbin, size, *profile ?: capability, &target);
+	return FAILURE(vgpuErrorNoKernelImageForDevice,
+		       "a GPU of compute capability %d.%d cannot run PTX for compute_%u%.1s; %s",
+		       capability / 10, capability % 10, target.capability, &target.suffix, advice);
+}
+
 static vgpuError_t add_fatbin(struct vcu_sources *sources, const void *fatbin, size_t size,
 			      unsigned int flags)
 {
 	vgpuDeviceProp device;
 	vgpuError_t error = vgpuGetDeviceProperties(&device, 0);
 	const char *flaw;
+	int capability;
 	char *ptx;
 
 	if (error)
 		return error;
-	flaw = fatbin_extract_ptx(fatbin, size, 10 * device.major + device.minor, &ptx);
+	capability = 10 * device.major + device.minor;
+	flaw = fatbin_extract_ptx(fatbin, size, capability, &ptx);
 	if (flaw)
 		return BAD_IMAGE("cannot read a fatbin: %s", flaw);
-	if (ptx && !is_nvidia_device_runtime(ptx))
-		return add_text(sources, ptx, flags);
+	if (ptx && !is_nvidia_device_runtime(ptx)) {
+		if (suits(fatbin, size, capability))
+			return add_text(sources, ptx, flags);
+		error = refuse_target(fatbin, size, capability);
+	}
 	free(ptx);
-	return vgpuSuccess;
+	return error;
 }
 
 static vgpuError_t add_packed(struct vcu_sources *sources, const char *image, size_t size)
@@ -128,6 +159,48 @@ vgpuError_t vcu_sources_add(struct vcu_sources *sources, const void *image, size
 	for (size_t i = 0; !error && wrapper->objects[i]; i++)
 		error = add_plain(sources, wrapper->objects[i], size);
 	return error;
+}
+
+static unsigned int profiles_unfit_for(const void *image)
+{
+	const int *profiles = vgpuGetProfiles();
+	unsigned int unfit = 0;
+
+	if (!image || !starts_with(image, VCU_SIZE_UNKNOWN, FATBIN_MAGIC))
+		return 0;
+	for (int i = 0; profiles[i]; i++)
+		if (!suits(image, fatbin_size(image), profiles[i]))
+			unfit |= 1u << i;
+	return unfit;
+}
+
+static bool holds_nvidia_device_runtime(const void *fatbin)
+{
+	bool holds;
+	char *ptx;
+
+	fatbin_extract_ptx(fatbin, fatbin_size(fatbin), 0, &ptx);
+	holds = ptx && is_nvidia_device_runtime(ptx);
+	free(ptx);
+	return holds;
+}
+
+unsigned int vcu_unfit_profiles(const void *image)
+{
+	const struct wrapper *wrapper = image;
+	unsigned int unfit = 0;
+
+	if (!image || !starts_with(image, VCU_SIZE_UNKNOWN, WRAPPER_MAGIC))
+		return profiles_unfit_for(image);
+	if (wrapper->version != WRAPPER_LINKED || !wrapper->objects)
+		return profiles_unfit_for(wrapper->fatbin);
+	for (size_t i = 0; wrapper->objects[i]; i++) {
+		unsigned int more = profiles_unfit_for(wrapper->objects[i]) & ~unfit;
+
+		if (more && !holds_nvidia_device_runtime(wrapper->objects[i]))
+			unfit |= more;
+	}
+	return unfit;
 }
 
 vgpuError_t vcu_sources_add_embedded(struct vcu_sources *sources, const void *data, size_t size,

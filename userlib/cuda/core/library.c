@@ -3,6 +3,7 @@
  * The runtime API names a kernel by the address of its host stub, and a variable by that of its
  * host shadow. This is the table from those keys to a library and a name.
  */
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -30,13 +31,16 @@ struct vcu_library {
 	atomic_bool managed_bound;
 	/* Grows at its head under the lock, so it can be walked without. */
 	struct symbol *_Atomic symbols;
+	/* In @registered, if it has an @image and is not retired. */
+	LIST_ENTRY(vcu_library) link;
 	struct vcu_library *next_retired;
 };
 
-/* Guards the three below. libvgpu is never called with it held. */
+/* Guards the four below. libvgpu is never locked with it held. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct symbol *buckets[1 << BUCKET_BITS];
 static LIST_HEAD(name_bucket, symbol) name_buckets[1 << BUCKET_BITS];
+static LIST_HEAD(, vcu_library) registered;
 static struct vcu_library *retired;
 
 static void take_lock(void)
@@ -49,10 +53,32 @@ static void drop_lock(void)
 	pthread_mutex_unlock(&lock);
 }
 
-/* A child of fork() unregisters its libraries when it exits. */
-__attribute__((constructor)) static void survive_fork(void)
+/* The lowest profile that can run all the registered code or, if none can, as much as any other. */
+static int choose_profile(void)
 {
+	size_t misfits[CHAR_BIT * sizeof(unsigned int)] = {};
+	const int *profiles = vgpuGetProfiles();
+	const struct vcu_library *library;
+	int best = 0;
+
+	take_lock();
+	LIST_FOREACH(library, &registered, link)
+		for (unsigned int bits = vcu_unfit_profiles(library->image); bits; bits &= bits - 1)
+			misfits[__builtin_ctz(bits)]++;
+	drop_lock();
+	for (int i = 1; profiles[i]; i++)
+		if (misfits[i] < misfits[best])
+			best = i;
+	return profiles[best];
+}
+
+__attribute__((constructor)) static void start_table(void)
+{
+	/* A child of fork() unregisters its libraries when it exits. */
 	pthread_atfork(take_lock, drop_lock, drop_lock);
+	/* This fails if the process has used libvgpu before it loaded CUDA. Its profile then stays. */
+	if (vgpuSetProfileChooser(choose_profile))
+		vgpuGetLastError();
 }
 
 static struct symbol **bucket_of(const void *key)
@@ -164,6 +190,7 @@ void vcu_library_unregister(struct vcu_library *library)
 		return;
 	remove_symbols(library);
 	take_lock();
+	LIST_REMOVE(library, link);
 	library->next_retired = retired;
 	retired = library;
 	drop_lock();
@@ -183,8 +210,12 @@ struct vcu_library *vcu_library_register(const void *image)
 	}
 
 	library = calloc(1, sizeof(*library));
-	if (library)
-		library->image = image;
+	if (!library)
+		return NULL;
+	library->image = image;
+	take_lock();
+	LIST_INSERT_HEAD(&registered, library, link);
+	drop_lock();
 	return library;
 }
 

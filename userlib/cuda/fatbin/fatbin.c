@@ -12,6 +12,8 @@
 #define KIND_PTX 1
 #define FLAG_LZ4 0x2000
 #define FLAG_ZSTD 0x8000
+#define FLAG_ARCHITECTURE 0x100000
+#define FLAG_FAMILY 0x200000
 
 struct fatbin_header {
 	char magic[4];
@@ -118,10 +120,68 @@ void fatbin_count(const void *fatbin, size_t size, struct fatbin_census *census)
 	}
 }
 
-/* The newest target that the device reports it can run, or else the oldest of the later ones. */
-static bool suits_better(uint32_t target, uint32_t best, uint32_t capability)
+static struct fatbin_target target_of(const struct entry *entry)
 {
-	return best > capability ? target < best : target > best && target <= capability;
+	struct fatbin_target target = { .capability = entry->header.target };
+
+	if (entry->header.flags & FLAG_ARCHITECTURE)
+		target.suffix = 'a';
+	else if (entry->header.flags & FLAG_FAMILY)
+		target.suffix = 'f';
+	return target;
+}
+
+bool fatbin_target_runs_on(struct fatbin_target target, unsigned int capability)
+{
+	if (target.suffix == 'a')
+		return capability == target.capability;
+	return capability >= target.capability &&
+	       (!target.suffix || capability / 10 == target.capability / 10);
+}
+
+/* Grows with the target's age and, for one age, with the features that its suffix adds. */
+static uint64_t rank_of(struct fatbin_target target)
+{
+	return 3ull * target.capability + !!target.suffix + (target.suffix == 'a');
+}
+
+static bool suits_better(struct fatbin_target target, struct fatbin_target best,
+			 unsigned int capability)
+{
+	bool runs = fatbin_target_runs_on(target, capability);
+
+	if (runs != fatbin_target_runs_on(best, capability))
+		return runs;
+	return runs ? rank_of(target) > rank_of(best) : rank_of(target) < rank_of(best);
+}
+
+/* Returns what is wrong with the fatbin, or NULL. @best has no payload if there is no PTX. */
+static const char *choose(const void *fatbin, size_t size, unsigned int capability,
+			  struct entry *best)
+{
+	struct cursor cursor;
+	struct entry entry;
+
+	*best = (struct entry){};
+	if (!open_fatbin(&cursor, fatbin, size))
+		return "its header is damaged, or it is cut short";
+	while (next_entry(&cursor, &entry))
+		if (entry.header.kind == KIND_PTX &&
+		    (!best->payload ||
+		     suits_better(target_of(&entry), target_of(best), capability)))
+			*best = entry;
+	return cursor.left ? "an entry does not fit in it" : NULL;
+}
+
+bool fatbin_find_ptx(const void *fatbin, size_t size, unsigned int capability,
+		     struct fatbin_target *target)
+{
+	struct entry best;
+
+	if (choose(fatbin, size, capability, &best) || !best.payload)
+		return false;
+	*target = target_of(&best);
+	return true;
 }
 
 static const char *unpack(const struct entry *entry, char **ptx)
@@ -158,18 +218,9 @@ static const char *unpack(const struct entry *entry, char **ptx)
 
 const char *fatbin_extract_ptx(const void *fatbin, size_t size, unsigned int capability, char **ptx)
 {
-	struct entry entry, best = {};
-	struct cursor cursor;
+	struct entry best;
+	const char *flaw = choose(fatbin, size, capability, &best);
 
 	*ptx = NULL;
-	if (!open_fatbin(&cursor, fatbin, size))
-		return "its header is damaged, or it is cut short";
-	while (next_entry(&cursor, &entry))
-		if (entry.header.kind == KIND_PTX &&
-		    (!best.payload ||
-		     suits_better(entry.header.target, best.header.target, capability)))
-			best = entry;
-	if (cursor.left)
-		return "an entry does not fit in it";
-	return best.payload ? unpack(&best, ptx) : NULL;
+	return flaw || !best.payload ? flaw : unpack(&best, ptx);
 }

@@ -10,6 +10,18 @@ VGPU_API vgpuError_t vgpuInit(void);
 /* The library's version, such as "0.1.0". */
 VGPU_API const char *vgpuGetVersion(void);
 
+/*
+ * A profile is a generation of GPU that the devices can play. It is named by its compute capability,
+ * as 10 * major + minor. This gives them all, lowest first and ended by 0, and starts nothing.
+ */
+VGPU_API const int *vgpuGetProfiles(void);
+/*
+ * The devices play the profile that VGPU_GPU names, or else the one that @choose returns when they
+ * are found, or else the lowest. @choose may call only vgpuGetProfiles(). It gives
+ * vgpuErrorIllegalState once the devices have been found.
+ */
+VGPU_API vgpuError_t vgpuSetProfileChooser(int (*choose)(void));
+
 VGPU_API vgpuError_t vgpuGetDeviceCount(int *count);
 /*
  * Leaves the process only these devices, which get the numbers from 0 in this order. They keep their
@@ -133,10 +145,14 @@ enum vgpuDeviceAttr {
 	vgpuDevAttrVirtualMemoryManagementSupported = 102,
 	vgpuDevAttrHandleTypePosixFileDescriptorSupported = 103,
 	vgpuDevAttrMaxBlocksPerMultiprocessor = 106,
+	vgpuDevAttrReservedSharedMemoryPerBlock = 111,
 	vgpuDevAttrHostRegisterReadOnlySupported = 113,
 	vgpuDevAttrMemoryPoolsSupported = 115,
 	vgpuDevAttrMemoryPoolSupportedHandleTypes = 119,
+	vgpuDevAttrClusterLaunch = 120,
 	vgpuDevAttrIpcEventSupport = 125,
+	vgpuDevAttrMemSyncDomainCount = 126,
+	vgpuDevAttrTensorMapAccessSupported = 127,
 };
 
 VGPU_API vgpuError_t vgpuDeviceGetAttribute(int *value, int attribute, int device);

@@ -113,7 +113,7 @@ static void note_exit(void)
 	runtime.exiting = true;
 }
 
-static vgpuError_t add_device(struct vgpu_be_device *be)
+static vgpuError_t add_device(struct vgpu_be_device *be, const struct vgpu_profile *profile)
 {
 	struct device *device = &runtime.devices[runtime.nr_devices];
 
@@ -124,6 +124,7 @@ static vgpuError_t add_device(struct vgpu_be_device *be)
 	device->index = runtime.nr_devices++;
 	device->position = device->index;
 	device->be = be;
+	be->profile = *profile;
 	return vgpuSuccess;
 }
 
@@ -143,6 +144,7 @@ vgpuError_t runtime_init(void)
 {
 	struct vgpu_be_device *found[VGPU_BE_MAX_DEVICES];
 	char why[VGPU_BE_WHY_SIZE] = "";
+	const struct vgpu_profile *profile;
 	vgpuError_t err = vgpuSuccess;
 	const char *problem;
 	int count;
@@ -153,6 +155,9 @@ vgpuError_t runtime_init(void)
 	if (runtime.initialized)
 		return vgpuSuccess;
 
+	profile = profile_choose();
+	if (!profile)
+		return last_error();
 	problem = vgpu_tools_start(&runtime.tools);
 	if (problem)
 		return fail(vgpuErrorInitializationError, "%s", problem);
@@ -166,7 +171,7 @@ vgpuError_t runtime_init(void)
 	if (count < 0)
 		return fail(vgpuErrorInitializationError, "%s", why);
 	for (int i = 0; i < count && !err; i++)
-		err = add_device(found[i]);
+		err = add_device(found[i], profile);
 	if (!err && (atexit(note_exit) || pthread_key_create(&thread_key, thread_exit)))
 		err = fail(vgpuErrorInitializationError, "cannot register exit handlers");
 	if (err)

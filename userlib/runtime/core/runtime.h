@@ -211,6 +211,8 @@ void runtime_leave(const int *entered);
 #define API_CALL int entered __attribute__((cleanup(runtime_leave), unused)) = runtime_enter()
 
 vgpuError_t runtime_init(void);
+/* The profile for devices that are found now, or NULL with the last error set. */
+const struct vgpu_profile *profile_choose(void);
 unsigned long long runtime_new_id(void);
 /* Returns the calling thread's id, and sees to it that its exit is noticed. */
 unsigned long long thread_id(void);

@@ -183,6 +183,13 @@ int device_attribute(const struct device *device, int attribute)
 		return (int)profile->block_shared_size;
 	case vgpuDevAttrMaxSharedMemoryPerBlock:
 		return (int)profile->default_shared_size;
+	case vgpuDevAttrReservedSharedMemoryPerBlock:
+		return (int)profile->reserved_shared_size;
+	case vgpuDevAttrClusterLaunch:
+	case vgpuDevAttrTensorMapAccessSupported:
+		return profile->cluster_blocks != 0;
+	case vgpuDevAttrMemSyncDomainCount:
+		return profile->cluster_blocks ? 4 : 1;
 	case vgpuDevAttrMultiProcessorCount:
 		return (int)device->be->nr_sms;
 	case vgpuDevAttrKernelExecTimeout:

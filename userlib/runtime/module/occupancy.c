@@ -6,13 +6,14 @@
 unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared)
 {
 	const struct vgpu_ptx_program *program = function->program;
+	const struct vgpu_profile *profile = device_profile_of(function);
 	size_t warps = round_up(threads, VGPU_WARP_SIZE) / VGPU_WARP_SIZE;
 	size_t shared = program->shared_size + dynamic_shared, blocks;
 
 	if (threads > function_max_threads(function) ||
 	    dynamic_shared > function->max_dynamic_shared)
 		return 0;
-	blocks = vgpu_occupancy(device_profile_of(function), threads, shared, 0).blocks;
+	blocks = vgpu_occupancy(profile, threads, shared + profile->reserved_shared_size, 0).blocks;
 	for_each_tool(tool, residency)
 		blocks = min_size(blocks, tool->residency(tool, program->image, program->image_size,
 							  warps, shared));
@@ -94,7 +95,8 @@ vgpuError_t vgpuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, vgpuF
 		return fail(vgpuErrorInvalidValue, "an SM cannot hold %d such blocks", blocks);
 	profile = device_profile_of(function);
 	share = profile->sm_shared_size / blocks & ~(profile->shared_granule - 1);
-	*sharedBytes = min_size(share - function->program->shared_size,
-				function->max_dynamic_shared);
+	*sharedBytes =
+		min_size(share - profile->reserved_shared_size - function->program->shared_size,
+			 function->max_dynamic_shared);
 	return vgpuSuccess;
 }
