@@ -21,7 +21,9 @@
 /* The release of CUDA that the headers and libcudart follow. */
 #define CUDA_MAJOR "13"
 #define CUDA_MINOR "0"
-#define PTX_VERSION 78
+#define PTX_VERSION 90
+
+#define MAX_TARGETS 36
 
 /* A list of words, ended by NULL once it has any. */
 struct words {
@@ -42,6 +44,12 @@ enum phase {
 	PHASE_DEPENDENCIES,
 };
 
+/* A GPU that device code is compiled for. */
+struct target {
+	unsigned int capability; /* 90 for sm_90a */
+	char suffix; /* 'a', 'f' or 0 */
+};
+
 struct options {
 	enum phase phase;
 	const char *output;
@@ -52,7 +60,8 @@ struct options {
 	const char *keep_dir;
 	const char *dependency_file;
 	const char *dependency_target;
-	unsigned int arch; /* 75 for sm_75 */
+	struct target targets[MAX_TARGETS]; /* oldest first, and none twice */
+	size_t nr_targets;
 	bool relocatable, no_fmad, fast_math, ftz, device_debug, line_info, per_thread_stream;
 	bool no_cudart, forward_unknown, keep, verbose, dry_run, write_dependencies;
 	bool openmp, no_warnings;
@@ -93,12 +102,23 @@ bool attempt(const struct options *opt, const struct words *command, char **mess
 /* options.c */
 void parse_options(struct options *opt, int argc, char **argv);
 
+/* targets.c */
+void add_targets(struct options *opt, const char *name);
+void add_default_target(struct options *opt);
+void list_targets(const char *prefix);
+const char *target_name(struct target target);
+const char *clang_gpu(struct target target);
+const char *clang_ptx_feature(struct target target);
+void add_target_list(struct words *command, const struct options *opt);
+void add_target_macros(struct words *command, struct target target);
+char *relabel_ptx(const char *ptx, struct target target);
+
 /* compile.c */
 bool is_source(const struct options *opt, const char *path);
 void compile(const struct options *opt, const char *source, const char *output);
 
 /* fatbin.c */
-void write_fatbin(const char *ptx_path, unsigned int arch, const char *path);
+void write_fatbin(const struct options *opt, const struct words *ptx_paths, const char *path);
 
 /* symbols.c */
 void list_device_symbols(const char *ptx_path, const char *path);

@@ -24,7 +24,9 @@ struct unit {
 	const struct options *opt;
 	const char *source;
 	const char *output;
-	/* Learnt in the device pass. */
+	/* That of the device pass which runs now, or ran last. */
+	struct target target;
+	/* Learnt in the device passes. */
 	bool mend_both_sides, has_managed;
 };
 
@@ -142,8 +144,8 @@ static struct words cuda_command(const struct unit *unit, const char *side)
 	const struct options *opt = unit->opt;
 	struct words command = {};
 
-	ADD(&command, find_clang(), side, format("--cuda-gpu-arch=sm_%u", opt->arch), "-nocudainc",
-	    "-nocudalib", "--cuda-path=/dev/null", "-Qunused-arguments", "-Xclang",
+	ADD(&command, find_clang(), side, format("--cuda-gpu-arch=%s", clang_gpu(unit->target)),
+	    "-nocudainc", "-nocudalib", "--cuda-path=/dev/null", "-Qunused-arguments", "-Xclang",
 	    "-target-sdk-version=12.3", "-Xclang", "-fcuda-allow-variadic-functions",
 	    "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
 	    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
@@ -167,7 +169,8 @@ static void add_cuda_source(struct words *command, const struct unit *unit)
 {
 	const struct options *opt = unit->opt;
 
-	ADD(command, "-D__CUDACC__", format("-D__CUDA_ARCH_LIST__=%u0", opt->arch));
+	ADD(command, "-D__CUDACC__");
+	add_target_list(command, opt);
 	if (opt->relocatable)
 		ADD(command, "-D__CUDACC_RDC__");
 	if (opt->device_debug)
@@ -222,8 +225,8 @@ static bool mend_at_sight(struct unit *unit, enum side side, const char *path)
 	if (unit->opt->dry_run)
 		return false;
 	text = read_text(path);
-	unit->has_managed = find(text.first, text.end, MANAGED);
-	unit->mend_both_sides = close_up_launches(&text);
+	unit->has_managed |= !!find(text.first, text.end, MANAGED);
+	unit->mend_both_sides |= close_up_launches(&text);
 	unit->mend_both_sides |= split_extern_definitions(&text);
 	if (unit->opt->relocatable)
 		unit->mend_both_sides |= rewrite_device_launches(&text);
@@ -321,9 +324,11 @@ static const char *make_edited_ir(struct unit *unit, enum side side, const struc
 }
 
 /* What the device's optimiser and code generator read, from source or from IR. */
-static void add_device_code_flags(struct words *command, const struct options *opt)
+static void add_device_code_flags(struct words *command, const struct unit *unit)
 {
-	ADD(command, format("--cuda-feature=+ptx%d", PTX_VERSION), "-fno-verbose-asm");
+	const struct options *opt = unit->opt;
+
+	ADD(command, clang_ptx_feature(unit->target), "-fno-verbose-asm");
 	/* As with nvcc, -O is for host code alone. */
 	ADD(command, opt->device_debug ? "-O0" : "-O3");
 	/* Plain "fast" would also fuse inside the math library, whose exact sums that spoils. */
@@ -346,7 +351,8 @@ static struct words device_command(struct unit *unit)
 	const struct options *opt = unit->opt;
 	struct words command = cuda_command(unit, "--cuda-device-only");
 
-	add_device_code_flags(&command, opt);
+	add_device_code_flags(&command, unit);
+	add_target_macros(&command, unit->target);
 	link_bitcode(&command, format("%s/lib/vgpu/device-math.bc", opt->root));
 	link_bitcode(&command, find_libclc());
 	ADD(&command, "-Wno-linker-warnings", "-fno-threadsafe-statics");
@@ -365,27 +371,52 @@ static struct words device_command(struct unit *unit)
 	return command;
 }
 
-static struct words device_command_from_ir(const struct options *opt, const char *ir)
+static struct words device_command_from_ir(const struct unit *unit, const char *ir)
 {
 	struct words command = {};
 
 	ADD(&command, find_clang(), "--target=nvptx64-nvidia-cuda",
-	    format("-march=sm_%u", opt->arch), "-nogpulib", "--cuda-path=/dev/null",
+	    format("-march=%s", clang_gpu(unit->target)), "-nogpulib", "--cuda-path=/dev/null",
 	    "-Qunused-arguments", "-w");
-	add_device_code_flags(&command, opt);
+	add_device_code_flags(&command, unit);
 	/* clang adds this by itself only for CUDA source. */
 	ADD(&command, "-mllvm", "-enable-memcpyopt-without-libcalls", "-x", "ir", ir);
 	return command;
 }
 
-static void compile_device(struct unit *unit, const char *ptx)
+static void compile_device(struct unit *unit, const char *path)
 {
+	const struct options *opt = unit->opt;
+	const char *made = scratch_path(opt, unit->source, ".device.s"), *ptx;
 	struct words front = device_command(unit);
 	struct words command =
-		device_command_from_ir(unit->opt, make_edited_ir(unit, SIDE_DEVICE, &front, NULL));
+		device_command_from_ir(unit, make_edited_ir(unit, SIDE_DEVICE, &front, NULL));
+	FILE *file;
 
-	ADD(&command, "-S", "-o", ptx);
-	run(unit->opt, &command);
+	ADD(&command, "-S", "-o", made);
+	run(opt, &command);
+	if (opt->dry_run)
+		return;
+	ptx = relabel_ptx(read_file(made, NULL), unit->target);
+	file = strcmp(path, "-") ? create_file(path) : stdout;
+	fputs(ptx, file);
+	close_file(file, path);
+}
+
+/* Returns the paths of their PTX. */
+static struct words compile_targets(struct unit *unit)
+{
+	const struct options *opt = unit->opt;
+	struct words paths = {};
+
+	for (size_t i = 0; i < opt->nr_targets; i++) {
+		const char *suffix = format(".compute_%s.ptx", target_name(opt->targets[i]));
+
+		unit->target = opt->targets[i];
+		ADD(&paths, scratch_path(opt, unit->source, opt->nr_targets > 1 ? suffix : ".ptx"));
+		compile_device(unit, paths.at[i]);
+	}
+	return paths;
 }
 
 static struct words host_command(struct unit *unit, const char *fatbin)
@@ -442,31 +473,33 @@ static void compile_host_through_ir(struct unit *unit, const char *ptx, const ch
 static void compile_cuda(struct unit *unit)
 {
 	const struct options *opt = unit->opt;
-	const char *ptx, *fatbin;
+	const char *fatbin;
+	struct words ptx;
 
 	if (opt->phase >= PHASE_PREPROCESS) {
 		preprocess_host(unit);
 		return;
 	}
-	ptx = opt->phase == PHASE_PTX ? unit->output : scratch_path(opt, unit->source, ".ptx");
-	compile_device(unit, ptx);
-	if (opt->phase == PHASE_PTX)
+	if (opt->phase == PHASE_PTX) {
+		compile_device(unit, unit->output);
 		return;
+	}
+	ptx = compile_targets(unit);
 	fatbin = opt->phase == PHASE_FATBIN ? unit->output :
 					      scratch_path(opt, unit->source, ".fatbin");
 	if (!opt->dry_run)
-		write_fatbin(ptx, opt->arch, fatbin);
+		write_fatbin(opt, &ptx, fatbin);
 	if (opt->phase == PHASE_FATBIN)
 		return;
 	if (opt->relocatable || unit->has_managed)
-		compile_host_through_ir(unit, ptx, fatbin);
+		compile_host_through_ir(unit, ptx.at[0], fatbin);
 	else
 		compile_host(unit, fatbin);
 }
 
 void compile(const struct options *opt, const char *source, const char *output)
 {
-	struct unit unit = { opt, source, output };
+	struct unit unit = { opt, source, output, opt->targets[0] };
 	const char *language = language_of(opt, source);
 
 	if (strcmp(language, "cu") != 0)

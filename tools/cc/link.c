@@ -23,7 +23,7 @@ void describe_toolkit(const struct options *opt)
 	fprintf(stderr,
 		strpbrk(top, " \t") ? "#$ LIBRARIES=\"-L%s/lib64\"\n" : "#$ LIBRARIES=-L%s/lib64\n",
 		top);
-	fprintf(stderr, "#$ TARGET= -arch compute_%u\n", opt->arch);
+	fprintf(stderr, "#$ TARGET= -arch compute_%s\n", target_name(opt->targets[0]));
 }
 
 void link_program(const struct options *opt, const struct words *inputs, const char *output)

@@ -5,11 +5,7 @@
 #include <string.h>
 
 #include "cc.h"
-#include "vgpu_profile.h"
 
-/* Whatever the device reports, its compiler knows the instructions of 8.0. */
-#define OLDEST_ARCH VGPU_BASE_CAPABILITY
-#define NEWEST_ARCH 80
 #define MAX_OPTION_FILE_DEPTH 16
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -178,21 +174,9 @@ static void take_machine(struct parser *parser, const char *value)
 	choose(parser, value, "64");
 }
 
-/* Of all the targets named, the oldest is the nearest to the device. */
 static void take_arch(struct parser *parser, const char *value)
 {
-	const char *digits = strchr(value, '_');
-	unsigned long arch = OLDEST_ARCH;
-
-	if (digits && isdigit((unsigned char)digits[1]) &&
-	    (starts_with(value, "sm_") || starts_with(value, "compute_") ||
-	     starts_with(value, "lto_")))
-		arch = strtoul(digits + 1, NULL, 10) < NEWEST_ARCH ? OLDEST_ARCH : NEWEST_ARCH;
-	else if (strcmp(value, "native") != 0 && !starts_with(value, "all"))
-		die("'%s' is no GPU architecture: expected sm_NN, compute_NN, native or all",
-		    value);
-	if (!parser->opt->arch || arch < parser->opt->arch)
-		parser->opt->arch = arch;
+	add_targets(parser->opt, value);
 }
 
 static void take_gencode(struct parser *parser, const char *value)
@@ -245,6 +229,13 @@ static void print(struct parser *parser, const char *value)
 	exit(0);
 }
 
+static void print_targets(struct parser *parser, const char *value)
+{
+	list_targets(parser->flag->spelling);
+	close_file(stdout, "to standard output");
+	exit(0);
+}
+
 /* Build systems recognise nvcc and its release by the quoted words and the last line. */
 static const char version[] = "vgpu-cc " VGPU_VERSION
 			      ", standing in for \"nvcc: NVIDIA (R) Cuda compiler driver\"\n"
@@ -261,7 +252,7 @@ static const char help[] =
 	"  -lib, -shared, -dlink, -run make a library or a device link, or run the program\n"
 	"  -I, -D, -U, -L, -l, -O, -g, -std, -include, -isystem, -MD, -MF, -MT\n"
 	"  -x c|c++|cu                 set the language of every source file\n"
-	"  -arch, -gencode             any target; below sm_80 is sm_75, the rest is sm_80\n"
+	"  -arch, -gencode             the targets, each with PTX; native follows VGPU_GPU\n"
 	"  -rdc=true                   link device code across files; launch from kernels\n"
 	"  -fmad=false                 never fuse a product and a sum\n"
 	"  --use_fast_math, -ftz=true  approximate functions; flush subnormal floats\n"
@@ -343,8 +334,8 @@ static const struct flag flags[] = {
 	{ "dryrun", "dryrun", false, set_true, AT(dry_run) },
 	{ "V", "version", false, print, 0, version },
 	{ "h", "help", false, print, 0, help },
-	{ "arch-ls", "list-gpu-arch", false, print, 0, "compute_75\ncompute_80\n" },
-	{ "code-ls", "list-gpu-code", false, print, 0, "sm_75\nsm_80\n" },
+	{ "arch-ls", "list-gpu-arch", false, print_targets, 0, "compute_" },
+	{ "code-ls", "list-gpu-code", false, print_targets, 0, "sm_" },
 
 	/* These steer tools that vgpu does without, or ask for what clang always does. */
 	{ "code", "gpu-code", true },
@@ -475,8 +466,8 @@ void parse_options(struct options *opt, int argc, char **argv)
 	add_words(&words, (const char **)argv + 1, argc - 1);
 	add_environment(&words, "NVCC_APPEND_FLAGS");
 	parse_words(&parser, &words);
-	if (!opt->arch)
-		opt->arch = OLDEST_ARCH;
+	if (!opt->nr_targets)
+		add_default_target(opt);
 	for (size_t i = 0; i < opt->host.count; i++)
 		opt->openmp |= !strcmp(opt->host.at[i], "-fopenmp");
 }
