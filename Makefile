@@ -69,8 +69,8 @@ $(B)/obj/%.o: %.c
 $(B)/obj/tests/%.o: VGPU_CPPFLAGS += -Itests/unit
 
 # In the order of the layers, so that a fragment can use what lower ones define.
-include $(wildcard driver/hw/build.mk $(foreach part,compiler analysis backend runtime math cuda opencl, \
-	userlib/$(part)/build.mk))
+include $(wildcard driver/hw/build.mk $(foreach part,compiler analysis backend runtime math cuda \
+	libraries opencl,userlib/$(part)/build.mk))
 include $(filter-out tools/bench/% tools/scripts/%,$(wildcard tools/*/build.mk))
 include $(wildcard tests/*/build.mk)
 include $(wildcard tools/bench/build.mk tools/scripts/build.mk)

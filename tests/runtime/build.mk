@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 RUNTIME_TESTS := $(addprefix tests/runtime_,memory streams launch devlib graphs contexts process \
-	threads footprint limits)
+	threads footprint limits host_ops)
 RUNTIME_TEST_OBJ := $(B)/obj/tests/runtime
 
 $(RUNTIME_TEST_OBJ)/kernels.ptx: tests/runtime/kernels.cu $(VGPU_CC_DEPS)

@@ -21,6 +21,14 @@ $(CC_HEADERS): $(CUDA_INCLUDE)/%: userlib/include/cuda/%
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
+CC_LIBRARY_HEADERS := $(patsubst userlib/include/libraries/%,$(CUDA_INCLUDE)/%, \
+	$(wildcard userlib/include/libraries/*.* userlib/include/libraries/*/*.*))
+
+# After the generated headers, one of which may have had the same name in an earlier build.
+$(CC_LIBRARY_HEADERS): $(CUDA_INCLUDE)/%: userlib/include/libraries/% $(CUDA_INCLUDE)/.generated
+	@mkdir -p $(@D)
+	$(Q)cp $< $@
+
 # Each line of headers.txt stands for headers of one line.
 $(CUDA_INCLUDE)/.generated: tools/cc/make-headers tools/cc/headers.txt
 	$(call say,GEN,$(@D))
@@ -41,8 +49,21 @@ $(TOOLKIT)/version.txt: tools/cc/build.mk
 	$(Q)echo '!<arch>' > $(@D)/lib64/libcudadevrt.a
 	$(Q)echo 'CUDA Version 13.0.0' > $@
 
+CC_LIBRARY_SCRIPTS := $(foreach name,$(LIBRARY_NAMES),$(TOOLKIT)/lib64/lib$(name).so \
+	$(TOOLKIT)/lib64/lib$(name)_static.a)
+
+$(CC_LIBRARY_SCRIPTS):
+	@mkdir -p $(@D)
+	$(Q)echo 'INPUT(../../$(patsubst %_static.a,%.so,$(@F)))' > $@
+
+# NVIDIA's static libraries are linked with this one.
+$(TOOLKIT)/lib64/libculibos.a:
+	@mkdir -p $(@D)
+	$(Q)echo '!<arch>' > $@
+
 VGPU_CC_DEPS := $(VGPU_CC) $(CC_HEADERS) $(CUDA_INCLUDE)/.generated $(TOOLKIT)/version.txt \
-	$(B)/include/vgpu/tm.h $(B)/lib/vgpu/cuda-ir $(DEVICE_MATH)
+	$(B)/include/vgpu/tm.h $(B)/lib/vgpu/cuda-ir $(DEVICE_MATH) \
+	$(CC_LIBRARY_HEADERS) $(CC_LIBRARY_SCRIPTS) $(TOOLKIT)/lib64/libculibos.a
 VGPU_CC_LIBS := $(B)/lib/vgpu/libcudart.so.13 $(B)/lib/vgpu/libcuda.so.1
 
 .PHONY: vgpu-cc

@@ -59,7 +59,10 @@ static void put_details(struct json *json, const struct event *event)
 	const struct prof_operation *operation = event->operation;
 
 	if (!event->kernel) {
-		json_string(json, "kind", kind_name(operation->kind));
+		if (operation->kind == PROF_HOST_OP)
+			json_string(json, "call", operation->name);
+		else
+			json_string(json, "kind", kind_name(operation->kind));
 		json_integer(json, "bytes", operation->bytes);
 		return;
 	}
@@ -73,14 +76,30 @@ static void put_details(struct json *json, const struct event *event)
 	put_totals(json, &operation->totals);
 }
 
+static const char *category_of(const struct event *event)
+{
+	if (event->kernel)
+		return "kernel";
+	return event->operation->kind == PROF_HOST_OP ? "library" : "transfer";
+}
+
+static const char *name_of(const struct event *event)
+{
+	const struct prof_operation *operation = event->operation;
+
+	if (event->kernel)
+		return event->kernel->name;
+	return operation->kind == PROF_HOST_OP ? operation->name : kind_name(operation->kind);
+}
+
 static void put_events(struct json *json, const char *key, const struct profile *profile,
-		       bool launches)
+		       const char *category)
 {
 	json_begin(json, key, '[');
 	for (size_t i = 0; i < profile->nr_events; i++) {
 		const struct event *event = &profile->events[i];
 
-		if (!!event->kernel != launches)
+		if (strcmp(category_of(event), category) != 0)
 			continue;
 		json_begin(json, NULL, '{');
 		put_details(json, event);
@@ -140,8 +159,9 @@ void write_json(FILE *out, const struct profile *profile)
 	struct json json = { .out = out };
 
 	json_begin(&json, NULL, '{');
-	put_events(&json, "launches", profile, true);
-	put_events(&json, "transfers", profile, false);
+	put_events(&json, "launches", profile, "kernel");
+	put_events(&json, "transfers", profile, "transfer");
+	put_events(&json, "library_calls", profile, "library");
 	json_begin(&json, "kernels", '[');
 	for (size_t i = 0; i < profile->nr_kernels; i++)
 		put_kernel(&json, profile->kernels[i]);
@@ -199,10 +219,9 @@ void write_trace(FILE *out, const struct profile *profile)
 	name_streams(&json, profile);
 	for (size_t i = 0; i < profile->nr_events; i++) {
 		const struct event *event = &profile->events[i];
-		const char *kind = kind_name(event->operation->kind);
 
-		begin_trace_event(&json, "X", event->kernel ? event->kernel->name : kind, event);
-		json_string(&json, "cat", event->kernel ? "kernel" : "transfer");
+		begin_trace_event(&json, "X", name_of(event), event);
+		json_string(&json, "cat", category_of(event));
 		json_real(&json, "ts", start_of(profile, event) / 1e3);
 		json_real(&json, "dur", duration_of(event->operation) / 1e3);
 		json_begin(&json, "args", '{');

@@ -41,6 +41,7 @@ const char *kind_name(enum prof_kind kind)
 	static const char *const names[PROF_NR_KINDS] = {
 		"launch",	  "fill",	    "host to host",
 		"device to host", "host to device", "device to device",
+		"library call",
 	};
 
 	return names[kind];

@@ -70,6 +70,9 @@ static bool read_operation(struct profile *profile, struct kernel *kernel,
 	if (record->size != sizeof(*operation) || operation->kind >= PROF_NR_KINDS ||
 	    (operation->kind == PROF_LAUNCH) != (kernel && kernel->counts))
 		return false;
+	if (operation->kind == PROF_HOST_OP && !memchr(operation->name, 0, sizeof(operation->name)))
+		return false;
+	profile->nr_calls += operation->kind == PROF_HOST_OP;
 	profile->events[profile->nr_events++] = (struct event){ record->pid, kernel, operation };
 	if (!kernel)
 		return true;

@@ -63,7 +63,7 @@ struct profile {
 	/* In the order of their starts. */
 	struct event *events;
 	size_t nr_events;
-	size_t nr_launches;
+	size_t nr_launches, nr_calls;
 };
 
 /* profile.c. Like everything here, it exits if memory runs out. */

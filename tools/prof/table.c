@@ -2,6 +2,7 @@
 /* The report for a terminal. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "report.h"
@@ -103,11 +104,41 @@ static void put_transfers(FILE *out, const struct profile *profile)
 		sums[operation->kind].bytes += operation->bytes;
 	}
 	fprintf(out, "\n%-*s %5s %9s %12s\n", NAME_WIDTH, "transfer", "runs", "ms", "bytes");
-	for (int kind = PROF_NR_KINDS - 1; kind > PROF_LAUNCH; kind--)
+	for (int kind = PROF_HOST_OP - 1; kind > PROF_LAUNCH; kind--)
 		if (sums[kind].count)
 			fprintf(out, "%-*s %5" PRIu64 " %9.3f %12" PRIu64 "\n", NAME_WIDTH,
 				kind_name(kind), sums[kind].count, sums[kind].time_ns / 1e6,
 				sums[kind].bytes);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	const struct prof_operation *const *first = a, *const *second = b;
+
+	return strcmp((*first)->name, (*second)->name);
+}
+
+static void put_calls(FILE *out, const struct profile *profile)
+{
+	const struct prof_operation **calls = need(calloc(profile->nr_calls, sizeof(void *)));
+	size_t count = 0;
+
+	for (size_t i = 0; i < profile->nr_events; i++)
+		if (profile->events[i].operation->kind == PROF_HOST_OP)
+			calls[count++] = profile->events[i].operation;
+	qsort(calls, count, sizeof(void *), by_name);
+	fprintf(out, "\n%-*s %5s %9s %12s\n", NAME_WIDTH, "library call", "runs", "ms", "bytes");
+	for (size_t first = 0, i = 0; first < count; first = i) {
+		uint64_t time_ns = 0, bytes = 0;
+
+		for (; i < count && !by_name(&calls[first], &calls[i]); i++) {
+			time_ns += duration_of(calls[i]);
+			bytes += calls[i]->bytes;
+		}
+		put_short_name(out, calls[first]->name, NAME_WIDTH);
+		fprintf(out, " %5zu %9.3f %12" PRIu64 "\n", i - first, time_ns / 1e6, bytes);
+	}
+	free(calls);
 }
 
 static void put_wrapped(FILE *out, const char *text)
@@ -168,7 +199,9 @@ void write_table(FILE *out, const struct profile *profile)
 	} else {
 		fputs("vgpu prof: the program finished no kernel on vgpu.\n", out);
 	}
-	if (profile->nr_events > profile->nr_launches)
+	if (profile->nr_calls)
+		put_calls(out, profile);
+	if (profile->nr_events > profile->nr_launches + profile->nr_calls)
 		put_transfers(out, profile);
 	put_advice(out, profile);
 }

@@ -103,6 +103,15 @@ static void preload_sanitizer(void)
 		set_variable("LD_PRELOAD", library.dli_fname, "", true);
 }
 
+/* Under another `vgpu run` it is there already, and each copy would take a namespace of the loader. */
+static void add_auditor(const char *folder)
+{
+	static const char auditor[] = "libvgpu-audit.so";
+
+	if (!strstr(getenv("LD_AUDIT") ?: "", auditor))
+		set_variable("LD_AUDIT", folder, auditor, true);
+}
+
 static void use_our_libraries(const char *prefix)
 {
 	char folder[PATH_MAX];
@@ -118,6 +127,7 @@ static void use_our_libraries(const char *prefix)
 	for (size_t i = 0; i < sizeof(preloads) / sizeof(preloads[0]); i++)
 		set_variable("LD_PRELOAD", strchr(folder, ' ') ? "" : folder, preloads[i], true);
 	preload_sanitizer();
+	add_auditor(folder);
 
 	/* A program built with AddressSanitizer would refuse to start after any preload. */
 	set_variable("ASAN_OPTIONS", "verify_asan_link_order=0", "", true);

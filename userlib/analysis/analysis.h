@@ -85,6 +85,16 @@ struct vgpu_tool_transfer {
 	vgpuExtent extent;
 };
 
+struct vgpu_tool_host_access {
+	/* The host operation, which is running. Its name lasts. */
+	struct vgpu_tool_point point;
+	const char *name;
+	const vgpuHostOpRange *range;
+	/* If the range is refused: an enum vgpu_fault_reason, and the same in words. */
+	unsigned int fault;
+	const char *why;
+};
+
 /* Any member may be NULL. libvgpu calls them with its lock held, so they must not call it. */
 struct vgpu_tool {
 	/* Set by vgpu_tools_start(). Each event goes to every tool, in the order of this list. */
@@ -119,6 +129,8 @@ struct vgpu_tool {
 	void (*submit)(struct vgpu_tool *tool, uint64_t launch, uint16_t id);
 	/* After a copy or fill, and before what is ordered after it. */
 	void (*transfer)(struct vgpu_tool *tool, const struct vgpu_tool_transfer *transfer);
+	/* Before a host operation uses a range. */
+	void (*host_access)(struct vgpu_tool *tool, const struct vgpu_tool_host_access *access);
 	/* The program has learnt that a point is reached. */
 	void (*host_wait)(struct vgpu_tool *tool, struct vgpu_tool_point point);
 

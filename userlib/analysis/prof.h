@@ -54,7 +54,8 @@ enum prof_kind {
 	PROF_FILL,
 	/* Plus 1 if it is from the device, plus 2 if it is to the device. */
 	PROF_COPY,
-	PROF_NR_KINDS = PROF_COPY + 4,
+	PROF_HOST_OP = PROF_COPY + 4,
+	PROF_NR_KINDS,
 };
 
 struct prof_operation {
@@ -64,7 +65,7 @@ struct prof_operation {
 	/* CLOCK_MONOTONIC. The end is 0 if it faulted or was cancelled. */
 	uint64_t start_ns;
 	uint64_t end_ns;
-	/* What a transfer moves, or the shared memory of a block. */
+	/* What a transfer moves or a host operation uses, or the shared memory of a block. */
 	uint64_t bytes;
 	uint32_t grid[3];
 	uint32_t block[3];
@@ -72,7 +73,11 @@ struct prof_operation {
 	uint16_t resident_warps;
 	uint16_t sm_warps;
 	uint32_t occupancy_limit;
-	struct prof_totals totals;
+	union {
+		struct prof_totals totals;
+		/* Of a host operation. */
+		char name[128];
+	};
 };
 
 /* prof_totals.c */

@@ -13,7 +13,7 @@ CUDART_OBJS := $(call objs,$(filter-out %/changed.c %/cuda12.c %/cuda13.c, \
 
 CUDA_LIBS := $(CUDA_CORE) $(addprefix $(CUDA_LIB)/,libcudart.so.12 libcudart.so.13 libcuda.so.1 \
 	libcudart.so libcuda.so libvgpu-cudart12.so libvgpu-cudart13.so libvgpu-cuda.so \
-	libvgpu-nvrtc.so)
+	libvgpu-nvrtc.so libvgpu-audit.so)
 
 ALL += $(CUDA_LIBS)
 
@@ -53,6 +53,12 @@ $(addprefix $(CUDA_LIB)/libcudart.so.,12 13): $(CUDA_LIB)/libcudart.so.%: $(CUDA
 
 $(CUDA_LIB)/libvgpu-nvrtc.so: $(call objs,userlib/cuda/nvrtc/cubin.c)
 	$(call link,-shared)
+
+# It has a C library of its own, in which no sanitizer can run.
+CUDA_AUDIT_OBJS := $(call objs,$(wildcard userlib/cuda/audit/*.c))
+$(CUDA_AUDIT_OBJS): VGPU_CFLAGS += -fno-sanitize=all
+$(CUDA_LIB)/libvgpu-audit.so: $(CUDA_AUDIT_OBJS)
+	$(call link,-shared -fno-sanitize=all)
 
 # Names for the linker, and those by which `vgpu run` preloads.
 $(CUDA_LIB)/libcudart.so $(CUDA_LIB)/libvgpu-cudart13.so: $(CUDA_LIB)/libcudart.so.13

@@ -20,6 +20,7 @@
 #include "vgpu/stream.h"
 #include "vgpu/module.h"
 #include "vgpu/launch.h"
+#include "vgpu/host_op.h"
 #include "vgpu/graph.h"
 #include "vgpu/texture.h"
 #include "vgpu/check.h"

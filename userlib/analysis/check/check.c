@@ -134,6 +134,14 @@ static void transfer(struct vgpu_tool *tool, const struct vgpu_tool_transfer *wh
 	mutex_unlock(&checker->lock);
 }
 
+static void host_access(struct vgpu_tool *tool, const struct vgpu_tool_host_access *what)
+{
+	struct checker *checker = enter(tool);
+
+	host_op_access(checker, what);
+	mutex_unlock(&checker->lock);
+}
+
 static void host_wait(struct vgpu_tool *tool, struct vgpu_tool_point point)
 {
 	struct checker *checker = enter(tool);
@@ -204,6 +212,7 @@ const char *vgpu_check_start(const char *path, struct vgpu_tool **result)
 		.enqueue = enqueue,
 		.submit = submit,
 		.transfer = transfer,
+		.host_access = host_access,
 		.host_wait = host_wait,
 		.fault = fault,
 		.exit = finish,

@@ -44,6 +44,8 @@ struct checker {
 	void *programs;
 	struct agent *agents;
 	size_t nr_agents;
+	/* That of the last host operation. */
+	u32 host_op_agent;
 	/* The block that was last looked for comes first. */
 	struct block *resident;
 
@@ -94,9 +96,11 @@ struct program {
 	void *paths;
 };
 
-/* A launch or a child launch; without a program, a copy or fill. */
+/* A launch or a child launch; without a program, a copy, a fill or a host operation. */
 struct grid {
 	const struct operation *operation;
+	/* The name of the last of those. */
+	const char *host_op;
 	struct program *program;
 	u32 function;
 	u32 block[3];
@@ -400,6 +404,9 @@ void access_step(const struct step *step, const struct vgpu_access_view *view);
 void access_commit(const struct access *access, u32 size, const u32 *undefined);
 void access_texel(const struct step *step, u32 lane, u64 address, u32 size);
 void access_transfer(struct checker *checker, const struct vgpu_tool_transfer *transfer);
+
+/* host_op.c */
+void host_op_access(struct checker *checker, const struct vgpu_tool_host_access *what);
 
 /* transactions.c */
 void transaction_defer(const struct access *access, u32 size);

@@ -87,9 +87,10 @@ static bool is_new(struct checker *checker, void **tree, const struct report *re
 		return true;
 	for (int i = 0; i < 2 && report->sides[i].action; i++) {
 		struct record record = report->sides[i].record;
-		const struct program *program = agent_of(checker, record)->grid->program;
+		const struct grid *grid = agent_of(checker, record)->grid;
+		const struct program *program = grid->program;
 
-		key.sides[i].code = program;
+		key.sides[i].code = (const void *)program ?: grid->host_op;
 		key.sides[i].position = record.pc;
 		if (program && by_line) {
 			struct vgpu_source_place place = vgpu_notes_place(program->notes,
@@ -281,6 +282,14 @@ static void put_side(struct checker *checker, FILE *text, FILE *log,
 	access->stream = stream;
 	if (grid->program) {
 		put_thread(checker, text, log, access, side->record);
+		return;
+	}
+	if (grid->host_op) {
+		fputs(" by ", text);
+		put_text(text, grid->host_op);
+		fprintf(text, " in stream %llu\n", stream);
+		log_string(log, grid->host_op);
+		log_string(log, "");
 		return;
 	}
 	if (stream)

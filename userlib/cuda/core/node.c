@@ -246,6 +246,8 @@ vgpuError_t vcu_get_node(vgpuGraphNode_t node, vgpuGraphNodeType type, vgpuGraph
 {
 	vgpuError_t error = vgpuGraphNodeGetParams(node, ours);
 
+	if (!error && ours->type == vgpuGraphNodeTypeHostOp && type == vgpuGraphNodeTypeKernel)
+		return FAILURE(vgpuErrorInvalidDeviceFunction, "the node is a call of a library");
 	if (!error && ours->type != type)
 		return INVALID("the node is of another type");
 	return error;
@@ -255,7 +257,10 @@ vgpuError_t vcu_get_node_type(vgpuGraphNode_t node, unsigned int *type)
 {
 	vgpuGraphNodeParams ours;
 
-	return vgpuGraphNodeGetParams(node, &ours) ?: STORE(type, ours.type);
+	/* On a GPU, a call of a library is a kernel. */
+	return vgpuGraphNodeGetParams(node, &ours) ?:
+		       STORE(type, ours.type == vgpuGraphNodeTypeHostOp ? vgpuGraphNodeTypeKernel :
+									  ours.type);
 }
 
 vgpuError_t vcu_get_node_event(vgpuGraphNode_t node, vgpuGraphNodeType type, vgpuEvent_t *event)

@@ -4,6 +4,7 @@
 #define VGPU_API_GRAPH_H
 
 #include "copy.h"
+#include "host_op.h"
 #include "launch.h"
 #include "stream.h"
 
@@ -20,6 +21,8 @@ typedef enum vgpuGraphNodeType {
 	vgpuGraphNodeTypeMemFree = 11,
 	vgpuGraphNodeTypeMemOps = 12,
 	vgpuGraphNodeTypeConditional = 13,
+	/* CUDA has no such type. To its programs this is a kernel of a library. */
+	vgpuGraphNodeTypeHostOp = 64,
 } vgpuGraphNodeType;
 
 typedef struct vgpuHostNodeParams {
@@ -103,6 +106,8 @@ typedef struct vgpuGraphNodeParams {
 		void *pointer;
 		vgpuConditionalNodeParams conditional;
 		vgpuMemOpsNodeParams memOps;
+		/* The node has its own copy of the argument. */
+		vgpuHostOpParams hostOp;
 		/* Only holds room for other types of node, and need not be zero. */
 		uint64_t reserved[32];
 	};

@@ -26,6 +26,8 @@ static const char *node_label(const struct vgpu_graph_node *node)
 	if (node->params.type == vgpuGraphNodeTypeKernel &&
 	    handle_is(node->params.kernel.function, HANDLE_FUNCTION))
 		return node->params.kernel.function->kernel->name;
+	if (node->params.type == vgpuGraphNodeTypeHostOp)
+		return "host operation";
 	return names[node->params.type];
 }
 

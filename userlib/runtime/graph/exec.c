@@ -548,7 +548,8 @@ static struct vgpu_graph_node *switchable_node(const struct vgpu_graph_exec *exe
 {
 	struct vgpu_graph_node *node = exec_node(exec, original);
 
-	if (!node || node->params.type <= vgpuGraphNodeTypeMemset)
+	if (!node || node->params.type <= vgpuGraphNodeTypeMemset ||
+	    node->params.type == vgpuGraphNodeTypeHostOp)
 		return node;
 	vgpuSetLastError(vgpuErrorInvalidValue, "only kernels, copies and fills can be disabled");
 	return NULL;

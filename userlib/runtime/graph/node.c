@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../stream/copy.h"
+#include "../stream/host_op.h"
 #include "graph.h"
 #include "../memory/memory.h"
 #include "../module/module.h"
@@ -44,6 +45,22 @@ static vgpuError_t init_kernel(vgpuKernelParams *own, const vgpuKernelParams *pa
 	launch_pack(params, buffer);
 	*own = *params;
 	point_at_arguments(own, args, buffer);
+	return vgpuSuccess;
+}
+
+static vgpuError_t init_host_op(vgpuHostOpParams *own, const vgpuHostOpParams *params)
+{
+	void *argument;
+
+	if (host_op_check(params))
+		return last_error();
+	if (params->flags & vgpuHostOpWait)
+		return fail_flags(params->flags);
+	argument = zalloc(params->size);
+	if (!argument)
+		return last_error();
+	*own = *params;
+	own->argument = params->size ? memcpy(argument, params->argument, params->size) : argument;
 	return vgpuSuccess;
 }
 
@@ -125,6 +142,8 @@ vgpuError_t node_init(struct vgpu_graph_node *node, const vgpuGraphNodeParams *p
 		return node->params.graph ? vgpuSuccess : last_error();
 	case vgpuGraphNodeTypeMemOps:
 		return mem_ops_init(&node->params.memOps, &params->memOps);
+	case vgpuGraphNodeTypeHostOp:
+		return init_host_op(&node->params.hostOp, &params->hostOp);
 	case vgpuGraphNodeTypeConditional:
 		return init_conditional(node, &params->conditional);
 	default:
@@ -208,6 +227,8 @@ void node_clear(struct vgpu_graph_node *node)
 		free(node->params.kernel.args);
 	if (node->params.type == vgpuGraphNodeTypeMemOps)
 		free(node->params.memOps.ops);
+	if (node->params.type == vgpuGraphNodeTypeHostOp)
+		free((void *)node->params.hostOp.argument);
 	condition_put(node->condition);
 	graph_memory_put(node->memory);
 }

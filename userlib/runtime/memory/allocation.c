@@ -41,6 +41,23 @@ struct allocation *allocation_find(const void *address)
 	return allocation_overlapping(address, 1);
 }
 
+struct coverage allocation_cover(const struct allocation *allocation, const char *start,
+				 size_t span)
+{
+	const struct reservation *reservation = allocation->reservation;
+	struct coverage coverage = { 0, UINT64_MAX, UINT64_MAX };
+
+	do {
+		coverage.readers &= allocation->block->bound;
+		coverage.writers &= allocation->block->writable;
+		coverage.size = allocation->address + allocation->size - start;
+		allocation = coverage.size < span && reservation ?
+				     allocation_find(start + coverage.size) :
+				     NULL;
+	} while (allocation && allocation->reservation == reservation);
+	return coverage;
+}
+
 struct allocation *allocation_lookup(const void *address, unsigned int roles)
 {
 	struct allocation *allocation = allocation_find(address);

@@ -173,6 +173,16 @@ struct allocation *allocation_overlapping(const void *address, size_t size);
 struct allocation *allocation_lookup(const void *address, unsigned int roles);
 #define ROLE_BIT(role) (1u << (role))
 
+/* How many bytes are allocated from an address on, and which clients have all of them bound. */
+struct coverage {
+	size_t size;
+	uint64_t readers, writers;
+};
+
+/* Looks no further than @span bytes from @start, which is in @allocation. Mappings run together. */
+struct coverage allocation_cover(const struct allocation *allocation, const char *start,
+				 size_t span);
+
 static inline void *allocation_alias(const struct allocation *allocation)
 {
 	return allocation->block->alias + (allocation->address - allocation->block->address);

@@ -55,31 +55,13 @@ static vgpuError_t measure(const vgpuRegion *region, const vgpuExtent *extent, s
 	return vgpuSuccess;
 }
 
-/* Returns how many bytes from @start on are allocated, up to @span. Mappings run together. */
-static size_t cover(struct side *side, const struct allocation *allocation, const char *start,
-		    size_t span)
-{
-	const struct reservation *reservation = allocation->reservation;
-	size_t covered;
-
-	side->readers = UINT64_MAX;
-	side->writers = UINT64_MAX;
-	do {
-		side->readers &= allocation->block->bound;
-		side->writers &= allocation->block->writable;
-		covered = allocation->address + allocation->size - start;
-		allocation = covered < span && reservation ? allocation_find(start + covered) :
-							     NULL;
-	} while (allocation && allocation->reservation == reservation);
-	return covered;
-}
-
 static vgpuError_t resolve(struct side *side, const vgpuRegion *region, const vgpuExtent *extent,
 			   bool must_be_known, const char *name)
 {
 	const struct allocation *allocation = allocation_find(region->pointer);
 	const char *start = region->pointer;
-	size_t span, covered;
+	struct coverage coverage;
+	size_t span;
 	vgpuError_t err = measure(region, extent, &span);
 
 	*side = (struct side){ .host = *region };
@@ -95,13 +77,15 @@ static vgpuError_t resolve(struct side *side, const vgpuRegion *region, const vg
 	if (!allocation)
 		return vgpuSuccess;
 
-	covered = cover(side, allocation, start, span);
-	if (covered < span) {
+	coverage = allocation_cover(allocation, start, span);
+	if (coverage.size < span) {
 		vgpuSetLastError(vgpuErrorInvalidValue,
 				 "%s, %p, has only %zu bytes left of the %zu needed", name, start,
-				 covered, span);
+				 coverage.size, span);
 		return tool_refused(VGPU_TOOL_TRANSFER, start);
 	}
+	side->readers = coverage.readers;
+	side->writers = coverage.writers;
 	side->block = allocation->block;
 	side->host.pointer = NULL;
 	if (side->block->alias)

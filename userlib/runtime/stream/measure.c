@@ -6,6 +6,7 @@
  * The counters of a launch can take megabytes. It gets them only when it goes to the device, and is
  * held back while other launches have too many.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -76,6 +77,18 @@ void measure_host_copy(const struct vgpu_stream *stream, const struct block *src
 	copy.end_ns = measure_clock();
 	copy.bytes = extent->width * extent->height * extent->depth;
 	prof_record_transfer(runtime.recorder, &copy);
+}
+
+void measure_host_op(const struct vgpu_stream *stream, const char *name, uint64_t bytes,
+		     uint64_t start_ns)
+{
+	struct prof_operation call = operation_on(stream, PROF_HOST_OP);
+
+	call.start_ns = start_ns;
+	call.end_ns = stream->client->error ? 0 : measure_clock();
+	call.bytes = bytes;
+	snprintf(call.name, sizeof(call.name), "%s", name);
+	prof_record_transfer(runtime.recorder, &call);
 }
 
 /* libvgpu's own memory stands in for the pageable memory of a staged copy. */

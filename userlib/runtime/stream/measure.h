@@ -14,5 +14,8 @@ uint64_t measure_clock(void);
 /* A copy that the host has just made. Pageable memory has no block. */
 void measure_host_copy(const struct vgpu_stream *stream, const struct block *src,
 		       const struct block *dst, const vgpuExtent *extent, uint64_t start_ns);
+/* A host operation that has just ended, and had ranges of @bytes in all. */
+void measure_host_op(const struct vgpu_stream *stream, const char *name, uint64_t bytes,
+		     uint64_t start_ns);
 
 #endif

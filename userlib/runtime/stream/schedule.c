@@ -158,6 +158,15 @@ void stream_throttle(struct vgpu_stream *stream)
 		point_wait((struct point){ stream, stream->submitted - THROTTLE_DEPTH / 2 });
 }
 
+void stream_throttle_calls(struct vgpu_stream *stream, stream_call_t call)
+{
+	const struct operation *next = STAILQ_FIRST(&stream->held);
+
+	if (next && next->call == call && !self.serving &&
+	    stream->queued - stream->submitted >= THROTTLE_DEPTH)
+		point_wait_submitted((struct point){ stream, stream->submitted + 1 });
+}
+
 /* Another context's work is waited for on the host, so that its failure does not cancel ours. */
 static bool device_can_wait(const struct vgpu_stream *stream, struct point after)
 {
@@ -256,6 +265,8 @@ static vgpuError_t submit_held(struct vgpu_stream *stream, const struct operatio
 
 static void run_held(struct vgpu_stream *stream, struct operation *operation)
 {
+	while (stream->is_lent)
+		pthread_cond_wait(&stream->progress, &runtime.lock);
 	if (!operation->call) {
 		vgpuError_t err = submit_held(stream, operation);
 
@@ -338,28 +349,38 @@ static vgpuError_t hold(struct vgpu_stream *stream, struct point after, stream_c
 	return vgpuSuccess;
 }
 
-static vgpuError_t enqueue(struct vgpu_stream *stream, struct point after, stream_call_t call,
-			   const void *data, size_t size)
+static vgpuError_t check_open(struct vgpu_stream *stream)
 {
 	vgpuError_t err = client_check(stream->client);
 
-	if (err)
-		return err;
 	/* Another thread has destroyed it while this one slept. */
-	if (stream->dismantled)
-		return handle_check(stream, HANDLE_STREAM);
-	err = vgpuErrorNotReady;
-	if (!call && STAILQ_EMPTY(&stream->held) && device_can_wait(stream, after))
-		err = submit(stream, after, data, size);
-	if (err == vgpuErrorNotReady)
-		err = hold(stream, after, call, data, size);
-	if (err)
-		return err;
+	return !err && stream->dismantled ? handle_check(stream, HANDLE_STREAM) : err;
+}
+
+static void count_operation(struct vgpu_stream *stream)
+{
 	stream->queued++;
 	stream_enlist(stream, STREAMS_ACTIVE);
 	if (!(stream->flags & vgpuStreamNonBlocking) && stream != stream->client->legacy)
 		stream_enlist(stream, STREAMS_AHEAD);
-	return vgpuSuccess;
+}
+
+static vgpuError_t enqueue(struct vgpu_stream *stream, struct point after, stream_call_t call,
+			   const void *data, size_t size)
+{
+	vgpuError_t err = check_open(stream);
+
+	if (err)
+		return err;
+	err = vgpuErrorNotReady;
+	if (!call && !stream->is_lent && STAILQ_EMPTY(&stream->held) &&
+	    device_can_wait(stream, after))
+		err = submit(stream, after, data, size);
+	if (err == vgpuErrorNotReady)
+		err = hold(stream, after, call, data, size);
+	if (!err)
+		count_operation(stream);
+	return err;
 }
 
 vgpuError_t stream_submit_job(struct vgpu_stream *stream, const void *packets, size_t size)
@@ -398,4 +419,19 @@ vgpuError_t stream_call(struct vgpu_stream *stream, stream_call_t call, const vo
 {
 	tool_enqueue(stream, (struct point){}, NULL);
 	return enqueue(stream, (struct point){}, call, argument, size);
+}
+
+vgpuError_t stream_call_now(struct vgpu_stream *stream, stream_call_t call, void *argument)
+{
+	vgpuError_t err = check_open(stream);
+
+	if (err)
+		return err;
+	tool_enqueue(stream, (struct point){}, NULL);
+	count_operation(stream);
+	stream->is_lent = true;
+	call(stream, argument);
+	stream->is_lent = false;
+	stream_skip(stream);
+	return vgpuSuccess;
 }

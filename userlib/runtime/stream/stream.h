@@ -54,6 +54,8 @@ struct vgpu_stream {
 
 	STAILQ_HEAD(, operation) held;
 	bool has_thread;
+	/* A caller is running its current operation, so later ones are held back and not begun. */
+	bool is_lent;
 	pthread_cond_t wake;
 	/* Broadcast when an operation that was held back has been submitted or has ended. */
 	pthread_cond_t progress;
@@ -105,6 +107,9 @@ vgpuError_t stream_follow(struct vgpu_stream *stream, struct point point);
 vgpuError_t stream_call(struct vgpu_stream *stream, stream_call_t call, const void *argument,
 			size_t size);
 
+/* Makes the call an operation of an idle stream, and runs it in this thread. Sleeps. */
+vgpuError_t stream_call_now(struct vgpu_stream *stream, stream_call_t call, void *argument);
+
 /* Counts an operation that the device has no part in as done. All earlier ones are. */
 void stream_skip(struct vgpu_stream *stream);
 /* Releases an allocation once the work that is in the stream now has ended. */
@@ -113,6 +118,8 @@ void stream_retire(struct vgpu_stream *stream, struct allocation *allocation);
 void stream_collect(struct vgpu_stream *stream);
 /* Waits if the stream's queue is full. Sleeps. */
 void stream_throttle(struct vgpu_stream *stream);
+/* Also if it has much work held back behind @call, which must never wait for the program. Sleeps. */
+void stream_throttle_calls(struct vgpu_stream *stream, stream_call_t call);
 /* Waits for all its work and returns the context's error. Sleeps. */
 vgpuError_t stream_sync(struct vgpu_stream *stream);
 

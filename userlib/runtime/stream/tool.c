@@ -41,7 +41,7 @@ static struct vgpu_tool_point name_point(struct point point)
 	return (struct vgpu_tool_point){ point.stream ? point.stream->id : 0, point.value };
 }
 
-static struct vgpu_tool_point name_next(struct vgpu_stream *stream)
+struct vgpu_tool_point tool_next_point(struct vgpu_stream *stream)
 {
 	return name_point((struct point){ stream, stream->queued + 1 });
 }
@@ -49,7 +49,7 @@ static struct vgpu_tool_point name_next(struct vgpu_stream *stream)
 void tool_enqueue(struct vgpu_stream *stream, struct point after, struct vgpu_packet *packet)
 {
 	struct vgpu_tool_operation operation = {
-		.point = name_next(stream),
+		.point = tool_next_point(stream),
 		.after = name_point(after),
 		/* A user event's stream has no client. */
 		.after_signal = after.stream && !after.stream->client,
@@ -99,7 +99,7 @@ uint64_t tool_await_signal(struct vgpu_stream *stream)
 {
 	uint64_t id = runtime_new_id();
 
-	announce((struct vgpu_tool_operation){ .point = name_next(stream),
+	announce((struct vgpu_tool_operation){ .point = tool_next_point(stream),
 					       .after = { id, 1 },
 					       .after_signal = true,
 					       .is_nested = stream->tool_alias.stream });
@@ -141,7 +141,7 @@ vgpuError_t tool_follow_ended(struct vgpu_stream *legacy)
 	if (client->nr_followed_streams == client->nr_ended_streams)
 		return vgpuSuccess;
 	client->nr_followed_streams = client->nr_ended_streams;
-	tool_order(name_next(legacy),
+	tool_order(tool_next_point(legacy),
 		   (struct vgpu_tool_point){ ENDED_BLOCKING(client), client->nr_ended_streams });
 	/* A wait for the stream's tail must take this in. */
 	return stream_submit_job(legacy, NULL, 0);

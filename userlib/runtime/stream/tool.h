@@ -8,6 +8,8 @@
 
 /* The stream frees it after the work that it has now. */
 void tool_retire(struct vgpu_stream *stream, const struct allocation *allocation);
+/* Where tools take the stream's next operation to end. */
+struct vgpu_tool_point tool_next_point(struct vgpu_stream *stream);
 /* For the stream's next operation. Gives a launch its number. */
 void tool_enqueue(struct vgpu_stream *stream, struct point after, struct vgpu_packet *packet);
 /*

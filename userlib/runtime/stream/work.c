@@ -3,6 +3,7 @@
 #include "capture.h"
 #include "copy.h"
 #include "event.h"
+#include "host_op.h"
 #include "tool.h"
 
 struct callback {
@@ -45,6 +46,8 @@ vgpuError_t work_enqueue(struct vgpu_stream *stream, const vgpuGraphNodeParams *
 		return fill_enqueue(stream, &work->fill, false);
 	case vgpuGraphNodeTypeHost:
 		return stream_call(stream, run_host_function, &work->host, sizeof(work->host));
+	case vgpuGraphNodeTypeHostOp:
+		return host_op_enqueue(stream, &work->hostOp);
 	case vgpuGraphNodeTypeWaitEvent:
 		return handle_check(work->event, HANDLE_EVENT) ?: event_follow(stream, work->event);
 	case vgpuGraphNodeTypeEventRecord:
