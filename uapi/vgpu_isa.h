@@ -41,6 +41,18 @@
  * from the call that began it are faults.
  */
 
+/**
+ * DOC: Clusters
+ *
+ * A launch may divide its grid into clusters of equal shape; without that, each block is a cluster.
+ * The blocks of a cluster start together, and are numbered by rank, with x changing fastest.
+ *
+ * In a kernel with VGPU_FUNCTION_RANKED_ADDRESSES, an address of shared memory has a block's rank
+ * above the offset, also for the thread's own block. VGPU_SPACE_CLUSTER and generic addresses then
+ * reach any block of the cluster that has not exited. In other kernels the rank is 0, and stands
+ * for the thread's own block.
+ */
+
 #define VGPU_IMAGE_MAGIC 0x55504776 /* "vGPU" */
 #define VGPU_ISA_VERSION 1
 
@@ -85,6 +97,7 @@ struct vgpu_image_header {
 };
 
 #define VGPU_FUNCTION_KERNEL (1u << 0)
+#define VGPU_FUNCTION_RANKED_ADDRESSES (1u << 1)
 
 /**
  * struct vgpu_image_function - One function. Its code ends where the next one's starts.
@@ -194,7 +207,14 @@ enum vgpu_space {
 	VGPU_SPACE_SHARED,
 	VGPU_SPACE_LOCAL,
 	VGPU_SPACE_PARAM, /* the kernel's parameters, read only */
+	VGPU_SPACE_CLUSTER, /* the shared memory of any block of the cluster */
 };
+
+#define VGPU_RANK_SHIFT 24
+#define VGPU_ADDRESS_RANK(address) ((__u32)(address) >> VGPU_RANK_SHIFT)
+#define VGPU_ADDRESS_OFFSET(address) ((address) & ((1u << VGPU_RANK_SHIFT) - 1))
+#define VGPU_CLUSTER_ADDRESS(rank, address) \
+	((__u32)(rank) << VGPU_RANK_SHIFT | VGPU_ADDRESS_OFFSET(address))
 
 /* A generic address is a global one, or one of these plus a 32-bit address of that space. */
 #define VGPU_WINDOW_SHARED (1ull << 48)
@@ -213,6 +233,7 @@ enum vgpu_scope {
 	VGPU_SCOPE_BLOCK,
 	VGPU_SCOPE_DEVICE,
 	VGPU_SCOPE_SYSTEM,
+	VGPU_SCOPE_CLUSTER, /* wider than a block, and narrower than the device */
 };
 
 enum vgpu_atomic_op {
@@ -281,6 +302,14 @@ enum vgpu_sreg {
 	VGPU_SREG_LOCAL_SIZE,
 	VGPU_SREG_ENV0, /* the first of the launch's VGPU_NR_ENV words */
 	VGPU_SREG_ENV_LAST = VGPU_SREG_ENV0 + VGPU_NR_ENV - 1,
+	VGPU_SREG_CLUSTER_NCTAID_X, /* blocks of a cluster */
+	VGPU_SREG_CLUSTER_NCTAID_Y,
+	VGPU_SREG_CLUSTER_NCTAID_Z,
+	VGPU_SREG_CLUSTER_RANK,
+	VGPU_SREG_EXPLICIT_CLUSTER, /* 1 if the launch gave a shape of clusters, else 0 */
 };
+
+/* What cluster.cancel gives if every cluster has started. */
+#define VGPU_NO_CLUSTER (~0ull)
 
 #endif

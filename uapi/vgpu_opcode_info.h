@@ -13,7 +13,7 @@
 enum vgpu_op_kind {
 	VGPU_KIND_NONE, /* not an instruction of the ISA */
 	VGPU_KIND_FLOW, /* an edge of the control-flow graph or of the call graph, or exit */
-	VGPU_KIND_BARRIER, /* meets other warps of the block */
+	VGPU_KIND_BARRIER, /* meets other warps of the block or the cluster */
 	VGPU_KIND_WARP, /* meets the lanes in its last operand, a mask */
 	VGPU_KIND_STATE, /* asks or tells the machine something */
 	VGPU_KIND_TRANSACTION,

@@ -45,6 +45,10 @@
  * exited; bar.count gives how many of them passed a true p. The others take a mask of lanes last
  * and wait until those that have not exited reach an instruction with the same opcode. shfl has
  * PTX's operands, and match gives the lanes of the mask that hold the same value.
+ *
+ * A warp comes to the barrier of its cluster in two steps, each with all its living lanes:
+ * cluster.arrive, and then cluster.wait, which ends once all living warps have arrived. A relaxed
+ * arrival orders no access.
  */
 #define VGPU_OPCODES_SYNC(X, P) \
 	X(BAR, bar, 0x020, "rr", NONE, NONE, WAITS) P(BARRIER, ALU) \
@@ -55,19 +59,24 @@
 	X(SHFL, shfl, 0x025, "RPrrrr", SHFL, NONE, WAITS) P(WARP, LSU) \
 	X(MATCH_B32, match_b32, 0x026, "Rrr", NONE, NONE, WAITS) P(WARP, ALU) \
 	X(MATCH_B64, match_b64, 0x027, "Rdr", NONE, NONE, WAITS) P(WARP, ALU) \
-	X(REDUX, redux, 0x028, "Rrr", REDUX, NONE, WAITS) P(WARP, ALU)
+	X(REDUX, redux, 0x028, "Rrr", REDUX, NONE, WAITS) P(WARP, ALU) \
+	X(CLUSTER_ARRIVE, cluster_arrive, 0x029, "", NONE, NONE, WAITS) P(BARRIER, ALU) \
+	X(CLUSTER_ARRIVE_RELAXED, cluster_arrive_relaxed, 0x02a, "", NONE, NONE, WAITS) P(BARRIER, ALU) \
+	X(CLUSTER_WAIT, cluster_wait, 0x02b, "", NONE, NONE, WAITS) P(BARRIER, ALU)
 
 /*
  * clock counts nanoseconds on the timeline of timestamps. launch takes the generic address of a
  * struct vgpu_child_launch, and gives an enum vgpu_child_status. notify does nothing: its operands
- * are for a tool that watches the program.
+ * are for a tool that watches the program. cluster.cancel takes a cluster that has not started out
+ * of the grid, and gives the index of its first block as x | y << 32 | z << 48, or VGPU_NO_CLUSTER.
  */
 #define VGPU_OPCODES_STATE(X, P) \
 	X(SREG, sreg, 0x040, "R", NONE, SREG, PURE) P(STATE, ALU) \
 	X(ACTIVEMASK, activemask, 0x041, "R", NONE, NONE, EFFECT) P(STATE, ALU) \
 	X(CLOCK, clock, 0x042, "D", NONE, NONE, EFFECT) P(STATE, ALU) \
 	X(LAUNCH, launch, 0x043, "Rd", NONE, NONE, EFFECT) P(STATE, SYSTEM) \
-	X(NOTIFY, notify, 0x044, "rdd", NONE, NONE, EFFECT) P(STATE, SYSTEM)
+	X(NOTIFY, notify, 0x044, "rdd", NONE, NONE, EFFECT) P(STATE, SYSTEM) \
+	X(CLUSTER_CANCEL, cluster_cancel, 0x045, "D", NONE, NONE, EFFECT) P(STATE, SYSTEM)
 
 /*
  * Transactions; see vgpu_isa.h. tx.begin falls through, and names where the lane goes if the

@@ -26,6 +26,7 @@
 #define VGPU_MAX_GRID_X 0x7fffffffu
 #define VGPU_MAX_GRID_Y 65535
 #define VGPU_MAX_GRID_Z 65535
+#define VGPU_MAX_CLUSTER_BLOCKS 16
 #define VGPU_MAX_PARAM_SIZE 32764
 #define VGPU_MAX_SHARED_SIZE (228u << 10)
 #define VGPU_MAX_CLUSTER_BLOCKS 16
@@ -86,6 +87,9 @@ struct vgpu_packet {
  *	VGPU_COUNTERS_ALIGN, and the start of the following, all in one writable binding: for each SM
  *	of the device a &struct vgpu_counters for each instruction of the program, and then a &struct
  *	vgpu_sample for each instruction. The device adds to what is there.
+ * @cluster: Blocks of a cluster in x, y and z, which divide @grid; or all 0 for no clusters. The
+ *	profile limits their product. @param_offset may also leave this field and the next out.
+ * @pad: Zero.
  */
 struct vgpu_packet_launch {
 	struct vgpu_packet header;
@@ -101,6 +105,8 @@ struct vgpu_packet_launch {
 	__u32 child_pool_size;
 	__u32 tx_log_size;
 	__u64 counters;
+	__u16 cluster[3];
+	__u16 pad;
 };
 
 /**
@@ -163,7 +169,7 @@ struct vgpu_sample {
  * The children of a grid start when it has ended, one after the other, in the order of the
  * instructions that made them. Each ends, with all its descendants, before the next starts, and the
  * packet ends with the last. They have the packet's local size, call depth, log size and special
- * registers.
+ * registers, and no clusters.
  */
 struct vgpu_child_launch {
 	__u64 kernel;
@@ -265,13 +271,14 @@ enum vgpu_fault_reason {
 	VGPU_FAULT_STACK_OVERFLOW,
 	VGPU_FAULT_BAD_TARGET, /* of an indirect call or branch; it is in the address field */
 	VGPU_FAULT_BAD_OPERAND, /* a barrier or descriptor that cannot be */
-	VGPU_FAULT_DEADLOCK, /* every live thread of a block waits for another */
+	VGPU_FAULT_DEADLOCK, /* every live thread of a cluster waits for another */
 	VGPU_FAULT_TIMEOUT,
 	VGPU_FAULT_DEVICE_LOST,
 	VGPU_FAULT_TX_OVERFLOW, /* the log is full; its size is in the address field */
 	VGPU_FAULT_TX_FORBIDDEN, /* a transaction does what cannot be undone, or needs other lanes */
 	VGPU_FAULT_TX_UNBALANCED, /* a commit with no begin; an exit or return with no commit */
 	VGPU_FAULT_TX_ENDLESS, /* a transaction whose reads are valid does not reach its commit */
+	VGPU_FAULT_BLOCK_EXITED, /* an access to the shared memory of a block that has exited */
 };
 
 enum vgpu_access {

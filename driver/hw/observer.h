@@ -19,8 +19,9 @@ struct vgpu_slice;
  * @grid: The grid that it is part of.
  * @sm: The number of its SM.
  * @block_slot: A number that its block keeps while it is resident, and that no other block of its
- *     grid has on that SM meanwhile. Unless an observer drives, it is below VGPU_BLOCK_SLOTS.
- * @warp_slot: The same for the warp, below VGPU_WARP_SLOTS.
+ *     grid has on that SM meanwhile. The blocks of a cluster have consecutive ones.
+ * @warp_slot: The same for the warp.
+ * @rank: Of its block within the cluster.
  * @block: Its block's index in x, y and z.
  * @warp: Its number within the block.
  * @alive: The lanes that have not exited.
@@ -31,6 +32,7 @@ struct vgpu_warp_view {
 	u32 sm;
 	u32 block_slot;
 	u32 warp_slot;
+	u32 rank;
 	const u32 *block;
 	u32 warp;
 	u32 alive;
@@ -41,8 +43,9 @@ struct vgpu_warp_view {
  * struct vgpu_access_view - A warp's access, before it is checked
  * @access: Whether it reads, writes or does both atomically.
  * @size: Bytes of one lane.
- * @space: By active lane: an &enum vgpu_space, with generic addresses resolved.
- * @address: By active lane: the address within that space.
+ * @space: By active lane: an &enum vgpu_space, with generic addresses resolved. The block's own
+ *     shared memory is always VGPU_SPACE_SHARED, and any other block's VGPU_SPACE_CLUSTER.
+ * @address: By active lane: the address within that space. Only in the latter does it have a rank.
  */
 struct vgpu_access_view {
 	enum vgpu_access access;
@@ -108,6 +111,11 @@ struct vgpu_observer {
 	/* A barrier lets @warps of the block go. */
 	void (*barrier_release)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
 				u32 barrier, u32 warps);
+	/* The warp has arrived at the barrier of its cluster. Its wait there is only a step. */
+	void (*cluster_arrive)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
+			       bool releases);
+	/* The barrier of the warp's cluster is complete. */
+	void (*cluster_release)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp);
 	/* @lanes have met at an instruction that takes a mask. */
 	void (*warp_sync)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
 			  u32 lanes);
@@ -137,10 +145,11 @@ struct vgpu_observer {
 				   const struct vgpu_warp_view *warp,
 				   const struct vgpu_step_view *step);
 	/*
-	 * Chooses which of the warp slots in @ready steps next; any other number ends the step.
-	 * With this, an SM keeps as many blocks resident as it can.
+	 * Chooses which of the @count warp slots in @ready, which ascend, steps next, and returns its
+	 * place there; any other number ends the step. With this, an SM keeps as many blocks resident
+	 * as it can.
 	 */
-	u32 (*pick)(struct vgpu_observer *observer, u32 sm, u64 ready);
+	u32 (*pick)(struct vgpu_observer *observer, u32 sm, const u16 *ready, u32 count);
 	/*
 	 * Takes the place of all SMs, for a model that keeps one clock for the whole device: it runs
 	 * the grid's blocks in block slots of @host, for about as long as vgpu_sm_step() would.
@@ -209,14 +218,14 @@ u64 vgpu_warp_operand(const struct vgpu_warp_view *warp, u32 pc, u32 n, u32 lane
 bool vgpu_warp_read(const struct vgpu_warp_view *warp, enum vgpu_space space, u32 lane, u32 address,
 		    void *bytes, u32 size);
 
-/* Room for one block at a time, for use inside drive(). Warps are numbered within the block. */
+/* Room for one cluster at a time, for use inside drive(). Warps are numbered within the cluster. */
 struct vgpu_block_slot;
 
 enum vgpu_fetch_status {
 	VGPU_FETCH_READY,
 	/* Ready, but it has been polling, and others must get their turn. */
 	VGPU_FETCH_POLLING,
-	/* Until another warp of the block reaches a barrier or exits. */
+	/* Until another warp of the cluster reaches a barrier or exits. */
 	VGPU_FETCH_WAITING,
 	VGPU_FETCH_EXITED,
 	/* The host has the fault, and drive() must return VGPU_SM_FAULT. */
@@ -227,20 +236,20 @@ enum vgpu_fetch_status {
  * vgpu_block_slot_create() - Make an empty block slot
  * @host: As given to drive().
  * @sm: The SM on which its threads see themselves.
- * @number: Its number there.
+ * @number: The number there of its first block; the others follow.
  *
  * Return: The slot, or NULL when out of memory.
  */
 struct vgpu_block_slot *vgpu_block_slot_create(struct vgpu_sm *host, u32 sm, u32 number);
 
 /**
- * vgpu_block_slot_destroy() - Free a block slot, with any block that is in it
+ * vgpu_block_slot_destroy() - Free a block slot, with any blocks that are in it
  * @slot: The slot.
  */
 void vgpu_block_slot_destroy(struct vgpu_block_slot *slot);
 
 /**
- * vgpu_block_slot_admit() - Start the grid's next block
+ * vgpu_block_slot_admit() - Start the grid's next cluster
  * @slot: An empty one.
  *
  * Return: False if the grid has no more.
@@ -250,7 +259,7 @@ bool vgpu_block_slot_admit(struct vgpu_block_slot *slot);
 /**
  * vgpu_block_slot_fetch() - Find a warp's next instruction
  * @slot: The slot.
- * @warp: The number of a warp within the block.
+ * @warp: The number of a warp within the cluster.
  * @pc: Gets the instruction, if the warp is ready.
  * @lanes: Gets the lanes that take part.
  *

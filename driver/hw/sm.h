@@ -33,6 +33,9 @@ struct vgpu_launch {
 	/** @block: Threads of a block in x, y and z. */
 	u32 block[3];
 
+	/** @cluster: Blocks of a cluster in x, y and z; all 0 if it has no clusters. */
+	u16 cluster[3];
+
 	/**
 	 * @dynamic_shared_size: Bytes of shared memory a block, besides those that the kernel
 	 * declares.
@@ -100,6 +103,19 @@ static inline u64 vgpu_launch_blocks(const struct vgpu_launch *launch)
 	return (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
 }
 
+/**
+ * vgpu_cluster_blocks() - Count the blocks of a launch's clusters
+ * @launch: A checked launch.
+ *
+ * Return: The product of a cluster's sides, or 1 if it has no clusters.
+ */
+static inline u32 vgpu_cluster_blocks(const struct vgpu_launch *launch)
+{
+	const u16 *sides = launch->cluster;
+
+	return sides[0] ? (u32)sides[0] * sides[1] * sides[2] : 1;
+}
+
 /* The first of the launch's observers, or NULL. In the kernel that is a constant. */
 #define vgpu_observers(launch) (VGPU_OS_HAS_OBSERVERS ? (launch)->observer : NULL)
 
@@ -139,8 +155,8 @@ struct vgpu_grid {
 	u64 nr_blocks;
 
 	/**
-	 * @next_block: The first block that no SM has taken. SMs advance it atomically, also past
-	 * @nr_blocks.
+	 * @next_block: The first block that no SM has taken, counting cluster by cluster. SMs
+	 * advance it atomically, also past @nr_blocks.
 	 */
 	u64 next_block;
 };
@@ -188,7 +204,7 @@ enum vgpu_sm_status {
  * vgpu_sm_residency() - Tell the occupancy of a launch
  * @launch: A checked launch.
  *
- * Return: How many of its blocks one SM keeps resident.
+ * Return: How many of its blocks one SM keeps resident, which are whole clusters.
  */
 u32 vgpu_sm_residency(const struct vgpu_launch *launch);
 
@@ -204,7 +220,8 @@ struct vgpu_sm_size vgpu_sm_size(const struct vgpu_launch *launch);
  * vgpu_sm_size_of_any() - Tell how much memory an SM needs for any child of a launch
  * @launch: A checked launch.
  *
- * Return: Enough for the same launch with any kernel of its program, and any shape and shared size.
+ * Return: Enough for the launch itself, and for any kernel of its program with any shape and shared
+ * size but no clusters.
  */
 struct vgpu_sm_size vgpu_sm_size_of_any(const struct vgpu_launch *launch);
 
@@ -243,7 +260,7 @@ void vgpu_sm_fault(const struct vgpu_sm *sm, struct vgpu_fault *fault);
  * @VGPU_PATH_READY: Nothing but their turn.
  * @VGPU_PATH_YIELDED: They have stepped back, so that other paths of the warp can run.
  * @VGPU_PATH_AT_WARP_SYNC: Other lanes of their warp.
- * @VGPU_PATH_AT_BARRIER: Other threads of their block.
+ * @VGPU_PATH_AT_BARRIER: Other threads of their block or cluster.
  */
 enum vgpu_path_state {
 	VGPU_PATH_READY,

@@ -100,7 +100,8 @@ static void errors_name_cause_and_line(void)
 		UNSUPPORTED(".version 8.0 .target sm_75 .address_size 32", "only .address_size 64"),
 		UNSUPPORTED(BODY("\n\nfrob.b32 %r0;"), "ptx:7: frob.b32: this instruction is not"),
 		UNSUPPORTED(BODY("add.frob.u32 %r0, 1, 2;"), "modifier .frob is not supported"),
-		UNSUPPORTED(BODY("mov.u32 %r0, %clusterid.x;"), "%clusterid is neither"),
+		UNSUPPORTED(BODY("mov.u32 %r0, %no_such_register.x;"),
+			    "%no_such_register is neither"),
 		UNSUPPORTED(BODY("vgpu.bra 0, 0;"), "no instruction of the ISA that PTX may use"),
 	};
 

@@ -98,7 +98,8 @@ static void functions(void)
 	REFUSED(functions[1].entry, 0, "empty");
 	REFUSED(functions[1].entry, 9, "past the end");
 	REFUSED(functions[1].id, 1, "two functions have the id 1");
-	REFUSED(functions[1].flags, 2, "unknown flags");
+	REFUSED(functions[1].flags, 4, "unknown flags");
+	REFUSED(functions[1].flags, VGPU_FUNCTION_RANKED_ADDRESSES, "is no kernel");
 	REFUSED(functions[1].shared_size, 4, "is no kernel");
 	REFUSED(functions[0].param_size, VGPU_MAX_PARAM_SIZE + 1, "bytes of parameters");
 	REFUSED(functions[0].shared_size, VGPU_MAX_SHARED_SIZE + 1, "bytes of shared memory");
@@ -111,7 +112,7 @@ static void instructions(void)
 	REFUSED(insns[1].mod, 1, "modifier");
 	REFUSED(insns[2].mod, VGPU_SPACE_PARAM, "modifier");
 	REFUSED(insns[1].imm, 1, "where none belongs");
-	REFUSED(insns[0].imm, VGPU_SREG_ENV_LAST + 1, "not a special register");
+	REFUSED(insns[0].imm, VGPU_SREG_EXPLICIT_CLUSTER + 1, "not a special register");
 	REFUSED(insns[1].operand[1], 2, "operand 1 is a register");
 	REFUSED(insns[2].mod, VGPU_SPACE_GLOBAL, "operand 0 is a register");
 	REFUSED(insns[1].operand[2], VGPU_OPERAND_CONSTANT + 1, "operand 2 is a constant");

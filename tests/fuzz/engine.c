@@ -133,6 +133,25 @@ static void run_family(struct machine *machine, const struct vgpu_launch *launch
 	vgpu_os_free(pool);
 }
 
+/* A launch in four has clusters, of the largest shape that divides its grid. */
+static void take_clusters(struct input *input, struct vgpu_launch *launch)
+{
+	static struct vgpu_profile with_clusters = VGPU_BASE_PROFILE;
+	u32 room = take(input, 1);
+
+	if (room % 4 != 3)
+		return;
+	with_clusters.large_cluster_blocks = VGPU_MAX_CLUSTER_BLOCKS;
+	launch->profile = &with_clusters;
+	room = room / 4 % VGPU_MAX_CLUSTER_BLOCKS + 1;
+	for (int i = 0; i < 3; i++) {
+		launch->cluster[i] = room;
+		while (launch->grid[i] % launch->cluster[i])
+			launch->cluster[i]--;
+		room /= launch->cluster[i];
+	}
+}
+
 static void take_launch(struct input *input, struct vgpu_launch *launch)
 {
 	static const u32 blocks[][3] = {
@@ -165,6 +184,7 @@ static void take_launch(struct input *input, struct vgpu_launch *launch)
 	launch->gang_warps = take_below(input, 9);
 	launch->counters = TAKE_ONE_OF(input, counters);
 	launch->tx_log_size = TAKE_ONE_OF(input, log_sizes);
+	take_clusters(input, launch);
 }
 
 static struct vgpu_sm_size size_for(const struct vgpu_launch *launch)

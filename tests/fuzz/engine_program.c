@@ -37,6 +37,8 @@ static const u64 known_constants[] = {
 	1ull << 63,
 	-4ull,
 	U64_MAX,
+	VGPU_CLUSTER_ADDRESS(1, 0),
+	VGPU_WINDOW_SHARED + VGPU_CLUSTER_ADDRESS(2, 0),
 };
 
 /* Gives registers each of the shapes that the engine tells apart, and usable addresses. */
@@ -83,13 +85,13 @@ static u16 take_opcode(struct input *input)
 static u16 memory_mod(u32 opcode, u32 bits, u32 op)
 {
 	enum vgpu_access access = vgpu_opcode_access(opcode).access;
-	u32 space = bits % (VGPU_SPACE_PARAM + 1);
+	u32 space = bits % (VGPU_SPACE_CLUSTER + 1);
 
 	if (access != VGPU_ACCESS_READ && (space == VGPU_SPACE_CONST || space == VGPU_SPACE_PARAM))
 		space = VGPU_SPACE_GLOBAL;
 	if (access == VGPU_ACCESS_ATOMIC && space == VGPU_SPACE_LOCAL)
 		space = VGPU_SPACE_SHARED;
-	return VGPU_MEM(space, bits % (VGPU_ORDER_ACQ_REL + 1), bits / 64 % 3, op);
+	return VGPU_MEM(space, bits % (VGPU_ORDER_ACQ_REL + 1), bits / 64, op);
 }
 
 static u16 take_mod(struct input *input, u32 opcode, enum vgpu_mod_kind kind)
@@ -110,9 +112,8 @@ static u16 take_mod(struct input *input, u32 opcode, enum vgpu_mod_kind kind)
 	case VGPU_MOD_REDUX:
 		return bits % 8;
 	case VGPU_MOD_SHFL:
-		return bits % 4;
 	case VGPU_MOD_SCOPE:
-		return bits % 3;
+		return bits % 4;
 	default:
 		return bits < 0xf0 ? bits % 2 : bits % 16;
 	}
@@ -136,7 +137,7 @@ static u32 take_imm(struct maker *m, enum vgpu_imm_kind kind, u32 first, u32 end
 	case VGPU_IMM_OFFSET:
 		return TAKE_ONE_OF(m->input, offsets);
 	case VGPU_IMM_SREG:
-		return take_below(m->input, VGPU_SREG_ENV_LAST + 1);
+		return take_below(m->input, VGPU_SREG_EXPLICIT_CLUSTER + 1);
 	case VGPU_IMM_TRAP:
 		return take_below(m->input, VGPU_TRAP_TX_FORBIDDEN + 1);
 	default:
@@ -214,6 +215,8 @@ static void declare_functions(struct maker *m)
 		if (i && (i > 1 || m->header.nr_functions == 2))
 			continue;
 		function->flags = VGPU_FUNCTION_KERNEL;
+		if (take(m->input, 1) % 2)
+			function->flags |= VGPU_FUNCTION_RANKED_ADDRESSES;
 		function->param_size = TAKE_ONE_OF(m->input, param_sizes);
 		function->shared_size = TAKE_ONE_OF(m->input, shared_sizes);
 	}

@@ -136,9 +136,9 @@ static enum vgpu_suspension suspend(struct vgpu_observer *observer,
 	return at_breakpoint(observer, warp, step) ? debugger.scope : VGPU_SUSPEND_NONE;
 }
 
-static u32 pick_last(struct vgpu_observer *observer, u32 sm, u64 ready)
+static u32 pick_last(struct vgpu_observer *observer, u32 sm, const u16 *ready, u32 count)
 {
-	return ilog2(ready);
+	return count - 1;
 }
 
 /* Runs one block after another, an instruction of each warp in turn. */

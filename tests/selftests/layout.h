@@ -143,7 +143,7 @@
 	AT(vgpu_packet, type, 0, 2) \
 	AT(vgpu_packet, flags, 2, 2) \
 	AT(vgpu_packet, size, 4, 4) \
-	SIZE(vgpu_packet_launch, 104) \
+	SIZE(vgpu_packet_launch, 112) \
 	AT(vgpu_packet_launch, header, 0, 8) \
 	AT(vgpu_packet_launch, program, 8, 4) \
 	AT(vgpu_packet_launch, function, 12, 4) \
@@ -157,6 +157,8 @@
 	AT(vgpu_packet_launch, child_pool_size, 88, 4) \
 	AT(vgpu_packet_launch, tx_log_size, 92, 4) \
 	AT(vgpu_packet_launch, counters, 96, 8) \
+	AT(vgpu_packet_launch, cluster, 104, 6) \
+	AT(vgpu_packet_launch, pad, 110, 2) \
 	SIZE(vgpu_counters, 80) \
 	AT(vgpu_counters, warps, 0, 8) \
 	AT(vgpu_counters, lanes, 8, 8) \

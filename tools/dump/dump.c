@@ -120,7 +120,8 @@ static void read_section(struct dump *dump, const struct vgpu_dump_section *sect
 	case VGPU_DUMP_PACKET:
 		packet = contents(dump, section, sizeof(*packet));
 		if (packet->type == VGPU_PACKET_LAUNCH)
-			dump->launch = contents(dump, section, sizeof(*dump->launch));
+			dump->launch = contents(dump, section,
+						offsetof(struct vgpu_packet_launch, cluster));
 		break;
 	case VGPU_DUMP_IMAGE:
 		read_image(dump, section);

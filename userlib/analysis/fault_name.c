@@ -35,6 +35,8 @@ const char *vgpu_fault_name(enum vgpu_fault_reason reason)
 		return "unbalanced transaction";
 	case VGPU_FAULT_TX_ENDLESS:
 		return "endless transaction";
+	case VGPU_FAULT_BLOCK_EXITED:
+		return "access to a block of the cluster that has exited";
 	case VGPU_FAULT_NONE:
 		break;
 	}

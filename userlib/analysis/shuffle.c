@@ -24,21 +24,21 @@ static u32 below(struct shuffle *shuffle, u32 limit)
 	return (u64)nrand48(shuffle->state) * limit >> 31;
 }
 
-static u32 pick(struct vgpu_observer *observer, u32 sm, u64 ready)
+static u32 pick(struct vgpu_observer *observer, u32 sm, const u16 *ready, u32 count)
 {
 	struct shuffle *shuffle = container_of(observer, struct shuffle, observer);
-	u32 slot;
+	u32 choice = 0;
 
 	pthread_mutex_lock(&shuffle->lock);
-	if (!shuffle->left-- || !(ready & BIT_ULL(shuffle->slot))) {
-		for (u32 skip = below(shuffle, __builtin_popcountll(ready)); skip; skip--)
-			ready &= ready - 1;
-		shuffle->slot = __builtin_ctzll(ready);
+	while (choice < count && ready[choice] != shuffle->slot)
+		choice++;
+	if (!shuffle->left-- || choice == count) {
+		choice = below(shuffle, count);
+		shuffle->slot = ready[choice];
 		shuffle->left = below(shuffle, 1u << below(shuffle, TURN_SCALES));
 	}
-	slot = shuffle->slot;
 	pthread_mutex_unlock(&shuffle->lock);
-	return slot;
+	return choice;
 }
 
 const char *vgpu_shuffle_start(const char *text, struct vgpu_tool **tool)

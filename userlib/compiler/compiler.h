@@ -74,6 +74,17 @@ struct vgpu_ptx_param {
 	enum vgpu_ptx_opaque opaque;
 };
 
+/* What a kernel's directives say about clusters. Each member is zero without its directive. */
+struct vgpu_ptx_clusters {
+	/* .reqnctapercluster and .maxclusterrank */
+	uint32_t shape[3];
+	uint32_t max_blocks;
+	/* .explicitcluster */
+	bool are_required;
+	/* .blocksareclusters: the grid of a launch counts clusters. */
+	bool are_counted;
+};
+
 struct vgpu_ptx_kernel {
 	const char *name;
 	/* Index of the text that defines it. Names that are not visible may repeat across texts. */
@@ -84,6 +95,7 @@ struct vgpu_ptx_kernel {
 	/* From .maxntid and .reqntid; all zero without the directive. */
 	uint32_t max_threads[3];
 	uint32_t required_threads[3];
+	struct vgpu_ptx_clusters clusters;
 	/* Of its text: 75 for sm_75, and 90 for PTX 9.0. */
 	uint32_t target;
 	uint32_t version;

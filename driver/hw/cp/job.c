@@ -77,6 +77,8 @@ static int add_launch(const struct vgpu_hw_context *context, struct vgpu_hw_job 
 	memcpy(launch->grid, packet->grid, sizeof(launch->grid));
 	memcpy(launch->block, packet->block, sizeof(launch->block));
 	memcpy(launch->env, packet->env, sizeof(launch->env));
+	if (packet->param_offset >= sizeof(*packet))
+		memcpy(launch->cluster, packet->cluster, sizeof(launch->cluster));
 
 	err = vgpu_launch_check(launch, why) ?: check_params(packet, launch, why);
 	if (!err && (packet->header.flags & VGPU_LAUNCH_COOPERATIVE))

@@ -2,11 +2,14 @@
 /* The command parser: what makes a packet well-formed. */
 #include "packets.h"
 
+/* The fields that every launch packet has. */
+#define SHORTEST_LAUNCH offsetof(struct vgpu_packet_launch, cluster)
+
 static int check_launch(const struct vgpu_packet *header, char *why)
 {
 	const struct vgpu_packet_launch *packet = (const void *)header;
 
-	if (packet->param_offset < sizeof(*packet) || packet->param_offset > header->size ||
+	if (packet->param_offset < SHORTEST_LAUNCH || packet->param_offset > header->size ||
 	    packet->param_offset % 8)
 		return vgpu_refuse(why, -EINVAL, "the parameters cannot start at byte %u",
 				   packet->param_offset);
@@ -22,6 +25,8 @@ static int check_launch(const struct vgpu_packet *header, char *why)
 	if (packet->counters % VGPU_COUNTERS_ALIGN)
 		return vgpu_refuse(why, -EINVAL, "counters cannot start at %#llx",
 				   packet->counters);
+	if (packet->param_offset >= sizeof(*packet) && packet->pad)
+		return vgpu_refuse(why, -EINVAL, "padding is not zero");
 	return 0;
 }
 
@@ -86,19 +91,22 @@ static const struct packet_format {
 	u32 flags;
 	int (*check)(const struct vgpu_packet *header, char *why);
 } formats[] = {
-	[VGPU_PACKET_LAUNCH] = { sizeof(struct vgpu_packet_launch), VGPU_LAUNCH_COOPERATIVE,
-				 check_launch },
+	[VGPU_PACKET_LAUNCH] = { SHORTEST_LAUNCH, VGPU_LAUNCH_COOPERATIVE, check_launch },
 	[VGPU_PACKET_COPY] = { sizeof(struct vgpu_packet_copy), 0, check_copy },
 	[VGPU_PACKET_FILL] = { sizeof(struct vgpu_packet_fill), 0, check_fill },
 	[VGPU_PACKET_TIMESTAMP] = { sizeof(struct vgpu_packet_timestamp), 0, check_store },
 	[VGPU_PACKET_FENCE] = { sizeof(struct vgpu_packet_fence), 0, check_store },
 };
 
-static u32 end_of_fields(const struct vgpu_packet *packet)
+static bool sets_unknown_fields(const struct vgpu_packet *packet, u32 known)
 {
-	if (packet->type == VGPU_PACKET_LAUNCH)
-		return ((const struct vgpu_packet_launch *)packet)->param_offset;
-	return packet->size;
+	u32 end = packet->size;
+
+	if (packet->type == VGPU_PACKET_LAUNCH) {
+		end = ((const struct vgpu_packet_launch *)packet)->param_offset;
+		known = min_t(u32, end, sizeof(struct vgpu_packet_launch));
+	}
+	return memchr_inv((const u8 *)packet + known, 0, end - known);
 }
 
 /**
@@ -127,7 +135,7 @@ int vgpu_packet_check(const struct vgpu_packet *packet, size_t size, char why[VG
 				   packet->flags & ~format->flags);
 	if (format->check(packet, why))
 		return -EINVAL;
-	if (memchr_inv((const u8 *)packet + format->size, 0, end_of_fields(packet) - format->size))
+	if (sets_unknown_fields(packet, format->size))
 		return vgpu_refuse(why, -EINVAL, "it sets fields that this device does not know");
 	return 0;
 }

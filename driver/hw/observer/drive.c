@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Block slots, in which an observer that drives a grid runs its blocks. Each is an SM of one block,
- * so the observer can give the device any number of resident warps, and step them in any order.
+ * Block slots, in which an observer that drives a grid runs its blocks. Each is an SM of one
+ * cluster, so the observer can give the device any number of resident warps, and step them in any order.
  */
 #include "../tm.h"
 #include "views.h"
@@ -9,8 +9,8 @@
 struct vgpu_block_slot {
 	struct vgpu_sm *host;
 	struct vgpu_sm *sm;
-	/* It has a block whose end the observers have yet to hear of. */
-	bool is_occupied;
+	/* The ranks of the blocks whose end the observers have yet to hear of. */
+	u32 occupied;
 } __aligned(VGPU_SM_ALIGN);
 
 struct vgpu_block_slot *vgpu_block_slot_create(struct vgpu_sm *host, u32 sm, u32 number)
@@ -34,13 +34,19 @@ void vgpu_block_slot_destroy(struct vgpu_block_slot *slot)
 
 bool vgpu_block_slot_admit(struct vgpu_block_slot *slot)
 {
-	slot->is_occupied = vgpu_group_admit(slot->sm, slot->sm->groups);
-	return slot->is_occupied;
+	if (!vgpu_group_admit(slot->sm, slot->sm->groups))
+		return false;
+	slot->occupied = BIT(slot->sm->layout.cluster_blocks) - 1;
+	return true;
 }
 
 static struct vgpu_gang *gang_of(const struct vgpu_block_slot *slot, u32 warp)
 {
-	return &slot->sm->groups->gangs[warp];
+	u32 block_warps = slot->sm->layout.block_warps;
+
+	if (likely(warp < block_warps))
+		return &slot->sm->groups->gangs[warp];
+	return &slot->sm->groups[warp / block_warps].gangs[warp % block_warps];
 }
 
 /* The address space, and with it what the TLB holds, lasts for one step of the host. */
@@ -67,12 +73,12 @@ static u32 fetch(struct vgpu_gang *gang)
 	return lanes;
 }
 
-/* A waiting warp of a block in which all others wait or have exited, or NULL. */
+/* A waiting warp of a cluster in which all others wait or have exited, or NULL. */
 static struct vgpu_gang *find_deadlock(const struct vgpu_block_slot *slot)
 {
 	struct vgpu_gang *stuck = NULL;
 
-	for (u32 warp = slot->sm->layout.block_warps; warp--;) {
+	for (u32 warp = slot->sm->layout.block_warps * slot->sm->layout.cluster_blocks; warp--;) {
 		struct vgpu_gang *gang = gang_of(slot, warp);
 
 		if (gang->state == VGPU_GANG_BLOCKED)
@@ -88,6 +94,7 @@ enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 w
 {
 	enum vgpu_fetch_status status = VGPU_FETCH_READY;
 	struct vgpu_gang *gang = enter(slot, warp), *stuck;
+	const struct vgpu_block *block = gang->warp[0].block;
 
 	while (gang->state == VGPU_GANG_RUNNING || gang->state == VGPU_GANG_YIELDED) {
 		if (gang->state == VGPU_GANG_YIELDED)
@@ -99,9 +106,9 @@ enum vgpu_fetch_status vgpu_block_slot_fetch(struct vgpu_block_slot *slot, u32 w
 			return status;
 		}
 	}
-	if (slot->is_occupied && !slot->sm->groups->blocks->live) {
-		slot->is_occupied = false;
-		vgpu_notify(slot->sm->groups->gangs, block_end);
+	if (slot->occupied & BIT(block->rank) && !block->live) {
+		slot->occupied &= ~BIT(block->rank);
+		vgpu_notify(block->gang, block_end);
 	}
 	stuck = find_deadlock(slot);
 	if (stuck)

@@ -17,6 +17,7 @@ struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang)
 		.sm = sm->index,
 		.block_slot = slot,
 		.warp_slot = slot * sm->layout.block_warps + warp->index,
+		.rank = warp->block->rank,
 		.block = warp->block->index,
 		.warp = warp->index,
 		.alive = gang->alive.warp[0],
@@ -53,6 +54,15 @@ bool vgpu_warp_read(const struct vgpu_warp_view *warp, enum vgpu_space space, u3
 	return true;
 }
 
+/* Tells a lane's address in its own block's shared memory from one in another's. */
+static void sort_by_rank(const struct vgpu_gang *gang, struct vgpu_access_view *view, u32 lane)
+{
+	if (VGPU_ADDRESS_RANK(view->address[lane]) == gang->warp[0].block->rank)
+		view->address[lane] = VGPU_ADDRESS_OFFSET(view->address[lane]);
+	else
+		view->space[lane] = VGPU_SPACE_CLUSTER;
+}
+
 void vgpu_view_access(const struct vgpu_gang *gang, const struct vgpu_op *op,
 		      struct vgpu_access_view *view)
 {
@@ -68,6 +78,8 @@ void vgpu_view_access(const struct vgpu_gang *gang, const struct vgpu_op *op,
 
 		view->space[lane] = vgpu_resolve_space(VGPU_MEM_SPACE(copy.mod), &address);
 		view->address[lane] = address;
+		if (view->space[lane] == VGPU_SPACE_SHARED && gang->sm->layout.has_ranked_addresses)
+			sort_by_rank(gang, view, lane);
 	}
 }
 

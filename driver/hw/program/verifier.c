@@ -87,9 +87,9 @@ static bool memory_mod_is_valid(const struct vgpu_insn *insn, u32 last_op)
 			return false;
 		fallthrough;
 	default:
-		return space <= VGPU_SPACE_PARAM && VGPU_MEM_OP(insn->mod) <= last_op &&
+		return space <= VGPU_SPACE_CLUSTER && VGPU_MEM_OP(insn->mod) <= last_op &&
 		       VGPU_MEM_ORDER(insn->mod) <= VGPU_ORDER_ACQ_REL &&
-		       VGPU_MEM_SCOPE(insn->mod) <= VGPU_SCOPE_SYSTEM;
+		       VGPU_MEM_SCOPE(insn->mod) <= VGPU_SCOPE_CLUSTER;
 	}
 }
 
@@ -117,7 +117,7 @@ static bool mod_is_valid(const struct vgpu_insn *insn, enum vgpu_mod_kind kind)
 	case VGPU_MOD_ATOM:
 		return memory_mod_is_valid(insn, VGPU_ATOMIC_FADD);
 	case VGPU_MOD_SCOPE:
-		return mod <= VGPU_SCOPE_SYSTEM;
+		return mod <= VGPU_SCOPE_CLUSTER;
 	case VGPU_MOD_SHFL:
 		return mod <= VGPU_SHFL_BFLY;
 	case VGPU_MOD_REDUX:
@@ -161,7 +161,7 @@ static const char *imm_problem(const struct verifier *v, u32 pc, enum vgpu_imm_k
 	case VGPU_IMM_OFFSET:
 		return NULL;
 	case VGPU_IMM_SREG:
-		return imm <= VGPU_SREG_ENV_LAST ? NULL : "is not a special register";
+		return imm <= VGPU_SREG_EXPLICIT_CLUSTER ? NULL : "is not a special register";
 	case VGPU_IMM_TABLE:
 		return imm <= U8_MAX ? NULL : "is not a truth table";
 	case VGPU_IMM_TRAP:
@@ -229,11 +229,12 @@ static int verify_function(struct verifier *v, u32 index)
 	if (function->entry != v->first || v->end <= v->first || v->end > header->nr_insns)
 		return reject(v, "function %u is empty, out of order or past the end of the code",
 			      index);
-	if (function->flags & ~VGPU_FUNCTION_KERNEL || function->pad)
+	if (function->flags & ~(VGPU_FUNCTION_KERNEL | VGPU_FUNCTION_RANKED_ADDRESSES) ||
+	    function->pad)
 		return reject(v, "function %u has unknown flags or padding that is not zero",
 			      index);
 	if (!(function->flags & VGPU_FUNCTION_KERNEL) &&
-	    (function->param_size || function->shared_size))
+	    (function->param_size || function->shared_size || function->flags))
 		return reject(v, "function %u has parameters or shared memory, but is no kernel",
 			      index);
 	if (function->param_size > VGPU_MAX_PARAM_SIZE)

@@ -4,10 +4,15 @@
  * have, by whatever paths, and warps that have exited hold nobody up.
  */
 #include "../observer.h"
-#include "slots.h"
+#include "cluster.h"
 
-/* Lets warps of a block go, which may be in several gangs. */
-static void free_warps(const struct vgpu_block *block, u32 warps, u32 result)
+/**
+ * vgpu_barrier_free_warps() - Let warps go on from the barrier at which they are held
+ * @block: Their block.
+ * @warps: Which of its warps. They may be in several gangs.
+ * @result: What bar.count gives them.
+ */
+void vgpu_barrier_free_warps(const struct vgpu_block *block, u32 warps, u32 result)
 {
 	u64 places = (u64)warps << block->first_warp;
 
@@ -39,14 +44,14 @@ static void release_if_complete(struct vgpu_block *block, u32 id)
 		return;
 	block->busy &= ~BIT(id);
 	vgpu_notify(block->gang, barrier_release, id, barrier->waiting);
-	free_warps(block, barrier->waiting, barrier->nr_true);
+	vgpu_barrier_free_warps(block, barrier->waiting, barrier->nr_true);
 }
 
 /* @warps of the block arrive together, in the way that @warp describes. */
 static void arrive(struct vgpu_gang *gang, struct vgpu_warp *warp, u32 warps)
 {
 	struct vgpu_block *block = warp->block;
-	struct vgpu_barrier *barrier = &block->barriers[warp->barrier];
+	struct vgpu_barrier *barrier = &block->barriers[warp->barrier % VGPU_MAX_BARRIERS];
 
 	vgpu_notify(gang, barrier_arrive, warp->barrier);
 	if (!(block->busy & BIT(warp->barrier)))
@@ -57,10 +62,19 @@ static void arrive(struct vgpu_gang *gang, struct vgpu_warp *warp, u32 warps)
 	barrier->nr_true += warp->nr_true;
 	warp->nr_true = 0;
 	if (warp->only_arrives)
-		free_warps(block, warps, 0);
+		vgpu_barrier_free_warps(block, warps, 0);
 	else
 		barrier->waiting |= warps;
-	release_if_complete(block, warp->barrier);
+	release_if_complete(block, warp->barrier % VGPU_MAX_BARRIERS);
+}
+
+/* All living lanes of a warp are parked at a barrier. */
+static void arrive_alone(struct vgpu_gang *gang, struct vgpu_warp *warp)
+{
+	if (warp->barrier < VGPU_MAX_BARRIERS)
+		arrive(gang, warp, BIT(warp->index));
+	else
+		vgpu_cluster_barrier_reach(gang, warp);
 }
 
 /* Notes how the lanes of a warp mean to wait. Faults and returns false if they cannot. */
@@ -86,6 +100,23 @@ static bool read_operands(struct vgpu_gang *gang, const struct vgpu_op *op, u32 
 	return true;
 }
 
+static bool note_barrier(struct vgpu_gang *gang, const struct vgpu_op *op, u32 index)
+{
+	switch (op->opcode) {
+	case VGPU_OP_CLUSTER_ARRIVE:
+		gang->warp[index].barrier = VGPU_BARRIER_CLUSTER_ARRIVE;
+		return true;
+	case VGPU_OP_CLUSTER_ARRIVE_RELAXED:
+		gang->warp[index].barrier = VGPU_BARRIER_CLUSTER_ARRIVE_RELAXED;
+		return true;
+	case VGPU_OP_CLUSTER_WAIT:
+		gang->warp[index].barrier = VGPU_BARRIER_CLUSTER_WAIT;
+		return true;
+	default:
+		return read_operands(gang, op, index);
+	}
+}
+
 /**
  * vgpu_barrier_wait() - Make the current path wait at a barrier, which it may complete
  * @gang: The gang.
@@ -108,14 +139,14 @@ void vgpu_barrier_wait(struct vgpu_gang *gang, const struct vgpu_op *op)
 		return;
 	}
 	for_each_bit(i, gang->warps)
-		if (!read_operands(gang, op, i))
+		if (!note_barrier(gang, op, i))
 			return;
 	vgpu_path_park(gang, &gang->active, gang->key, VGPU_PATH_AT_BARRIER);
 	vgpu_mask_add(&gang->at_barrier, &gang->active);
 	gang->key = VGPU_KEY_NONE;
 	for_each_bit(i, gang->warps)
 		if (gang->at_barrier.warp[i] == gang->alive.warp[i])
-			arrive(gang, &gang->warp[i], BIT(gang->warp[i].index));
+			arrive_alone(gang, &gang->warp[i]);
 }
 
 /**
@@ -135,11 +166,13 @@ void vgpu_barrier_lanes_exited(struct vgpu_gang *gang, const union vgpu_mask *la
 		struct vgpu_warp *warp = &gang->warp[i];
 
 		if (gang->alive.warp[i]) {
-			arrive(gang, warp, BIT(warp->index));
+			arrive_alone(gang, warp);
 			continue;
 		}
 		warp->block->live &= ~BIT(warp->index);
 		for_each_bit(id, warp->block->busy)
 			release_if_complete(warp->block, id);
+		if (warp->block->cluster_barrier.arrived || gang->sm->layout.cluster_blocks > 1)
+			vgpu_cluster_barrier_update(warp->block);
 	}
 }

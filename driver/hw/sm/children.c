@@ -131,6 +131,7 @@ static void describe(const struct vgpu_children *children, const struct record *
 	launch->function = record->function;
 	memcpy(launch->grid, record->grid, sizeof(launch->grid));
 	memcpy(launch->block, record->block, sizeof(launch->block));
+	memset(launch->cluster, 0, sizeof(launch->cluster));
 	launch->dynamic_shared_size = record->shared_size;
 	launch->params = children->unpacked.params;
 }

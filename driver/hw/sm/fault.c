@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Where an SM's threads are, for faults and dumps. */
-#include "slots.h"
+#include "cluster.h"
 
 static void set_position(const struct vgpu_gang *gang, u32 pc, u32 lane, struct vgpu_fault *fault)
 {
@@ -60,11 +60,14 @@ void vgpu_gang_access_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u3
 			    enum vgpu_space space, enum vgpu_access access, u32 size, u64 address)
 {
 	struct vgpu_fault *fault = &gang->sm->fault;
+	enum vgpu_space resolved = vgpu_resolve_space(space, &address);
+	enum vgpu_fault_reason reason = access_problem(gang->sm, resolved, access, size, address);
 
-	space = vgpu_resolve_space(space, &address);
-	vgpu_gang_fault(gang, op, lane, access_problem(gang->sm, space, access, size, address),
-			address);
-	fault->space = space;
+	if (resolved == VGPU_SPACE_SHARED && reason == VGPU_FAULT_ADDRESS &&
+	    vgpu_names_exited_block(gang, space, address))
+		reason = VGPU_FAULT_BLOCK_EXITED;
+	vgpu_gang_fault(gang, op, lane, reason, address);
+	fault->space = resolved;
 	fault->access = access;
 	fault->size = size;
 }
@@ -75,8 +78,8 @@ static u32 key_pc(const struct vgpu_gang *gang, u64 key)
 }
 
 /**
- * vgpu_gang_deadlock() - Raise the fault of a block in which no thread can go on
- * @gang: A blocked gang of that block.
+ * vgpu_gang_deadlock() - Raise the fault of a cluster in which no thread can go on
+ * @gang: A blocked gang of that cluster.
  */
 void vgpu_gang_deadlock(struct vgpu_gang *gang)
 {

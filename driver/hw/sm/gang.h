@@ -62,6 +62,18 @@ struct vgpu_barrier {
 };
 
 /**
+ * struct vgpu_cluster_barrier - A block's part of the barrier of its cluster, as sets of its warps
+ * @arrived: Those that have arrived since the barrier was last complete.
+ * @may_pass: Those whose arrival was part of that, and that have not waited since.
+ * @waiting: Those that are held.
+ */
+struct vgpu_cluster_barrier {
+	u32 arrived;
+	u32 may_pass;
+	u32 waiting;
+};
+
+/**
  * struct vgpu_block - A resident block
  * @index: In the grid.
  * @live: Its warps that have not exited.
@@ -69,6 +81,9 @@ struct vgpu_barrier {
  * @gang: The first that has a warp of it. Its warps are consecutive, and may go on in the gangs
  *     that follow.
  * @first_warp: Within @gang.
+ * @rank: Within its cluster. A group's blocks always have the same one.
+ * @cluster: The first group of its cluster.
+ * @cluster_barrier: Its part of that barrier.
  * @barriers: By number.
  */
 struct vgpu_block {
@@ -77,6 +92,9 @@ struct vgpu_block {
 	u32 busy;
 	struct vgpu_gang *gang;
 	u32 first_warp;
+	u32 rank;
+	struct vgpu_group *cluster;
+	struct vgpu_cluster_barrier cluster_barrier;
 	struct vgpu_barrier barriers[VGPU_MAX_BARRIERS];
 };
 
@@ -154,7 +172,7 @@ struct vgpu_suspended_step {
  * @sm: Its SM.
  * @program: That of the launch.
  * @width: Warps that the register file has room for.
- * @alone: No other gang has a part of its blocks, and nobody observes it.
+ * @alone: No other gang has a part of its blocks or their cluster, and nobody observes it.
  * @tid_known: The values from VGPU_VALUE_TID_X on are set.
  * @entry: The run at which it starts a block: past the invariant ones, once it has been through.
  * @shared: The shared memory of its blocks.
@@ -285,13 +303,16 @@ static inline u64 vgpu_lane_address(const struct vgpu_value *base, const struct 
 	return base->size == sizeof(u32) ? (u32)address : address;
 }
 
-/* Turns a generic address into one of the space that it points to, and returns that space. */
+/*
+ * Turns a generic address into one of the space that it points to, and returns that space. The
+ * shared memory of any block counts as VGPU_SPACE_SHARED, and its address keeps the rank.
+ */
 static __always_inline enum vgpu_space vgpu_resolve_space(enum vgpu_space space, u64 *address)
 {
 	u64 window = *address & ~(u64)U32_MAX;
 
 	if (space != VGPU_SPACE_GENERIC)
-		return space;
+		return space == VGPU_SPACE_CLUSTER ? VGPU_SPACE_SHARED : space;
 	if (window == VGPU_WINDOW_SHARED)
 		space = VGPU_SPACE_SHARED;
 	else if (window == VGPU_WINDOW_LOCAL)
@@ -387,6 +408,7 @@ static __always_inline bool vgpu_is_plain_barrier(const struct vgpu_gang *gang,
 
 /* barrier.c */
 void vgpu_barrier_wait(struct vgpu_gang *gang, const struct vgpu_op *op);
+void vgpu_barrier_free_warps(const struct vgpu_block *block, u32 warps, u32 result);
 void vgpu_barrier_lanes_exited(struct vgpu_gang *gang, const union vgpu_mask *lanes);
 
 /* warp_sync.c */

@@ -11,6 +11,24 @@ static int check_shape(const char *what, const u32 shape[3], const u32 limit[3],
 	return 0;
 }
 
+static int check_cluster(const struct vgpu_launch *launch, char *why)
+{
+	const u16 *cluster = launch->cluster;
+	u64 blocks = (u64)cluster[0] * cluster[1] * cluster[2];
+
+	if (!(cluster[0] | cluster[1] | cluster[2]))
+		return 0;
+	for (int i = 0; i < 3; i++)
+		if (!cluster[i] || launch->grid[i] % cluster[i])
+			return vgpu_refuse(why, -EINVAL,
+					   "the cluster's %c is %u, which does not divide %u",
+					   'x' + i, cluster[i], launch->grid[i]);
+	if (blocks > min_t(u32, launch->profile->large_cluster_blocks, VGPU_MAX_CLUSTER_BLOCKS))
+		return vgpu_refuse(why, -EINVAL, "a cluster has %llu blocks, more than %u", blocks,
+				   launch->profile->large_cluster_blocks);
+	return 0;
+}
+
 const struct vgpu_image_function *vgpu_launch_kernel(const struct vgpu_launch *launch)
 {
 	const struct vgpu_image *image = vgpu_program_image(launch->program);
@@ -31,7 +49,7 @@ int vgpu_launch_check(const struct vgpu_launch *launch, char *why)
 	    !(vgpu_launch_kernel(launch)->flags & VGPU_FUNCTION_KERNEL))
 		return vgpu_refuse(why, -EINVAL, "function %u is not a kernel", launch->function);
 	if (check_shape("grid", launch->grid, max_grid, why) ||
-	    check_shape("block", launch->block, max_block, why))
+	    check_shape("block", launch->block, max_block, why) || check_cluster(launch, why))
 		return -EINVAL;
 
 	threads = launch->block[0] * launch->block[1] * launch->block[2];

@@ -25,8 +25,11 @@ static u32 block_shared(const struct vgpu_launch *launch)
 
 u32 vgpu_sm_residency(const struct vgpu_launch *launch)
 {
-	return vgpu_occupancy(launch->profile, block_threads(launch), block_shared(launch), 0)
-		.blocks;
+	u32 cluster = vgpu_cluster_blocks(launch);
+	struct vgpu_occupancy fit = vgpu_occupancy(launch->profile, block_threads(launch),
+						   block_shared(launch), 0);
+
+	return cluster == 1 ? fit.blocks : DIV_ROUND_UP(fit.blocks, cluster) * cluster;
 }
 
 /* Bytes for the rows and the lanes of a register. */
@@ -42,7 +45,7 @@ static size_t predicates_size(const struct vgpu_program *program)
 		     VGPU_SM_ALIGN);
 }
 
-/* Lays out @resident blocks of the threads and shared memory that @layout gives. */
+/* Lays out @resident blocks of the threads, shared memory and clusters that @layout gives. */
 static void plan_blocks(const struct vgpu_launch *launch, u32 resident, struct vgpu_layout *layout)
 {
 	const struct vgpu_program *program = launch->program;
@@ -51,7 +54,9 @@ static void plan_blocks(const struct vgpu_launch *launch, u32 resident, struct v
 	struct vgpu_sm_size tm;
 
 	layout->block_warps = DIV_ROUND_UP(layout->block_threads, VGPU_WARP_SIZE);
-	layout->group_blocks = min(widest / layout->block_warps, resident) ?: 1;
+	layout->group_blocks = layout->cluster_blocks > 1		   ? 1 :
+			       min(widest / layout->block_warps, resident) ?:
+									     1;
 	layout->group_gangs = DIV_ROUND_UP(layout->block_warps, widest);
 	layout->gang_width = min(widest, layout->block_warps * layout->group_blocks);
 	layout->nr_groups = DIV_ROUND_UP(resident, layout->group_blocks);
@@ -78,9 +83,12 @@ static void plan(const struct vgpu_launch *launch, struct vgpu_layout *layout)
 {
 	u64 nr_blocks = (u64)launch->grid[0] * launch->grid[1] * launch->grid[2];
 
-	/* An observer that drives has a slot of its own for each block. */
+	layout->cluster_blocks = vgpu_cluster_blocks(launch);
+	layout->has_ranked_addresses = layout->cluster_blocks > 1 &&
+				       kernel_of(launch)->flags & VGPU_FUNCTION_RANKED_ADDRESSES;
+	/* An observer that drives has a slot of its own for each cluster. */
 	if (vgpu_observer_with(vgpu_observers(launch), drive))
-		nr_blocks = 1;
+		nr_blocks = layout->cluster_blocks;
 	layout->block_threads = block_threads(launch);
 	layout->block_shared = block_shared(launch);
 	plan_blocks(launch, min_t(u64, vgpu_sm_residency(launch), nr_blocks), layout);
@@ -111,10 +119,11 @@ struct vgpu_sm_size vgpu_sm_size(const struct vgpu_launch *launch)
 
 struct vgpu_sm_size vgpu_sm_size_of_any(const struct vgpu_launch *launch)
 {
-	struct vgpu_sm_size most = {};
+	struct vgpu_sm_size most = {}, own = vgpu_sm_size(launch);
 
 	for (u32 warps = 1; warps <= VGPU_MAX_BLOCK_WARPS; warps++) {
-		struct vgpu_layout layout = { .block_threads = warps * VGPU_WARP_SIZE };
+		struct vgpu_layout layout = { .block_threads = warps * VGPU_WARP_SIZE,
+					      .cluster_blocks = 1 };
 
 		plan_blocks(launch,
 			    vgpu_occupancy(launch->profile, layout.block_threads, 0, 0).blocks,
@@ -124,38 +133,7 @@ struct vgpu_sm_size vgpu_sm_size_of_any(const struct vgpu_launch *launch)
 	}
 	/* Rounding the resident blocks up to whole groups less than doubles them. */
 	most.data += 2 * launch->profile->sm_shared_size;
-	return most;
-}
-
-struct vgpu_sm *vgpu_sm_start(void *control, void *data, struct vgpu_grid *grid, u32 index)
-{
-	const struct vgpu_launch *launch = grid->launch;
-	struct vgpu_sm *sm = control;
-
-	memset(sm, 0, offsetof(struct vgpu_sm, scratch));
-	sm->grid = grid;
-	sm->launch = launch;
-	sm->data = data;
-	sm->index = index;
-	sm->param_size = kernel_of(launch)->param_size;
-	plan(launch, &sm->layout);
-	sm->tm_batch = (void *)(sm + 1) + sm->layout.nr_groups * sm->layout.group.control;
-	/* A commit may run past its words in speculation, and must find no pointers there. */
-	memset(sm->tm_batch, 0, vgpu_tm_batch_size(launch));
-	sm->known_costs = (void *)sm->tm_batch + vgpu_tm_batch_size(launch);
-	for (size_t i = 0; i < known_costs_size(launch) / sizeof(*sm->known_costs); i++)
-		sm->known_costs[i].kind = 0;
-	memcpy(&sm->sregs[VGPU_SREG_NTID_X], launch->block, sizeof(launch->block));
-	memcpy(&sm->sregs[VGPU_SREG_NCTAID_X], launch->grid, sizeof(launch->grid));
-	memcpy(&sm->sregs[VGPU_SREG_ENV0], launch->env, sizeof(launch->env));
-	sm->sregs[VGPU_SREG_SMID] = index;
-	sm->sregs[VGPU_SREG_NSMID] = grid->nr_sms;
-	sm->sregs[VGPU_SREG_GRIDID] = grid->id;
-	sm->sregs[VGPU_SREG_DYNAMIC_SHARED_SIZE] = launch->dynamic_shared_size;
-	sm->sregs[VGPU_SREG_SHARED_SIZE] = kernel_of(launch)->shared_size +
-					   launch->dynamic_shared_size;
-	sm->sregs[VGPU_SREG_LOCAL_SIZE] = launch->local_size;
-	return sm;
+	return (struct vgpu_sm_size){ max(most.control, own.control), max(most.data, own.data) };
 }
 
 /* Gives @count values of @size bytes a lane their memory, @spacing apart. They start uniform. */
@@ -210,7 +188,7 @@ static void place_warps(struct vgpu_gang *gang, const struct vgpu_group *group, 
 	}
 }
 
-static void build_group(struct vgpu_sm *sm, struct vgpu_group *group)
+static void build_group(struct vgpu_sm *sm, struct vgpu_group *group, u32 rank)
 {
 	const struct vgpu_layout *layout = &sm->layout;
 	size_t index = group - sm->groups;
@@ -230,7 +208,8 @@ static void build_group(struct vgpu_sm *sm, struct vgpu_group *group)
 		gang->program = sm->launch->program;
 		gang->entry = gang->program->entries[sm->launch->function];
 		gang->width = layout->gang_width;
-		gang->alone = layout->group_gangs == 1 && !vgpu_observers(sm->launch);
+		gang->alone = layout->group_gangs * layout->cluster_blocks == 1 &&
+			      !vgpu_observers(sm->launch);
 		gang->values = (void *)control + i * layout->gang.control;
 		gang->returns = (void *)(gang->values + layout->nr_values);
 		gang->shared = shared;
@@ -241,13 +220,54 @@ static void build_group(struct vgpu_sm *sm, struct vgpu_group *group)
 	}
 	for (u32 i = 0; i < layout->group_blocks; i++) {
 		group->blocks[i].gang = group->gangs;
+		group->blocks[i].rank = rank;
+		group->blocks[i].cluster = group - rank;
 		group->blocks[i].first_warp = i * layout->block_warps;
 	}
 }
 
+struct vgpu_sm *vgpu_sm_start(void *control, void *data, struct vgpu_grid *grid, u32 index)
+{
+	const struct vgpu_launch *launch = grid->launch;
+	struct vgpu_sm *sm = control;
+
+	memset(sm, 0, offsetof(struct vgpu_sm, scratch));
+	sm->grid = grid;
+	sm->launch = launch;
+	sm->data = data;
+	sm->index = index;
+	sm->param_size = kernel_of(launch)->param_size;
+	plan(launch, &sm->layout);
+	memset(sm->groups, 0, sm->layout.nr_groups * sizeof(*sm->groups));
+	sm->tm_batch = (void *)(sm + 1) + sm->layout.nr_groups * sm->layout.group.control;
+	/* A commit may run past its words in speculation, and must find no pointers there. */
+	memset(sm->tm_batch, 0, vgpu_tm_batch_size(launch));
+	sm->known_costs = (void *)sm->tm_batch + vgpu_tm_batch_size(launch);
+	for (size_t i = 0; i < known_costs_size(launch) / sizeof(*sm->known_costs); i++)
+		sm->known_costs[i].kind = 0;
+	memcpy(&sm->sregs[VGPU_SREG_NTID_X], launch->block, sizeof(launch->block));
+	memcpy(&sm->sregs[VGPU_SREG_NCTAID_X], launch->grid, sizeof(launch->grid));
+	memcpy(&sm->sregs[VGPU_SREG_ENV0], launch->env, sizeof(launch->env));
+	for (u32 axis = 0; axis < 3; axis++)
+		sm->sregs[VGPU_SREG_CLUSTER_NCTAID_X + axis] = launch->cluster[axis] ?: 1;
+	sm->sregs[VGPU_SREG_EXPLICIT_CLUSTER] = !!launch->cluster[0];
+	sm->sregs[VGPU_SREG_SMID] = index;
+	sm->sregs[VGPU_SREG_NSMID] = grid->nr_sms;
+	sm->sregs[VGPU_SREG_GRIDID] = grid->id;
+	sm->sregs[VGPU_SREG_DYNAMIC_SHARED_SIZE] = launch->dynamic_shared_size;
+	sm->sregs[VGPU_SREG_SHARED_SIZE] = kernel_of(launch)->shared_size +
+					   launch->dynamic_shared_size;
+	sm->sregs[VGPU_SREG_LOCAL_SIZE] = launch->local_size;
+	/* A cluster can have many times the gangs that a step has time to build. */
+	for (u32 rank = 0; sm->layout.cluster_blocks > 1 && rank < sm->layout.cluster_blocks;
+	     rank++)
+		build_group(sm, &sm->groups[rank], rank);
+	return sm;
+}
+
 /*
  * Blocks that are taken and not started must not be ones that resident blocks could wait for, so
- * an SM takes more than a group's only far from the grid's first wave and its end.
+ * an SM takes more than it can start at once only far from the grid's first wave and its end.
  */
 static bool claim_blocks(struct vgpu_sm *sm)
 {
@@ -256,7 +276,9 @@ static bool claim_blocks(struct vgpu_sm *sm)
 
 	if (sm->grid_is_empty)
 		return false;
-	if (grid->nr_blocks < count * grid->nr_sms)
+	if (sm->layout.cluster_blocks > 1)
+		count = sm->layout.cluster_blocks;
+	else if (grid->nr_blocks < count * grid->nr_sms)
 		count = DIV_ROUND_UP(grid->nr_blocks, grid->nr_sms);
 	else if (sm->end_block > wave && !vgpu_observers(sm->launch))
 		count *= clamp_t(u64, (grid->nr_blocks - sm->end_block) / (4 * wave), 1,
@@ -268,15 +290,59 @@ static bool claim_blocks(struct vgpu_sm *sm)
 	return sm->next_block < sm->end_block;
 }
 
+/* Finds the x, y and z of place @number in a box of @shape. */
+static __always_inline void unfold(u64 number, const u32 shape[3], u32 index[3])
+{
+	u64 row = number < shape[0] ? 0 : number / shape[0];
+
+	index[0] = number - row * shape[0];
+	/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no grid is empty. */
+	index[2] = row < shape[1] ? 0 : (u32)row / shape[1];
+	index[1] = row - (u64)index[2] * shape[1];
+}
+
+/* Blocks are numbered cluster by cluster. */
+static noinline void find_clustered_block(const struct vgpu_sm *sm, u64 number, u32 index[3])
+{
+	const u32 *cluster = &sm->sregs[VGPU_SREG_CLUSTER_NCTAID_X];
+	u32 nr_clusters[3], within[3];
+
+	for (u32 axis = 0; axis < 3; axis++)
+		nr_clusters[axis] = sm->launch->grid[axis] / cluster[axis];
+	unfold(number / sm->layout.cluster_blocks, nr_clusters, index);
+	unfold(number % sm->layout.cluster_blocks, cluster, within);
+	for (u32 axis = 0; axis < 3; axis++)
+		index[axis] = index[axis] * cluster[axis] + within[axis];
+}
+
+/**
+ * vgpu_cancel_cluster() - Take the grid's next cluster, and never start it
+ * @sm: An SM of the grid.
+ *
+ * Return: The result of cluster.cancel.
+ */
+u64 vgpu_cancel_cluster(struct vgpu_sm *sm)
+{
+	struct vgpu_grid *grid = sm->grid;
+	u32 index[3];
+	u64 number;
+
+	if (READ_ONCE(grid->next_block) >= grid->nr_blocks)
+		return VGPU_NO_CLUSTER;
+	number = vgpu_os_fetch_add64(&grid->next_block, sm->layout.cluster_blocks);
+	if (number >= grid->nr_blocks)
+		return VGPU_NO_CLUSTER;
+	find_clustered_block(sm, number, index);
+	return index[0] | (u64)index[1] << 32 | (u64)index[2] << 48;
+}
+
 static void start_block(const struct vgpu_sm *sm, struct vgpu_block *block, u64 number)
 {
-	const u32 *grid = sm->launch->grid;
-	u64 row = number < grid[0] ? 0 : number / grid[0];
-
-	block->index[0] = number - row * grid[0];
-	/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no grid is empty. */
-	block->index[2] = row < grid[1] ? 0 : (u32)row / grid[1];
-	block->index[1] = row - (u64)block->index[2] * grid[1];
+	if (likely(sm->layout.cluster_blocks == 1))
+		unfold(number, sm->launch->grid, block->index);
+	else
+		find_clustered_block(sm, number, block->index);
+	block->cluster_barrier = (struct vgpu_cluster_barrier){};
 	block->live = U32_MAX >> (VGPU_MAX_BLOCK_WARPS - sm->layout.block_warps);
 	block->busy = 0;
 }
@@ -311,22 +377,13 @@ static void start_gang(const struct vgpu_sm *sm, struct vgpu_gang *gang, u32 nr_
 	gang->state = VGPU_GANG_RUNNING;
 }
 
-/**
- * vgpu_group_admit() - Start the next blocks of the grid
- * @sm: The SM.
- * @group: An empty group of it.
- *
- * Return: False if there are none.
- */
-bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *group)
+static void start_group(struct vgpu_sm *sm, struct vgpu_group *group, u32 rank)
 {
 	const struct vgpu_layout *layout = &sm->layout;
 	u32 nr_warps;
 
-	if (sm->next_block == sm->end_block && !claim_blocks(sm))
-		return false;
 	if (!group->gangs)
-		build_group(sm, group);
+		build_group(sm, group, rank);
 	group->nr_blocks = min_t(u64, layout->group_blocks, sm->end_block - sm->next_block);
 	for (u32 i = 0; i < group->nr_blocks; i++)
 		start_block(sm, &group->blocks[i], sm->next_block++);
@@ -338,6 +395,23 @@ bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *group)
 	group->turn = 0;
 	sm->nr_resident++;
 	vgpu_notify(group->gangs, block_start);
+}
+
+/**
+ * vgpu_group_admit() - Start the next blocks of the grid
+ * @sm: The SM.
+ * @first: The first group of one of its clusters, all of whose groups are empty.
+ *
+ * Return: False if there are none.
+ */
+bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *first)
+{
+	if (sm->next_block == sm->end_block && !claim_blocks(sm))
+		return false;
+	for (u32 rank = 0; rank < sm->layout.cluster_blocks; rank++)
+		start_group(sm, &first[rank], rank);
+	first->nr_live_groups = sm->layout.cluster_blocks;
+	first->rank_turn = 0;
 	return true;
 }
 

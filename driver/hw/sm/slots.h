@@ -5,6 +5,11 @@
 
 #include "gang.h"
 
+/* An SM rounds its resident blocks up to whole clusters, so it may pass the limits of a profile. */
+#define VGPU_MAX_GROUPS (VGPU_BLOCK_SLOTS + VGPU_MAX_CLUSTER_BLOCKS - 1)
+#define VGPU_MAX_RESIDENT_WARPS (VGPU_MAX_CLUSTER_BLOCKS * VGPU_MAX_BLOCK_WARPS)
+#define VGPU_NR_SREGS (VGPU_SREG_EXPLICIT_CLUSTER + 1)
+
 /**
  * struct vgpu_layout - How a launch divides an SM's memory
  * @block_threads: Threads of a block.
@@ -14,6 +19,8 @@
  * @group_blocks: Blocks of a &struct vgpu_group.
  * @group_gangs: Gangs of one.
  * @nr_groups: Groups of the SM.
+ * @cluster_blocks: Blocks of a cluster. If that is more than 1, each is a group.
+ * @has_ranked_addresses: It is, and shared addresses say which of them they are in.
  * @nr_values: Registers and constants of a gang.
  * @gang: Bytes of one gang, in the two parts of the SM's memory.
  * @group: Bytes of one group.
@@ -26,6 +33,8 @@ struct vgpu_layout {
 	u32 group_blocks;
 	u32 group_gangs;
 	u32 nr_groups;
+	u32 cluster_blocks;
+	bool has_ranked_addresses;
 	u32 nr_values;
 	struct vgpu_sm_size gang;
 	struct vgpu_sm_size group;
@@ -38,9 +47,12 @@ struct vgpu_layout {
  * @nr_blocks: How many it last started.
  * @nr_live_gangs: Those that have not ended; 0 if the group is empty.
  * @turn: The gang whose turn it is.
+ * @nr_live_groups: In the first group of a cluster: its groups that are not empty.
+ * @rank_turn: Likewise: the one whose turn it is.
  *
  * A group is one block with as many gangs as it needs, or one gang with as many blocks as it can
- * hold.
+ * hold. The SM gives turns and new blocks to the groups of a cluster together, and knows them by
+ * the first. Without clusters, each group is such a first one.
  */
 struct vgpu_group {
 	struct vgpu_gang *gangs;
@@ -48,6 +60,8 @@ struct vgpu_group {
 	u32 nr_blocks;
 	u32 nr_live_gangs;
 	u32 turn;
+	u32 nr_live_groups;
+	u32 rank_turn;
 };
 
 /**
@@ -133,15 +147,15 @@ struct vgpu_known_cost {
  * @next_block: The first of the blocks that it has taken from the grid and not yet started.
  * @end_block: The end of those.
  * @grid_is_empty: There are no more to take.
- * @groups: Those of @layout are used.
  * @nr_resident: Groups that are not empty.
- * @turn: The group whose turn it is.
+ * @turn: The first group of the cluster whose turn it is.
  * @quantum: The cost of the turn so far.
  * @idle_turns: Turns in a row that ended in a yield.
  * @fault: The one that has stopped it, if any has.
  * @fault_lane: Within the gang that faulted.
  * @tlb: By &vgpu_op.site.
- * @scratch: A number a lane, for the length of one instruction. Last, as it needs no clearing.
+ * @scratch: A number a lane, for the length of one instruction. From here on nothing is cleared.
+ * @groups: Those of @layout are used.
  *
  * One thread at a time steps it, so nothing here needs a lock.
  */
@@ -152,7 +166,7 @@ struct vgpu_sm {
 	u8 *data;
 	u32 index;
 	u32 param_size;
-	u32 sregs[VGPU_SREG_ENV_LAST + 1];
+	u32 sregs[VGPU_NR_SREGS];
 
 	const struct vgpu_mmu_table *table;
 	u64 tlb_used;
@@ -171,7 +185,6 @@ struct vgpu_sm {
 	u64 end_block;
 	bool grid_is_empty;
 
-	struct vgpu_group groups[VGPU_BLOCK_SLOTS];
 	u32 nr_resident;
 	u32 turn;
 	int quantum;
@@ -180,6 +193,7 @@ struct vgpu_sm {
 	u32 fault_lane;
 	struct vgpu_tlb_entry tlb[VGPU_TLB_ENTRIES];
 	u32 scratch[VGPU_GANG_LANES] __aligned(VGPU_SM_ALIGN);
+	struct vgpu_group groups[VGPU_MAX_GROUPS];
 } __aligned(VGPU_SM_ALIGN);
 
 static inline void vgpu_sm_flush_tlb(struct vgpu_sm *sm)
@@ -188,7 +202,8 @@ static inline void vgpu_sm_flush_tlb(struct vgpu_sm *sm)
 		sm->tlb[__builtin_ctzll(sm->tlb_used)] = (struct vgpu_tlb_entry){};
 }
 
-bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *group);
+bool vgpu_group_admit(struct vgpu_sm *sm, struct vgpu_group *first);
+u64 vgpu_cancel_cluster(struct vgpu_sm *sm);
 void vgpu_thread_index(const struct vgpu_gang *gang, u32 lane, u32 index[3]);
 
 #endif

@@ -83,12 +83,13 @@ void sim_coalesce(struct sim_sm *sm, const struct sim_warp *warp, struct sim_acc
 	struct coalescer coalescer = { access, gpu->line_shift, {} };
 	u64 local_base = LOCAL_BASE + ((u64)sm->index * SIM_MAX_WARPS + warp->slot) *
 					      gpu->local_size * VGPU_WARP_SIZE;
-	u32 index = warp->slot - warp->block->first_slot, shared = 0, constant = 0;
+	u32 index = warp->index, shared = 0, constant = 0;
 	struct vgpu_access_view view;
 
 	vgpu_block_slot_access(warp->block->engine, index, &view);
 	access->kind = view.access;
 	access->bank_turns = 0;
+	access->is_remote = false;
 	access->nr_requests = 0;
 	for_each_member(lane, warp->lanes) {
 		if (view.space[lane] == VGPU_SPACE_GLOBAL) {
@@ -99,6 +100,9 @@ void sim_coalesce(struct sim_sm *sm, const struct sim_warp *warp, struct sim_acc
 							 count_same(&view, warp->lanes, lane));
 		} else if (view.space[lane] == VGPU_SPACE_SHARED) {
 			shared |= BIT(lane);
+		} else if (view.space[lane] == VGPU_SPACE_CLUSTER) {
+			shared |= BIT(lane);
+			access->is_remote = true;
 		} else if (view.space[lane] == VGPU_SPACE_LOCAL) {
 			add_local(&coalescer, local_base, lane, view.address[lane], view.size);
 		} else {

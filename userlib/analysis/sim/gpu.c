@@ -60,7 +60,7 @@ static struct sim_sm *sm_create(struct sim_gpu *gpu, u32 index, u32 nr_insns)
 static void sm_destroy(struct sim_sm *sm)
 {
 	for (u32 i = 0; i < SIM_MAX_WARPS; i++) {
-		if (sm->blocks[i].engine)
+		if (sm->blocks[i].engine && !sm->blocks[i].rank)
 			vgpu_block_slot_destroy(sm->blocks[i].engine);
 		free(sm->warps[i].scoreboard);
 		free(sm->warps[i].victims);
@@ -72,23 +72,58 @@ static void sm_destroy(struct sim_sm *sm)
 	free(sm);
 }
 
-static void add_block(struct sim_sm *sm, u32 index, struct vgpu_sm *host)
+/* The first blocks are dealt round. Each later cluster takes the places of one that ends. */
+static struct sim_block *block_at(const struct sim_gpu *gpu, u32 place)
 {
-	const struct sim_gpu *gpu = sm->gpu;
-	struct sim_block *block = &sm->blocks[index];
+	return &gpu->sms[place % gpu->nr_sms]->blocks[place / gpu->nr_sms];
+}
 
-	block->engine = need(vgpu_block_slot_create(host, sm->index, index));
-	block->first_slot = index * gpu->block_warps;
-	block->slots = (BIT_ULL(gpu->block_warps) - 1) << block->first_slot;
-	for_each_member(slot, block->slots)
+static void add_block(struct sim_gpu *gpu, u32 place, struct sim_block block)
+{
+	struct sim_sm *sm = gpu->sms[place % gpu->nr_sms];
+	u32 first_slot = place / gpu->nr_sms * gpu->block_warps;
+
+	block.sm = sm;
+	block.slots = (BIT_ULL(gpu->block_warps) - 1) << first_slot;
+	*block_at(gpu, place) = block;
+	for_each_member(slot, block.slots)
 		sm->warps[slot] = (struct sim_warp){
 			.slot = slot,
+			.index = block.rank * gpu->block_warps + slot - first_slot,
 			.scoreboard = sim_alloc(gpu->nr_registers, sizeof(u64)),
 			.victims = sim_alloc(ALIGN(gpu->config->victim_tags, SIM_TAG_GROUP),
 					     sizeof(u32)),
-			.block = block,
+			.block = block_at(gpu, place),
 		};
-	sim_block_start(sm, block);
+}
+
+static void add_cluster(struct sim_gpu *gpu, u32 place, u32 size, struct vgpu_sm *host)
+{
+	struct vgpu_block_slot *engine =
+		need(vgpu_block_slot_create(host, place % gpu->nr_sms, place / gpu->nr_sms * size));
+
+	for (u32 rank = 0; rank < size; rank++)
+		add_block(gpu, place + rank,
+			  (struct sim_block){ .engine = engine,
+					      .rank = rank,
+					      .next = block_at(gpu, place + (rank + 1) % size) });
+	sim_cluster_start(block_at(gpu, place));
+}
+
+static void add_clusters(struct sim_gpu *gpu, struct vgpu_sm *host, const struct vgpu_grid *grid)
+{
+	u32 room = min_t(u64, grid->nr_blocks, gpu->nr_sms * gpu->occupancy.blocks);
+	u32 size = vgpu_cluster_blocks(grid->launch);
+
+	if (size > room) {
+		fprintf(stderr,
+			"vgpu sim: a cluster has %u blocks, and the model's SMs hold only %u\n",
+			size, room);
+		vgpu_tools_give_up("launched a cluster that is too large for the model");
+		_exit(EXIT_TROUBLE);
+	}
+	for (u32 place = 0; place + size <= room; place += size)
+		add_cluster(gpu, place, size, host);
 }
 
 struct sim_gpu *sim_gpu_create(const struct sim_config *config, struct vgpu_sm *host,
@@ -116,9 +151,7 @@ struct sim_gpu *sim_gpu_create(const struct sim_config *config, struct vgpu_sm *
 	gpu->due = sim_alloc(gpu->nr_sms, sizeof(*gpu->due));
 	for (u32 i = 0; i < gpu->nr_sms; i++)
 		gpu->sms[i] = sm_create(gpu, i, image->header->nr_insns);
-	/* The first blocks are dealt round. Each later one takes the place of one that ends. */
-	for (u32 i = 0; i < min_t(u64, grid->nr_blocks, gpu->nr_sms * gpu->occupancy.blocks); i++)
-		add_block(gpu->sms[i % gpu->nr_sms], i / gpu->nr_sms, host);
+	add_clusters(gpu, host, grid);
 	return gpu;
 }
 
@@ -162,11 +195,13 @@ enum vgpu_sm_status sim_gpu_run(struct sim_gpu *gpu)
 				gpu->due[i] = turn(gpu->sms[i], now);
 				turns++;
 			}
-			next = min(next, gpu->due[i]);
 		}
+		/* Only now, as a turn can wake another SM of its cluster. */
+		for (u32 i = 0; i < gpu->nr_sms; i++)
+			next = min(next, gpu->due[i]);
 		if (gpu->has_faulted)
 			return VGPU_SM_FAULT;
-		if (next == SIM_NEVER && gpu->nr_resident_blocks)
+		if (next == SIM_NEVER && gpu->nr_resident_clusters)
 			stuck(gpu);
 		if (next == SIM_NEVER)
 			return VGPU_SM_DONE;

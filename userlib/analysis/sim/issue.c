@@ -57,7 +57,7 @@ static void execute(struct sim_sm *sm, struct sim_warp *warp)
 		sim_port_book(&sm->units[insn->unit], gpu->now, VGPU_WARP_SIZE);
 		sim_warp_write(sm, warp, insn, gpu->now + insn->latency, false);
 	}
-	vgpu_block_slot_step(warp->block->engine, warp->slot - warp->block->first_slot, gpu->now);
+	vgpu_block_slot_step(warp->block->engine, warp->index, gpu->now);
 	sim_warp_advance(sm, warp);
 }
 

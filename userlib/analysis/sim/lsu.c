@@ -220,10 +220,10 @@ static u64 serve_on_chip(const struct sim_config *config, struct sim_lsu *lsu, u
 {
 	const struct sim_access *access = &lsu->access;
 	u64 cycles = (u64)access->bank_turns * config->bank_interval;
+	/* The way to another SM is about as long as that to L2. */
+	u32 latency = access->is_remote ? config->l2_latency : config->shared_latency;
 
-	lsu->done = access->bank_turns ?
-			    now + cycles - config->bank_interval + config->shared_latency :
-			    0;
+	lsu->done = access->bank_turns ? now + cycles - config->bank_interval + latency : 0;
 	cycles += access->constant_turns;
 	if (access->constant_turns)
 		lsu->done = max(lsu->done, now + cycles - 1 + config->constant_latency);

@@ -75,6 +75,8 @@ struct sim_access {
 	/* Of shared and constant memory, which need no lines. */
 	u32 bank_turns;
 	u32 constant_turns;
+	/* Some lane goes to the shared memory of another block. */
+	bool is_remote;
 	u32 nr_requests;
 	struct sim_request requests[SIM_MAX_REQUESTS];
 };
@@ -87,6 +89,8 @@ enum sim_warp_state {
 
 struct sim_warp {
 	u32 slot;
+	/* Within its cluster, as the engine numbers it. */
+	u32 index;
 	/* Warps that started earlier have lower numbers, from 1; 0 once it has exited. */
 	u64 age;
 	enum sim_warp_state state;
@@ -110,10 +114,18 @@ struct sim_warp {
 };
 
 struct sim_block {
+	/* That of its cluster, which the block of rank 0 owns. */
 	struct vgpu_block_slot *engine;
-	u32 first_slot;
+	u32 rank;
+	/* The blocks of a cluster make a ring. */
+	struct sim_block *next;
+	struct sim_sm *sm;
 	u64 slots;
 };
+
+#define for_each_in_cluster(block, first)              \
+	for (struct sim_block *block = (first); block; \
+	     block = block->next == (first) ? NULL : block->next)
 
 /* Where a line belongs in L2. */
 struct sim_l2_address {
@@ -225,7 +237,7 @@ struct sim_gpu {
 	u32 line_shift;
 	struct sim_occupancy occupancy;
 	u64 nr_started_warps;
-	u64 nr_resident_blocks;
+	u64 nr_resident_clusters;
 
 	struct sim_memory memory;
 	/* Those that got a block, and when each next has something to do. */
@@ -301,7 +313,7 @@ struct sim_occupancy sim_occupancy(const struct sim_config *config, const void *
 				   u32 warps, u32 shared_size);
 
 /* warps.c */
-void sim_block_start(struct sim_sm *sm, struct sim_block *block);
+void sim_cluster_start(struct sim_block *first);
 /* For a warp that has issued. */
 void sim_warp_advance(struct sim_sm *sm, struct sim_warp *warp);
 void sim_warp_write(struct sim_sm *sm, struct sim_warp *warp, const struct sim_insn *insn, u64 time,

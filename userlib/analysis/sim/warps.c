@@ -79,14 +79,13 @@ static void retire(struct sim_sm *sm, struct sim_warp *warp)
 	warp->age = 0;
 }
 
-/* Returns whether others of its block may have been let go. */
+/* Returns whether others of its cluster may have been let go. */
 static bool fetch(struct sim_sm *sm, struct sim_warp *warp)
 {
 	struct sim_gpu *gpu = sm->gpu;
 	u64 bit = BIT_ULL(warp->slot);
 
-	switch (vgpu_block_slot_fetch(warp->block->engine, warp->slot - warp->block->first_slot,
-				      &warp->pc, &warp->lanes)) {
+	switch (vgpu_block_slot_fetch(warp->block->engine, warp->index, &warp->pc, &warp->lanes)) {
 	case VGPU_FETCH_POLLING:
 		relieve_starvation(sm);
 		fallthrough;
@@ -117,22 +116,28 @@ static bool fetch(struct sim_sm *sm, struct sim_warp *warp)
 }
 
 /* A warp that is let go can run straight into the next barrier, and complete that. */
-static void release(struct sim_sm *sm, const struct sim_block *block)
+static void release(struct sim_block *first)
 {
-	for (bool again = true; again && !sm->gpu->has_faulted;) {
+	struct sim_gpu *gpu = first->sm->gpu;
+
+	for (bool again = true; again && !gpu->has_faulted;) {
 		again = false;
-		for_each_member(slot, sm->waiting[SIM_BARRIER] & block->slots)
-			again |= fetch(sm, &sm->warps[slot]);
+		for_each_in_cluster(block, first)
+		{
+			struct sim_sm *sm = block->sm;
+
+			for_each_member(slot, sm->waiting[SIM_BARRIER] & block->slots)
+				again |= fetch(sm, &sm->warps[slot]);
+			if (sm != first->sm)
+				gpu->due[sm->index] = min(gpu->due[sm->index], sm->due);
+		}
 	}
 }
 
-void sim_block_start(struct sim_sm *sm, struct sim_block *block)
+static void start_block(struct sim_sm *sm, const struct sim_block *block)
 {
 	struct sim_gpu *gpu = sm->gpu;
 
-	if (!vgpu_block_slot_admit(block->engine))
-		return;
-	gpu->nr_resident_blocks++;
 	sm->resident |= block->slots;
 	for_each_member(slot, block->slots) {
 		struct sim_warp *warp = &sm->warps[slot];
@@ -146,7 +151,21 @@ void sim_block_start(struct sim_sm *sm, struct sim_block *block)
 		sm->by_age[sm->nr_resident++] = slot;
 		fetch(sm, warp);
 	}
-	release(sm, block);
+}
+
+void sim_cluster_start(struct sim_block *first)
+{
+	if (!vgpu_block_slot_admit(first->engine))
+		return;
+	first->sm->gpu->nr_resident_clusters++;
+	for_each_in_cluster(block, first) start_block(block->sm, block);
+	release(first);
+}
+
+static bool has_ended(struct sim_block *first)
+{
+	for_each_in_cluster(block, first) if (block->sm->resident & block->slots) return false;
+	return true;
 }
 
 void sim_warp_advance(struct sim_sm *sm, struct sim_warp *warp)
@@ -159,9 +178,9 @@ void sim_warp_advance(struct sim_sm *sm, struct sim_warp *warp)
 	sm->needs[warp->insn->unit] &= ~bit;
 	sm->loads &= ~bit;
 	if (fetch(sm, warp) || may_release)
-		release(sm, block);
-	if (!(sm->resident & block->slots)) {
-		sm->gpu->nr_resident_blocks--;
-		sim_block_start(sm, block);
+		release(block);
+	if (has_ended(block)) {
+		sm->gpu->nr_resident_clusters--;
+		sim_cluster_start(block);
 	}
 }

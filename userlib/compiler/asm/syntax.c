@@ -9,7 +9,8 @@
 #define ORDER(name, NAME) { name, VGPU_MEM(0, 15, 0, 0), VGPU_MEM(0, VGPU_ORDER_##NAME, 0, 0) }
 #define SCOPES(shift) \
 	{ "device", 15 << (shift), VGPU_SCOPE_DEVICE << (shift) }, \
-	{ "system", 15 << (shift), VGPU_SCOPE_SYSTEM << (shift) }
+	{ "system", 15 << (shift), VGPU_SCOPE_SYSTEM << (shift) }, \
+	{ "cluster", 15 << (shift), VGPU_SCOPE_CLUSTER << (shift) }
 #define OP(name, NAME, shift) { name, 15 << (shift), VGPU_ATOMIC_##NAME << (shift) }
 #define OPS(shift) \
 	OP("add", ADD, shift), OP("smin", MIN_S, shift), OP("umin", MIN_U, shift), \
@@ -18,7 +19,8 @@
 	OP("inc", INC, shift), OP("dec", DEC, shift), OP("fadd", FADD, shift)
 #define MEMORY \
 	SPACE("global", GLOBAL), SPACE("const", CONST), SPACE("shared", SHARED), \
-	SPACE("local", LOCAL), SPACE("param", PARAM), ORDER("relaxed", RELAXED), \
+	SPACE("local", LOCAL), SPACE("param", PARAM), SPACE("distributed", CLUSTER), \
+	ORDER("relaxed", RELAXED), \
 	ORDER("acquire", ACQUIRE), ORDER("release", RELEASE), ORDER("acq_rel", ACQ_REL), SCOPES(8)
 #define COMPARISONS \
 	{ "lt", 7, VGPU_CMP_LT }, { "eq", 7, VGPU_CMP_EQ }, { "gt", 7, VGPU_CMP_GT }, \
@@ -53,13 +55,15 @@ static const char *const sregs[] = {
 	"nctaid.x", "nctaid.y", "nctaid.z", "laneid", "warpid", "smid", "nsmid", "gridid",
 	"dynamic_shared_size", "shared_size", "local_size",
 	"env0", "env1", "env2", "env3", "env4", "env5", "env6", "env7",
+	"cluster_nctaid.x", "cluster_nctaid.y", "cluster_nctaid.z", "cluster_rank", "explicit_cluster",
 };
 
 #define FIELD(type, name, member) \
 	{ name, offsetof(struct type, member), sizeof(((struct type *)0)->member) }
 /* clang-format on */
 
-_Static_assert(ARRAY_SIZE(sregs) == VGPU_SREG_ENV_LAST + 1, "each special register has a name");
+_Static_assert(ARRAY_SIZE(sregs) == VGPU_SREG_EXPLICIT_CLUSTER + 1,
+	       "each special register has a name");
 
 static const char *const traps[] = { "user", "assert", "stack_overflow", "tx_forbidden" };
 

@@ -234,6 +234,8 @@ static void put_function(struct encoder *e, const struct unit *unit)
 		function.id = ptx_symbol_address(source->symbol, e->c->placement);
 	if (source->is_kernel) {
 		function.flags = VGPU_FUNCTION_KERNEL;
+		if (e->c->has_ranked_addresses)
+			function.flags |= VGPU_FUNCTION_RANKED_ADDRESSES;
 		function.param_size = source->param_size;
 		function.shared_size = e->c->shared_size;
 	}

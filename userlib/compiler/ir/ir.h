@@ -125,6 +125,8 @@ struct ir_function {
 	uint32_t nr_block_ids, nr_values;
 	struct map constants;
 	bool is_kernel, is_irreducible;
+	/* A generic address of shared memory may lead to another block. */
+	bool has_ranked_addresses;
 	/* simplify() would find nothing new. */
 	bool is_simple;
 	uint32_t param_size;

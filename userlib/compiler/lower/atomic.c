@@ -17,7 +17,8 @@ static struct access get_writable(struct lower *l, unsigned int index, enum vgpu
 	struct access access = get_access(l, index, space, ordering);
 
 	space = VGPU_MEM_SPACE(access.mod);
-	if (space != VGPU_SPACE_GENERIC && space != VGPU_SPACE_GLOBAL && space != VGPU_SPACE_SHARED)
+	if (space != VGPU_SPACE_GENERIC && space != VGPU_SPACE_GLOBAL &&
+	    space != VGPU_SPACE_SHARED && space != VGPU_SPACE_CLUSTER)
 		reject(l, VGPU_PTX_INVALID, "it works only on global and shared memory");
 	return access;
 }

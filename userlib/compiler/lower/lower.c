@@ -275,6 +275,7 @@ void lower_unit(struct compilation *c, struct unit *unit)
 	function->scratch = &c->scratch;
 	function->name = unit->function->symbol->name->text;
 	function->is_kernel = unit->function->is_kernel;
+	function->has_ranked_addresses = c->has_ranked_addresses;
 	function->param_size = unit->function->param_size;
 	function->on_stack = unit->is_recursive;
 	function->frame_base = unit->callees_footprint.local_size;

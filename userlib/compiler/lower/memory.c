@@ -19,9 +19,7 @@ struct transfer {
 
 static int take_scope(struct lower *l)
 {
-	int choice = take_choice(l, "cta gpu sys cluster");
-
-	return choice > VGPU_SCOPE_SYSTEM ? VGPU_SCOPE_DEVICE : choice;
+	return take_choice(l, "cta gpu sys cluster");
 }
 
 unsigned int take_ordering(struct lower *l, enum vgpu_order otherwise)

@@ -133,6 +133,12 @@ static struct ir_value *is_global(struct lower *l, struct ir_value *address)
 			  is_in_const(l, address), is_in_window(l, VGPU_SPACE_PARAM, address));
 }
 
+static struct ir_value *is_in_own_block(struct lower *l, struct ir_value *address)
+{
+	return EMIT_TABLE(l, PLOP, TABLE_A & TABLE_B, is_in_window(l, VGPU_SPACE_SHARED, address),
+			  has_own_rank(l, EMIT(l, LO, address)));
+}
+
 static void lower_isspacep(struct lower *l)
 {
 	enum vgpu_space space = need_space(l);
@@ -142,6 +148,8 @@ static void lower_isspacep(struct lower *l)
 		set_dst(l, 0, PTX_PRED, is_global(l, address));
 	else if (space == VGPU_SPACE_CONST)
 		set_dst(l, 0, PTX_PRED, is_in_const(l, address));
+	else if (space == VGPU_SPACE_SHARED && l->c->has_ranked_addresses)
+		set_dst(l, 0, PTX_PRED, is_in_own_block(l, address));
 	else
 		set_dst(l, 0, PTX_PRED, is_in_window(l, space, address));
 }

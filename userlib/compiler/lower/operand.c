@@ -108,6 +108,8 @@ struct ir_value *symbol_address(struct lower *l, const struct ptx_symbol *symbol
 	const struct storage *storage;
 
 	symbol = definition_of(l, symbol);
+	if (!symbol->is_local && symbol->space == VGPU_SPACE_SHARED)
+		return own_shared_address(l, variable_offset(l->c, symbol));
 	if (!symbol->is_local && symbol->space > VGPU_SPACE_CONST)
 		return constant(l, variable_offset(l->c, symbol));
 	if (!symbol->is_local)
@@ -126,6 +128,7 @@ struct ir_value *to_generic(struct lower *l, enum vgpu_space space, struct ir_va
 		[VGPU_SPACE_SHARED] = VGPU_WINDOW_SHARED,
 		[VGPU_SPACE_LOCAL] = VGPU_WINDOW_LOCAL,
 		[VGPU_SPACE_PARAM] = VGPU_WINDOW_PARAM,
+		[VGPU_SPACE_CLUSTER] = VGPU_WINDOW_SHARED,
 	};
 
 	if (!windows[space])
@@ -273,13 +276,13 @@ void set_dst(struct lower *l, unsigned int index, enum ptx_type type, struct ir_
 enum vgpu_space take_space(struct lower *l)
 {
 	static const enum vgpu_space spaces[] = {
-		VGPU_SPACE_GENERIC, VGPU_SPACE_GLOBAL, VGPU_SPACE_SHARED,
-		VGPU_SPACE_PARAM,   VGPU_SPACE_LOCAL,  VGPU_SPACE_CONST,
-		VGPU_SPACE_SHARED,  VGPU_SPACE_PARAM,  VGPU_SPACE_PARAM,
+		VGPU_SPACE_GENERIC, VGPU_SPACE_GLOBAL,	VGPU_SPACE_SHARED, VGPU_SPACE_PARAM,
+		VGPU_SPACE_LOCAL,   VGPU_SPACE_CONST,	VGPU_SPACE_SHARED, VGPU_SPACE_PARAM,
+		VGPU_SPACE_PARAM,   VGPU_SPACE_CLUSTER,
 	};
 
 	return spaces[1 + take_choice(l, "global shared param local const "
-					 "shared::cta param::entry param::func")];
+					 "shared::cta param::entry param::func shared::cluster")];
 }
 
 /* A variable names its own space: for a parameter that is in the frame, the local one. */
@@ -289,6 +292,9 @@ static enum vgpu_space space_of_variable(struct lower *l, const struct ptx_symbo
 	enum vgpu_space space = symbol->is_local ? l->in->locals[symbol->index].space :
 						   definition_of(l, symbol)->space;
 
+	/* With an offset, such an address may lead to another block. */
+	if (symbol->is_variable && space == VGPU_SPACE_SHARED && asked == VGPU_SPACE_CLUSTER)
+		return asked;
 	if (!symbol->is_variable ||
 	    (asked != VGPU_SPACE_GENERIC && asked != space && asked != symbol->space))
 		invalid(l, "%s is not a variable in that space", symbol->name->text);

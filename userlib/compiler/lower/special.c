@@ -14,7 +14,7 @@ struct special {
 	const char *name;
 	struct ir_value *(*read)(struct lower *l, uint32_t arg);
 	uint32_t arg;
-	/* It has .x, .y and .z, which add 0, 1 and 2 to @arg if it is read from the engine. */
+	/* It has .x, .y and .z, which add 0, 1 and 2 to @arg. */
 	bool is_vector;
 };
 
@@ -61,6 +61,13 @@ static const struct special specials[] = {
 	{ "%ntid", read_sreg, VGPU_SREG_NTID_X, true },
 	{ "%ctaid", read_sreg, VGPU_SREG_CTAID_X, true },
 	{ "%nctaid", read_sreg, VGPU_SREG_NCTAID_X, true },
+	{ "%clusterid", read_cluster_id, 0, true },
+	{ "%nclusterid", read_nr_clusters, 0, true },
+	{ "%cluster_ctaid", read_place_in_cluster, 0, true },
+	{ "%cluster_nctaid", read_sreg, VGPU_SREG_CLUSTER_NCTAID_X, true },
+	{ "%cluster_ctarank", read_sreg, VGPU_SREG_CLUSTER_RANK },
+	{ "%cluster_nctarank", read_cluster_blocks },
+	{ "%is_explicit_cluster", read_is_explicit_cluster },
 	{ "%laneid", read_sreg, VGPU_SREG_LANEID },
 	{ "%warpid", read_sreg, VGPU_SREG_WARPID },
 	{ "%nwarpid", read_sm_warps },

@@ -105,6 +105,18 @@ void set_fixed(struct lower *l, enum ir_file file, uint32_t index, struct ir_val
 /* atomic.c: cp.async.mbarrier.arrive. */
 void lower_copy_arrive(struct lower *l);
 
+/* cluster.c. The readers are for the table of special registers. */
+struct ir_value *read_cluster_id(struct lower *l, uint32_t axis);
+struct ir_value *read_nr_clusters(struct lower *l, uint32_t axis);
+struct ir_value *read_place_in_cluster(struct lower *l, uint32_t axis);
+struct ir_value *read_cluster_blocks(struct lower *l, uint32_t unused);
+struct ir_value *read_is_explicit_cluster(struct lower *l, uint32_t unused);
+/* The address, a d, of a place in the block's own shared memory. */
+struct ir_value *own_shared_address(struct lower *l, uint32_t offset);
+/* Whether a shared address, an r, is in the block's own memory. */
+struct ir_value *has_own_rank(struct lower *l, struct ir_value *address);
+void lower_cluster_barrier(struct lower *l);
+
 /* texture.c: the handle in a variable such as a .texref. */
 struct ir_value *read_opaque(struct lower *l, const struct ptx_operand *variable);
 

@@ -57,7 +57,7 @@ static void lower_bar(struct lower *l)
 	struct ir_value *number, *threads;
 
 	if (take_flag(l, "cluster"))
-		refuse(l, "clusters are not supported");
+		return lower_cluster_barrier(l);
 	form = need_choice(l, "sync arrive red");
 	take_flag(l, "cta");
 	take_flag(l, "aligned");
@@ -149,7 +149,7 @@ static void lower_activemask(struct lower *l)
 
 const struct lower_rule lower_sync_rules[] = {
 	{ "bar", lower_bar },
-	{ "barrier", lower_bar, .limits = "no .cluster" },
+	{ "barrier", lower_bar },
 	{ "vote", lower_vote },
 	{ "shfl", lower_shfl },
 	{ "match", lower_match },

@@ -108,13 +108,13 @@ static bool propagate(struct ir_function *function, uint8_t *origins)
 }
 
 /* An access that its space does not allow stays generic, and faults if it runs. */
-static bool allows(uint8_t space, const struct ir_insn *insn)
+static bool allows(const struct ir_function *function, uint8_t space, const struct ir_insn *insn)
 {
 	if (space == VGPU_SPACE_PARAM)
 		return ir_is_load(insn);
 	if (space == VGPU_SPACE_LOCAL)
 		return ir_is_load(insn) || ir_is_store(insn);
-	return space == VGPU_SPACE_SHARED;
+	return space == VGPU_SPACE_SHARED && !function->has_ranked_addresses;
 }
 
 void infer_spaces(struct ir_function *function)
@@ -133,7 +133,7 @@ void infer_spaces(struct ir_function *function)
 			    VGPU_MEM_SPACE(insn->mod) != VGPU_SPACE_GENERIC)
 				continue;
 			space = origin_of(origins, insn->src[0]);
-			if (allows(space, insn)) {
+			if (allows(function, space, insn)) {
 				insn->src[0] = IR_EMIT(&at, LO, insn->src[0]);
 				insn->mod |= space;
 				function->is_simple = false;

@@ -159,6 +159,7 @@ static struct vgpu_ptx_kernel describe_kernel(struct arena *arena, const struct 
 		.params = params,
 		.nr_params = function->params.count,
 		.param_size = function->param_size,
+		.clusters = function->clusters,
 		.target = symbol->text->target,
 		.version = symbol->text->version,
 	};

@@ -31,6 +31,9 @@ static const struct ptx_opcode *intern_opcode(struct parser *p, struct ptx_name 
 		opcode->types[i] = ptx_type_named(opcode->modifiers[i]);
 		opcode->type_mask |= (opcode->types[i] != PTX_NO_TYPE) << i;
 	}
+	opcode->uses_ranks = strstr(opcode->text, "cluster") || !strcmp(opcode->mnemonic, "mapa") ||
+			     !strcmp(opcode->mnemonic, "getctarank") ||
+			     !strncmp(opcode->text, "st.async", strlen("st.async"));
 	name->opcode = opcode;
 	return opcode;
 }
@@ -72,6 +75,7 @@ static void parse_instruction(struct parser *p, struct token word, struct ptx_op
 				    !strcmp(opcode->mnemonic, "stackrestore");
 	p->function->exposes_params |= !strcmp(opcode->mnemonic, "cvta") &&
 				       strstr(opcode->text, ".param");
+	p->function->uses_ranks |= opcode->uses_ranks;
 }
 
 /* A list of labels, in which name<N> stands for N of them. */

@@ -92,10 +92,7 @@ static void lay_out_params(struct parser *p, const struct ptx_name *kernel)
 		require_feature(p, "a kernel with over 4352 bytes of parameters", "81/70");
 }
 
-/*
- * Hints about registers and residency mean nothing here. Clusters are skipped as well: whatever
- * can tell one from separate blocks is refused where it is used.
- */
+/* Hints about registers and residency mean nothing here. */
 static void parse_tuning(struct parser *p, enum tuning which)
 {
 	const char *name = tunings[which].name;
@@ -114,6 +111,12 @@ static void parse_tuning(struct parser *p, enum tuning which)
 		memcpy(p->function->max_threads, numbers, sizeof(numbers));
 	if (which == REQNTID)
 		memcpy(p->function->required_threads, numbers, sizeof(numbers));
+	if (which == REQNCTAPERCLUSTER)
+		memcpy(p->function->clusters.shape, numbers, sizeof(numbers));
+	if (which == MAXCLUSTERRANK)
+		p->function->clusters.max_blocks = numbers[0];
+	p->function->clusters.are_required |= which == EXPLICITCLUSTER;
+	p->function->clusters.are_counted |= which == BLOCKSARECLUSTERS;
 }
 
 static void parse_tunings(struct parser *p)

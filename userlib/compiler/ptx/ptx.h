@@ -36,6 +36,8 @@ struct ptx_opcode {
 	/* The enum ptx_type of each modifier, and a bit for each that has one. */
 	uint8_t types[PTX_MAX_MODIFIERS];
 	uint32_t type_mask;
+	/* As for a function. */
+	bool uses_ranks;
 };
 
 struct ptx_register {
@@ -103,9 +105,12 @@ struct ptx_function {
 	bool uses_alloca;
 	/* It has a cvta.param, so that a generic pointer may lead to a kernel's parameter. */
 	bool exposes_params;
+	/* It can tell which block of a cluster a shared address is in. */
+	bool uses_ranks;
 	DECLARE_VECTOR(struct ptx_formal) params, results;
 	uint32_t param_size;
 	uint32_t max_threads[3], required_threads[3];
+	struct vgpu_ptx_clusters clusters;
 	struct ptx_statement *statements;
 	uint32_t nr_statements, nr_registers, nr_labels;
 	/* Its .local and .param variables, the formal ones included. */

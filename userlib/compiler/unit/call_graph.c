@@ -72,8 +72,13 @@ static bool see(struct search *search, const struct ptx_symbol *symbol)
 /* With the address of a kernel, the program can launch it. */
 static void visit_address(struct search *search, const struct ptx_symbol *symbol)
 {
-	if (symbol && symbol->function && symbol->function->is_kernel)
+	if (symbol && symbol->function && symbol->function->is_kernel) {
+		if (symbol->function->clusters.are_required || symbol->function->clusters.shape[0])
+			function_fail(search->c, VGPU_PTX_UNSUPPORTED, symbol->function,
+				      "%.200s has clusters, so a kernel cannot launch it",
+				      symbol->name->text);
 		unit_of(search->c, symbol);
+	}
 	if (symbol && symbol->is_variable && see(search, symbol))
 		PUSH(&search->c->scratch, search->variables, symbol);
 }
@@ -108,6 +113,7 @@ static void visit_unit(struct search *search, struct unit *unit)
 	see(search, function->symbol);
 	c->needs_stack |= function->uses_alloca;
 	c->exposes_params |= function->exposes_params;
+	c->has_ranked_addresses |= function->uses_ranks;
 	c->has_transactions |= ptx_begins_transaction(function);
 	if (!function->is_kernel)
 		raise_to(&c->frames_start, argument_area_size(function));

@@ -84,7 +84,7 @@ struct compilation {
 	uint32_t shared_size;
 	/* For constant_span(), once it has been asked. */
 	const struct span *constant_span;
-	bool needs_stack, has_transactions, exposes_params;
+	bool needs_stack, has_transactions, exposes_params, has_ranked_addresses;
 	/* The end of what precedes the frames in local memory. */
 	uint32_t frames_start;
 

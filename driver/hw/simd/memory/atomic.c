@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Atomic operations. One thread runs a whole block, so those on shared memory need no lock; on
+ * Atomic operations. One thread runs a whole cluster, so those on shared memory need no lock; on
  * global memory they are the processor's, and so hold against other SMs and against the host.
  */
 #include "atomic.h"

@@ -285,6 +285,8 @@ static __always_inline void load_or_store(struct vgpu_gang *gang, const struct v
 		at = vgpu_translate_gang(gang, &request, VGPU_BY_OFFSET);
 	else if (request.address->size == sizeof(u64) && !vgpu_would_tear(op, what))
 		at = vgpu_translate_gang(gang, &request, VGPU_BY_ADDRESS);
+	else if (VGPU_MEM_SPACE(op->mod) == VGPU_SPACE_CLUSTER)
+		at = VGPU_SIMD(vgpu_tlb_miss)(gang, &request, VGPU_BY_OFFSET);
 
 	if (at.host)
 		vgpu_move(gang, &request, at, movers);
@@ -329,9 +331,9 @@ static __always_inline void move_rows(struct vgpu_gang *gang, const struct vgpu_
 
 VGPU_LOADS_AND_STORES(LDST)
 
-/* One thread runs a whole block, so within a block there is nothing to order. */
+/* One thread runs a whole cluster, so within one there is nothing to order. */
 VGPU_HANDLER(fence)
 {
-	if (op->mod != VGPU_SCOPE_BLOCK)
+	if (op->mod != VGPU_SCOPE_BLOCK && op->mod != VGPU_SCOPE_CLUSTER)
 		__atomic_thread_fence(__ATOMIC_SEQ_CST);
 }

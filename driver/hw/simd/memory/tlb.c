@@ -104,8 +104,12 @@ struct vgpu_translation VGPU_SIMD(vgpu_tlb_fill)(const struct vgpu_gang *gang,
 		host = (u8 *)((unsigned long)host & vgpu_window_mask(&span->window, gang->shared));
 	}
 
-	/* Generic addresses of shared memory would need the blocks' offsets added on a hit. */
-	if (span->window.space != VGPU_SPACE_SHARED || by == VGPU_BY_OFFSET) {
+	/*
+	 * Other ways into shared memory would need the blocks' offsets added on a hit, and a test
+	 * whether the block has exited.
+	 */
+	if (span->window.space != VGPU_SPACE_SHARED ||
+	    VGPU_MEM_SPACE(request->op->mod) == VGPU_SPACE_SHARED) {
 		*entry = (struct vgpu_tlb_entry){
 			.mapping = entry->mapping,
 			.owner = vgpu_tlb_owner(request->op, by),

@@ -9,7 +9,7 @@
 #ifndef VGPU_HW_SIMD_TRANSLATE_H
 #define VGPU_HW_SIMD_TRANSLATE_H
 
-#include "../../sm/slots.h"
+#include "../../sm/cluster.h"
 #include "../lanes.h"
 
 /* Offsets are 32 bits wide, so a window shows only a part of a larger mapping. */
@@ -68,6 +68,19 @@ static __always_inline const struct vgpu_mapping *vgpu_find_mapping(struct vgpu_
 	return *known;
 }
 
+/* Moves a window of the gang's shared memory to the block whose rank @address has. */
+static __always_inline bool vgpu_move_window(const struct vgpu_gang *gang, enum vgpu_space space,
+					     u32 address, struct vgpu_window *window)
+{
+	const struct vgpu_block *block = vgpu_addressed_block(gang, 0, space, address);
+
+	if (!block)
+		return false;
+	window->host = block->gang->shared;
+	window->base += address - VGPU_ADDRESS_OFFSET(address);
+	return true;
+}
+
 /* Finds the window around @address. Returns false if there is none that allows the access. */
 static __always_inline bool vgpu_find_window(const struct vgpu_gang *gang,
 					     const struct vgpu_request *request, u64 address,
@@ -81,7 +94,8 @@ static __always_inline bool vgpu_find_window(const struct vgpu_gang *gang,
 	*window = (struct vgpu_window){ gang->shared, address - within, sm->layout.block_shared,
 					space };
 	if (space == VGPU_SPACE_SHARED)
-		return true;
+		return likely(!sm->layout.has_ranked_addresses) ||
+		       vgpu_move_window(gang, VGPU_MEM_SPACE(request->op->mod), within, window);
 	if (space == VGPU_SPACE_PARAM) {
 		window->host = (u8 *)sm->launch->params;
 		window->size = sm->param_size;

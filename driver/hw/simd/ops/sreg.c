@@ -83,6 +83,8 @@ VGPU_HANDLER(sreg)
 		for (u32 i = 0; i < VGPU_GANG_WARPS; i++)
 			numbers[i] = gang->warp[i].index;
 		vgpu_set_per_warp(dst, numbers);
+	} else if (which == VGPU_SREG_CLUSTER_RANK) {
+		vgpu_broadcast(dst, 32, gang->warp[0].block->rank);
 	} else {
 		vgpu_broadcast(dst, 32, gang->sm->sregs[which]);
 	}
@@ -96,6 +98,15 @@ VGPU_HANDLER(activemask)
 VGPU_HANDLER(clock)
 {
 	vgpu_broadcast(vgpu_operand(gang, op, 0), 64, gang->sm->clock ?: vgpu_os_now_ns());
+}
+
+VGPU_HANDLER(cluster_cancel)
+{
+	u64 *results = vgpu_set_varying(vgpu_operand(gang, op, 0), 64);
+
+	for_each_bit(warp, gang->warps)
+		for_each_bit(lane, gang->active.warp[warp])
+			results[warp * VGPU_WARP_SIZE + lane] = vgpu_cancel_cluster(gang->sm);
 }
 
 VGPU_HANDLER(notify)

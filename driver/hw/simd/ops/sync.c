@@ -31,6 +31,21 @@ VGPU_HANDLER(bar_arrive)
 	gang->granted = false;
 }
 
+VGPU_HANDLER(cluster_arrive)
+{
+	gang->granted = false;
+}
+
+VGPU_HANDLER(cluster_arrive_relaxed)
+{
+	gang->granted = false;
+}
+
+VGPU_HANDLER(cluster_wait)
+{
+	gang->granted = false;
+}
+
 VGPU_HANDLER(bar_count)
 {
 	u32 counts[VGPU_GANG_WARPS];

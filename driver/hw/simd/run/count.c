@@ -332,11 +332,12 @@ void VGPU_SIMD(vgpu_count_access)(struct vgpu_gang *gang, const struct vgpu_op *
 
 	if (space == VGPU_SPACE_GENERIC) {
 		count_generic(gang, op, counters);
-	} else if (space == VGPU_SPACE_GLOBAL || space == VGPU_SPACE_SHARED) {
+	} else if (space == VGPU_SPACE_GLOBAL || space == VGPU_SPACE_SHARED ||
+		   space == VGPU_SPACE_CLUSTER) {
 		struct access access = access_of(gang, op);
 
 		access.warps = gang->warps;
-		access.is_shared = space == VGPU_SPACE_SHARED;
+		access.is_shared = space != VGPU_SPACE_GLOBAL;
 		count(&access, op->pc, counters);
 	}
 }

@@ -267,9 +267,10 @@ static __always_inline struct walk start_walk(struct vgpu_gang *gang,
 		.linear_entries = min_t(u32, tm->capacity, LINEAR_ENTRIES),
 		.addresses = lanes_of(gang, request->address),
 		.displacement = (s32)request->op->imm,
-		.bias = space == VGPU_SPACE_SHARED ? VGPU_WINDOW_SHARED :
-			space == VGPU_SPACE_LOCAL  ? VGPU_WINDOW_LOCAL :
-						     0,
+		.bias = space == VGPU_SPACE_SHARED || space == VGPU_SPACE_CLUSTER ?
+				VGPU_WINDOW_SHARED :
+			space == VGPU_SPACE_LOCAL ? VGPU_WINDOW_LOCAL :
+						    0,
 	};
 }
 
