@@ -193,7 +193,8 @@ static void refusals_say_why_and_take_no_number(void)
 	CHECK_EQ(finish((struct vgpu_be_point){ one.queue->timeline, 1 }), 0);
 	CHECK_EQ(one.words[0], 1);
 
-	CHECK_EQ(vgpu_be_buffer_create(one.context, devices[0]->memory_size, &buffer), -ENOMEM);
+	CHECK_EQ(vgpu_be_buffer_create(one.context, devices[0]->memory_size, &buffer),
+		 strcmp(devices[0]->backend, "drm") ? -ENOMEM : -ENOSPC);
 	CHECK_EQ(vgpu_be_buffer_import(one.context, STDOUT_FILENO, &buffer), -EINVAL);
 	CHECK_EQ(vgpu_be_bind(one.buffer, 0, SIZE, BASE, true), -EEXIST);
 }

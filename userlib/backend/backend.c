@@ -99,6 +99,21 @@ bool vgpu_be_context_fault(struct vgpu_be_context *context, struct vgpu_fault *f
 	return ops_of(context)->context_fault(context, fault);
 }
 
+const char *vgpu_be_limit_on(struct vgpu_be_context *context, struct vgpu_be_request request,
+			     int error, char words[VGPU_BE_WHY_SIZE])
+{
+	const char *ours = vgpu_be_limit_behind(error);
+
+	if (*ours || !ops_of(context)->name_limit)
+		return ours;
+	return ops_of(context)->name_limit(context, request, error, words);
+}
+
+const char *vgpu_be_strerror(int error)
+{
+	return error == -ENOSPC ? "a limit of the device is reached" : strerror(-error);
+}
+
 uint64_t vgpu_be_memory_free(struct vgpu_be_context *context)
 {
 	return ops_of(context)->memory_free(context);

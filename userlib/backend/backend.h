@@ -91,6 +91,29 @@ void vgpu_be_device_destroy(struct vgpu_be_device *device);
 /* Words to add to the message for an errno, if a limit of the process may be its cause; or "". */
 const char *vgpu_be_limit_behind(int error);
 
+/* What a call asked of the device. */
+struct vgpu_be_request {
+	enum vgpu_be_resource {
+		VGPU_BE_BUFFER,
+		VGPU_BE_PIN,
+		VGPU_BE_SHARE,
+		VGPU_BE_BINDING,
+		VGPU_BE_PROGRAM,
+		VGPU_BE_QUEUE,
+		/* The registers and stacks of a launch. */
+		VGPU_BE_SLOTS,
+	} resource;
+	/* Bytes of a buffer. */
+	uint64_t size;
+};
+
+/* The same with the device's limits too, and how to raise each. The result may be in @words. */
+const char *vgpu_be_limit_on(struct vgpu_be_context *context, struct vgpu_be_request request,
+			     int error, char words[VGPU_BE_WHY_SIZE]);
+
+/* For a negative errno. ENOSPC from a device is about no disk. */
+const char *vgpu_be_strerror(int error);
+
 /* Leaves @value alone if the variable is unset or empty. */
 int vgpu_be_env_number(const char *name, uint32_t low, uint32_t high, uint32_t *value, char *why);
 
@@ -107,7 +130,7 @@ uint64_t vgpu_be_memory_free(struct vgpu_be_context *context);
 
 /* Sizes, offsets and addresses of buffers are multiples of the host's page size. */
 
-/* Zeroed memory, or -ENOMEM. */
+/* Zeroed memory, or -ENOMEM; drm gives -ENOSPC at one of its limits. */
 int vgpu_be_buffer_create(struct vgpu_be_context *context, uint64_t size,
 			  struct vgpu_be_buffer **buffer);
 /*

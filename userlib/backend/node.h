@@ -8,6 +8,11 @@
 #include "ops.h"
 #include "vgpu_drm.h"
 
+struct node_device {
+	struct vgpu_be_device base;
+	uint32_t index;
+};
+
 struct node_context {
 	struct vgpu_be_context base;
 	/* Timelines hold the file open for as long as they use it. */
@@ -44,7 +49,14 @@ static inline struct drm_vgpu_message vgpu_node_message(char *why)
 }
 
 /* node_device.c */
+int vgpu_node_query(int fd, enum drm_vgpu_query_type type, void *answer, uint32_t size);
 void vgpu_node_context_put(struct node_context *context);
+
+/* node_limits.c */
+const char *vgpu_node_name_limit(struct vgpu_be_context *context, struct vgpu_be_request request,
+				 int error, char *words);
+/* As vgpu_be_limit_behind(), for an open() of the node that failed. */
+const char *vgpu_node_limit_on_open(int error);
 
 /* node_memory.c */
 extern const struct vgpu_be_memory_ops vgpu_node_memory_ops;

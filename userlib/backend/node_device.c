@@ -12,12 +12,7 @@
 /* The first version of the driver that has all that this backend uses. */
 #define DRIVER_MINOR 2
 
-struct node_device {
-	struct vgpu_be_device base;
-	uint32_t index;
-};
-
-static int query(int fd, enum drm_vgpu_query_type type, void *answer, uint32_t size)
+int vgpu_node_query(int fd, enum drm_vgpu_query_type type, void *answer, uint32_t size)
 {
 	struct drm_vgpu_dev_query args = { .type = type,
 					   .size = size,
@@ -38,9 +33,7 @@ static int program_create(struct vgpu_be_context *context, const void *image, si
 	int err = vgpu_node_ioctl(to_node(context, context), DRM_IOCTL_VGPU_PROGRAM_LOAD, &args);
 
 	if (err && !why[0])
-		return vgpu_be_fail(why, err, "cannot load the program: %s",
-				    err == -ENOSPC ? "the driver's limit is reached" :
-						     strerror(-err));
+		return vgpu_be_fail(why, err, "cannot load the program: %s", strerror(-err));
 	*handle = args.handle;
 	return err;
 }
@@ -105,11 +98,16 @@ static int context_create(struct vgpu_be_device *device, struct vgpu_observer *o
 
 	err = open_context(context);
 	if (err) {
+		const struct vgpu_be_request request = { .resource = VGPU_BE_QUEUE };
+		char words[VGPU_BE_WHY_SIZE];
+
+		vgpu_be_fail(why, err, "cannot make a context on %s: %s%s", device->path,
+			     vgpu_be_strerror(err),
+			     context->fd < 0 ?
+				     vgpu_node_limit_on_open(err) :
+				     vgpu_be_limit_on(&context->base, request, err, words));
 		vgpu_node_context_put(context);
-		return vgpu_be_fail(why, err, "cannot make a context on %s: %s%s", device->path,
-				    err == -ENOSPC ? "the driver's limit is reached" :
-						     strerror(-err),
-				    vgpu_be_limit_behind(err));
+		return err;
 	}
 	*result = &context->base;
 	return 0;
@@ -140,7 +138,8 @@ static uint64_t memory_free(struct vgpu_be_context *context)
 {
 	struct drm_vgpu_memory memory;
 
-	if (query(to_node(context, context)->fd, DRM_VGPU_QUERY_MEMORY, &memory, sizeof(memory)))
+	if (vgpu_node_query(to_node(context, context)->fd, DRM_VGPU_QUERY_MEMORY, &memory,
+			    sizeof(memory)))
 		return 0;
 	return memory.total - memory.used;
 }
@@ -156,6 +155,7 @@ static const struct vgpu_be_ops node_ops = {
 	.context_destroy = context_destroy,
 	.context_fault = context_fault,
 	.memory_free = memory_free,
+	.name_limit = vgpu_node_name_limit,
 	.program_create = program_create,
 	.program_destroy = program_destroy,
 	.memory = &vgpu_node_memory_ops,
@@ -206,9 +206,9 @@ static int describe(int fd, struct node_device *device, uint32_t timeout_ms)
 
 	err = check_driver(fd);
 	if (!err)
-		err = query(fd, DRM_VGPU_QUERY_INFO, &info, sizeof(info));
+		err = vgpu_node_query(fd, DRM_VGPU_QUERY_INFO, &info, sizeof(info));
 	if (!err)
-		err = query(fd, DRM_VGPU_QUERY_MEMORY, &memory, sizeof(memory));
+		err = vgpu_node_query(fd, DRM_VGPU_QUERY_MEMORY, &memory, sizeof(memory));
 	if (err)
 		return err;
 
@@ -252,7 +252,7 @@ static const char *advice_on(int err)
 	if (err == -EACCES)
 		return " (is this user in the node's group?)";
 	return err == -EPROTO ? " (the loaded vgpu.ko is older than libvgpu: reload it)" :
-				vgpu_be_limit_behind(err);
+				vgpu_node_limit_on_open(err);
 }
 
 static int by_index(const void *a, const void *b)

@@ -124,7 +124,7 @@ static int finish_buffer(struct node_buffer *buffer, int err, struct vgpu_be_buf
 		err = map_at(buffer, buffer->base.size, &buffer->base.alias);
 	if (err) {
 		buffer_destroy(&buffer->base);
-		return err == -ENOSPC ? -ENOMEM : err;
+		return err;
 	}
 	*result = &buffer->base;
 	return 0;
@@ -171,7 +171,10 @@ static int import_handle(struct node_buffer *buffer, int fd)
 	int err;
 
 	mutex_lock(&context->handles_lock);
-	err = drmPrimeFDToHandle(context->fd, fd, &handle) ? -EINVAL : take_handle(buffer, handle);
+	if (drmPrimeFDToHandle(context->fd, fd, &handle))
+		err = errno == ENOSPC ? -ENOSPC : -EINVAL;
+	else
+		err = take_handle(buffer, handle);
 	mutex_unlock(&context->handles_lock);
 	if (err)
 		return err;

@@ -16,6 +16,9 @@ struct vgpu_be_ops {
 	void (*context_destroy)(struct vgpu_be_context *context);
 	bool (*context_fault)(struct vgpu_be_context *context, struct vgpu_fault *fault);
 	uint64_t (*memory_free)(struct vgpu_be_context *context);
+	/* Optional. Gives "" if no limit of the device is behind the error. */
+	const char *(*name_limit)(struct vgpu_be_context *context, struct vgpu_be_request request,
+				  int error, char *words);
 
 	int (*program_create)(struct vgpu_be_context *context, const void *image, size_t size,
 			      uint32_t *handle, char *why);

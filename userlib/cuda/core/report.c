@@ -80,7 +80,8 @@ void vcu_report(const char *call, vgpuError_t error)
 {
 	const char *message = vgpuGetLastErrorMessage();
 	const char *verbose = getenv("VGPU_VERBOSE");
-	bool asked = must_explain;
+	/* A limit that can be raised is vgpu's or the system's, and the program knows of neither. */
+	bool asked = must_explain || strstr(message, " raise ");
 
 	must_explain = false;
 	if (error == vgpuErrorNotReady)

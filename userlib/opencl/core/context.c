@@ -59,7 +59,8 @@ cl_int context_error(cl_context context, cl_int err, const char *format, ...)
 	va_end(args);
 	if (context->notify)
 		context->notify(message, NULL, 0, context->notify_data);
-	else if (err == CL_OUT_OF_RESOURCES) /* The code alone says next to nothing. */
+	/* These codes alone say next to nothing, and name no limit to raise. */
+	else if (err == CL_OUT_OF_RESOURCES || strstr(message, " raise "))
 		fprintf(stderr, "vgpu: %s\n", message);
 	return err;
 }

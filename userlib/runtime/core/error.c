@@ -71,7 +71,7 @@ vgpuError_t vgpuSetLastError(vgpuError_t error, const char *format, ...)
 	return error;
 }
 
-vgpuError_t fail_errno(int error, const char *what)
+static vgpuError_t fail_with_limit(int error, const char *what, const char *limit)
 {
 	vgpuError_t code = vgpuErrorOperatingSystem;
 
@@ -81,9 +81,21 @@ vgpuError_t fail_errno(int error, const char *what)
 		code = vgpuErrorInvalidValue;
 	else if (error == -ENODEV)
 		code = vgpuErrorNoDevice;
-	return fail(code, "cannot %s: %s%s", what,
-		    error == -ENOSPC ? "a limit of the device is reached" : strerror(-error),
-		    vgpu_be_limit_behind(error));
+	return fail(code, "cannot %s: %s%s", what, vgpu_be_strerror(error), limit);
+}
+
+vgpuError_t fail_errno(int error, const char *what)
+{
+	return fail_with_limit(error, what, vgpu_be_limit_behind(error));
+}
+
+vgpuError_t fail_request(struct client *client, enum vgpu_be_resource resource, int error,
+			 const char *what)
+{
+	struct vgpu_be_request request = { .resource = resource };
+	char words[VGPU_BE_WHY_SIZE];
+
+	return fail_with_limit(error, what, vgpu_be_limit_on(client->be, request, error, words));
 }
 
 void *zalloc(size_t size)

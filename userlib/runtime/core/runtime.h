@@ -134,6 +134,8 @@ struct client {
 	struct map thread_streams;
 	/* Held by the one stream's thread that asks for a queue while the device has none. */
 	pthread_mutex_t queue_turn;
+	/* Whether the user has been told that other contexts have all the queues. */
+	bool starved;
 	/* Frees the queues of idle streams, and their memory. It is set with the first queue. */
 	void (*release_queues)(struct client *client, size_t keep);
 	/* For tools: how many streams have ended, and how many the legacy stream has waited for. */
@@ -239,6 +241,9 @@ static inline vgpuError_t fail_flags(unsigned long long flags)
 
 /* Turns a negative errno into an error, with the message "cannot @what: reason". */
 vgpuError_t fail_errno(int error, const char *what);
+/* The same for what the backend refused, naming the device's limit if one is the cause. */
+vgpuError_t fail_request(struct client *client, enum vgpu_be_resource resource, int error,
+			 const char *what);
 /* Zeroed memory of the host. */
 void *zalloc(size_t size);
 vgpuError_t check_reserved(const void *reserved, size_t size);

@@ -68,7 +68,8 @@ static vgpuError_t update(struct block *block, struct client *client)
 	ret = vgpu_be_bind(buffer, block->offset, backed_size(block), (uintptr_t)block->address,
 			   writable);
 	if (ret)
-		return fail_errno(ret, "give memory an address on the device");
+		return fail_request(client, VGPU_BE_BINDING, ret,
+				    "give memory an address on the device");
 	block->bound |= bit;
 	if (writable)
 		block->writable |= bit;

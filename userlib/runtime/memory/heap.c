@@ -115,11 +115,15 @@ struct span *heap_grow(struct heap *heap, struct client *client, size_t size,
 	struct block *block;
 
 	if (size > limit) {
+		const struct vgpu_be_request request = { VGPU_BE_BUFFER, size };
+		const char *behind = vgpu_be_limit_behind(-ENOMEM);
+		char words[VGPU_BE_WHY_SIZE];
+
 		vgpuSetLastError(
 			vgpuErrorMemoryAllocation,
 			"out of memory: %zu bytes are needed, and device %d has %llu in all%s",
 			size, client->device->index, (unsigned long long)limit,
-			vgpu_be_limit_behind(-ENOMEM));
+			*behind ? behind : vgpu_be_limit_on(client->be, request, -ENOSPC, words));
 		return NULL;
 	}
 	size = round_up(size, BLOCK_SIZE);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Buffers of the backend, shared with whichever clients need them. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "../core/ipc.h"
@@ -22,6 +23,8 @@ static struct vgpu_mem_handle *adopt(struct client *client, struct vgpu_be_buffe
 
 struct vgpu_mem_handle *storage_create(struct client *client, size_t size)
 {
+	const struct vgpu_be_request request = { VGPU_BE_BUFFER, size };
+	char words[VGPU_BE_WHY_SIZE];
 	struct vgpu_be_buffer *buffer;
 	int ret = vgpu_be_buffer_create(client->be, size, &buffer);
 
@@ -40,20 +43,18 @@ struct vgpu_mem_handle *storage_create(struct client *client, size_t size)
 			vgpuErrorMemoryAllocation,
 			"out of memory: %zu bytes are needed, and device %d has %llu free%s", size,
 			client->device->index, (unsigned long long)vgpu_be_memory_free(client->be),
-			vgpu_be_limit_behind(-ENOMEM));
+			vgpu_be_limit_on(client->be, request, ret, words));
 	else
 		fail_errno(ret, "create a buffer");
 	return NULL;
 }
 
-static void fail_pin(int ret, size_t size)
+static void fail_pin(struct client *client, int ret, size_t size)
 {
-	if (ret == -ENOMEM)
-		vgpuSetLastError(
-			vgpuErrorMemoryAllocation,
-			"cannot pin %zu bytes: raise the limit of locked memory (ulimit -l)", size);
-	else
-		fail_errno(ret, "pin the memory");
+	char what[48];
+
+	snprintf(what, sizeof(what), "pin %zu bytes", size);
+	fail_request(client, VGPU_BE_PIN, ret, what);
 }
 
 struct vgpu_mem_handle *storage_wrap(struct client *client, void *memory, size_t size,
@@ -64,7 +65,7 @@ struct vgpu_mem_handle *storage_wrap(struct client *client, void *memory, size_t
 	int ret = vgpu_be_buffer_wrap(client->be, memory, size, !read_only, &buffer);
 
 	if (ret) {
-		fail_pin(ret, size);
+		fail_pin(client, ret, size);
 		return NULL;
 	}
 	storage = adopt(client, buffer);
@@ -82,7 +83,7 @@ struct vgpu_mem_handle *storage_import(struct client *client, int fd)
 
 	if (!ret)
 		return adopt(client, buffer);
-	fail_errno(ret, "import the memory");
+	fail_request(client, VGPU_BE_SHARE, ret, "import the memory");
 	return NULL;
 }
 
@@ -129,9 +130,9 @@ struct vgpu_be_buffer *storage_buffer(struct vgpu_mem_handle *storage, struct cl
 	else
 		ret = vgpu_be_buffer_share(buffer, client->be, &share);
 	if (ret && storage->wrapped)
-		fail_pin(ret, buffer->size);
+		fail_pin(client, ret, buffer->size);
 	else if (ret)
-		fail_errno(ret, "share memory with another context");
+		fail_request(client, VGPU_BE_SHARE, ret, "share memory with another context");
 	else if (set_add(&client->shares, storage))
 		vgpu_be_buffer_destroy(share);
 	else

@@ -64,8 +64,11 @@ static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_progr
 	if (ret == -EINVAL)
 		return fail(vgpuErrorInvalidKernelImage, "the device refused kernel %s: %s", name,
 			    why);
+	if (ret == -E2BIG)
+		return fail(vgpuErrorMemoryAllocation,
+			    "kernel %s is too large: %s, and nothing can raise that", name, why);
 	if (ret)
-		return fail_errno(ret, "load a kernel");
+		return fail_request(client, VGPU_BE_PROGRAM, ret, "load a kernel");
 	if (map_put(&client->programs, function->loaded.handle, &function->loaded)) {
 		vgpu_be_program_destroy(client->be, function->loaded.handle);
 		return last_error();

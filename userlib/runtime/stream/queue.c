@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <stdio.h>
 
 #include "../memory/tool.h"
 #include "queue.h"
@@ -94,6 +95,19 @@ static int get_queue(struct vgpu_stream *stream, struct vgpu_stream *idle)
 	return vgpu_be_queue_create(stream->client->be, priority, &stream->queue);
 }
 
+/* With no queue of its own to wait for, a context waits for others, and may seem to hang. */
+static void say_starved(struct client *client)
+{
+	const struct vgpu_be_request request = { .resource = VGPU_BE_QUEUE };
+	char words[VGPU_BE_WHY_SIZE];
+
+	if (client->starved)
+		return;
+	client->starved = true;
+	fprintf(stderr, "vgpu: work waits for another context to give up a queue%s\n",
+		vgpu_be_limit_on(client->be, request, -ENOSPC, words));
+}
+
 int queue_acquire(struct vgpu_stream *stream)
 {
 	struct client *client = stream->client;
@@ -105,6 +119,8 @@ int queue_acquire(struct vgpu_stream *stream)
 		ret = get_queue(stream, idle);
 		while (ret == -ENOSPC && (idle = find_idle(client, SIZE_MAX)))
 			ret = get_queue(stream, idle);
+		if (ret == -ENOSPC && !nr_queues(client))
+			say_starved(client);
 		if (ret)
 			return ret;
 		stream->skew = stream->submitted - stream->nr_jobs;

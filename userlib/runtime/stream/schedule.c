@@ -176,6 +176,8 @@ static bool device_can_wait(const struct vgpu_stream *stream, struct point after
 
 static vgpuError_t fail_submit(struct client *client, int ret, const char *why)
 {
+	const struct vgpu_be_request request = { .resource = VGPU_BE_SLOTS };
+	char words[VGPU_BE_WHY_SIZE];
 	vgpuError_t err;
 
 	if (ret == -EIO || ret == -ENODEV) {
@@ -189,7 +191,7 @@ static vgpuError_t fail_submit(struct client *client, int ret, const char *why)
 	else
 		err = fail_errno(ret, "submit work");
 	return fail(err, "the device refused the work: %s%s", why[0] ? why : strerror(-ret),
-		    vgpu_be_limit_behind(ret));
+		    vgpu_be_limit_on(client->be, request, ret, words));
 }
 
 /* Returns vgpuErrorNotReady if there is no queue, no room in it, or no memory for it yet. */
