@@ -176,6 +176,7 @@ enum vgpu_mod_kind {
 	VGPU_MOD_SHFL, /* enum vgpu_shfl */
 	VGPU_MOD_REDUX, /* enum vgpu_atomic_op up to VGPU_ATOMIC_XOR */
 	VGPU_MOD_TEX, /* VGPU_TEX_* */
+	VGPU_MOD_F8, /* VGPU_E5M2_* */
 };
 
 /* A comparison is true if the bit of its outcome is set. */
@@ -198,6 +199,10 @@ enum vgpu_round {
 #define VGPU_SIGNED_A (1u << 0)
 #define VGPU_SIGNED_B (1u << 1)
 #define VGPU_SIGNED_SAT (1u << 2) /* clamp the sum to 32 signed bits */
+
+/* The floats of 8 bits in a factor are e4m3, unless they are e5m2. */
+#define VGPU_E5M2_A (1u << 0)
+#define VGPU_E5M2_B (1u << 1)
 
 /* An address is a d operand up to VGPU_SPACE_CONST, and an r operand after it. */
 enum vgpu_space {

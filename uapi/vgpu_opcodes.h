@@ -262,14 +262,41 @@
 /*
  * A whole warp computes a * b + c for 8 rows and 8 columns. The sources are two registers of a, two
  * of b, and then c. Lanes 4n to 4n + 3 hold row n of a and column n of b, in the same order, and
- * two neighbouring elements each of row n of c and of the result.
+ * two neighbouring elements each of row n of c and of the result. Floats of 8 bits are summed with
+ * fewer bits than the others, as by Hopper's wgmma.
+ *
+ * mma.sp has a sparse a, and a b that is twice as long. It takes their registers in pairs, and then
+ * a's indices, a half for each register. Word w of a row of a meets words 2w and 2w + 1 of b. Two
+ * bits for each of its halves pick one of the four halves there. With elements of 8 bits, two bits
+ * for each byte pick one of four: the first two in word 2w, and the others in the next.
  */
 #define VGPU_OPCODES_MATRIX(X, P) \
-	X(MMA_F16_F16, mma_f16_f16, 0x1e0, "Rrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
-	X(MMA_F32_F16, mma_f32_f16, 0x1e1, "RRrrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
-	X(MMA_F32_BF16, mma_f32_bf16, 0x1e2, "RRrrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
-	X(MMA_F32_TF32, mma_f32_tf32, 0x1e3, "RRrrrrrr", NONE, NONE, EFFECT) P(MATRIX, TENSOR) \
-	X(MMA_S32_B8, mma_s32_b8, 0x1e4, "RRrrrrrr", SIGNS, NONE, EFFECT) P(MATRIX, TENSOR)
+	X(MMA_F16_F16, mma_f16_f16, 0x1e0, "Rrrrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 64) \
+	X(MMA_F32_F16, mma_f32_f16, 0x1e1, "RRrrrrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 64) \
+	X(MMA_F32_BF16, mma_f32_bf16, 0x1e2, "RRrrrrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 64) \
+	X(MMA_F32_TF32, mma_f32_tf32, 0x1e3, "RRrrrrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 32) \
+	X(MMA_S32_B8, mma_s32_b8, 0x1e4, "RRrrrrrr", SIGNS, NONE, EFFECT) P(MATRIX, TENSOR) \
+	X(MMA_F16_F8, mma_f16_f8, 0x1e5, "Rrrrrr", F8, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 128) \
+	X(MMA_F32_F8, mma_f32_f8, 0x1e6, "RRrrrrrr", F8, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 128) \
+	X(MMA_SP_F16_F16, mma_sp_f16_f16, 0x1e7, "Rdddrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 64) \
+	X(MMA_SP_F32_F16, mma_sp_f32_f16, 0x1e8, "RRdddrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 64) \
+	X(MMA_SP_F32_BF16, mma_sp_f32_bf16, 0x1e9, "RRdddrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 64) \
+	X(MMA_SP_F32_TF32, mma_sp_f32_tf32, 0x1ea, "RRdddrrr", NONE, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 32) \
+	X(MMA_SP_S32_B8, mma_sp_s32_b8, 0x1eb, "RRdddrrr", SIGNS, NONE, EFFECT) P(MATRIX, TENSOR) \
+	X(MMA_SP_F16_F8, mma_sp_f16_f8, 0x1ec, "Rdddrr", F8, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 128) \
+	X(MMA_SP_F32_F8, mma_sp_f32_f8, 0x1ed, "RRdddrrr", F8, NONE, EFFECT) \
+		P(MATRIX, TENSOR, .flops = 128)
 
 /* tex gives the four channels of a texture at x, y and z; see vgpu_texture.h. */
 #define VGPU_OPCODES_TEXTURE(X, P) \

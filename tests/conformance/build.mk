@@ -59,3 +59,5 @@ $(CONFORMANCE)-wide-shapes: $(call objs,tests/engine/shapes.c) $(call with_wide_
 THOROUGH_DEPS += $(WIDE_LIBVGPU) \
 	$(addprefix $(B)/tests/,conformance-forms conformance-cases ptx-cases texture/sampling)
 TESTS_THOROUGH += tests/conformance-wide-shapes tests/conformance/wide.sh
+
+include tests/conformance/matrix/build.mk

@@ -115,7 +115,7 @@ static void refusals_name_the_cause(void)
 		{ "setp.ltu.s32 %p, %a, %b", "ltu" },
 		{ "vadd.s32.s32.s32 %x, %a.b4, %b", "selector .b4" },
 		{ "vadd4.s32.s32.s32 %x, %a.b10, %b, %c", "4 digits" },
-		{ "mma.sync.aligned.m8n8k32.row.col.s32.s4.s4.s32 {%x, %t}, {%a}, {%b}, {%c, %c}",
+		{ "mma.sync.aligned.m8n8k16.row.col.s32.s4.s4.s32 {%x, %t}, {%a}, {%b}, {%c, %c}",
 		  "shape" },
 		{ "mma.sync.aligned.m8n8k16.row.col.s32.f16.f16.s32 {%x, %t}, {%a}, {%b}, {%c, %c}",
 		  "not supported for .f16" },

@@ -111,6 +111,7 @@ static u16 take_mod(struct input *input, u32 opcode, enum vgpu_mod_kind kind)
 	case VGPU_MOD_SIGNS:
 	case VGPU_MOD_REDUX:
 		return bits % 8;
+	case VGPU_MOD_F8:
 	case VGPU_MOD_SHFL:
 	case VGPU_MOD_SCOPE:
 		return bits % 4;

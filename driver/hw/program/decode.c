@@ -24,7 +24,7 @@ static u32 op_cost(const struct decoder *d, u32 pc)
 	if (info->unit == VGPU_UNIT_MUL_64 || info->unit == VGPU_UNIT_DIV_64)
 		return COST_SERIAL;
 	if (info->unit == VGPU_UNIT_TENSOR || info->unit == VGPU_UNIT_TEX)
-		return MAX_RUN_COST;
+		return info->mod_kind == VGPU_MOD_F8 ? 2 * MAX_RUN_COST : MAX_RUN_COST;
 	switch (d->insns[pc].opcode) {
 	case VGPU_OP_BRA:
 	case VGPU_OP_BRA_IF:

@@ -112,6 +112,8 @@ static bool mod_is_valid(const struct vgpu_insn *insn, enum vgpu_mod_kind kind)
 		return !(mod & ~(VGPU_FLOAT_ROUND(~0u) | VGPU_FLOAT_FTZ | VGPU_FLOAT_SAT));
 	case VGPU_MOD_SIGNS:
 		return !(mod & ~(VGPU_SIGNED_A | VGPU_SIGNED_B | VGPU_SIGNED_SAT));
+	case VGPU_MOD_F8:
+		return !(mod & ~(VGPU_E5M2_A | VGPU_E5M2_B));
 	case VGPU_MOD_MEM:
 		return memory_mod_is_valid(insn, 0);
 	case VGPU_MOD_ATOM:

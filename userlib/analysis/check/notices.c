@@ -81,6 +81,13 @@ static void take_notice(const struct step *step, u32 lane)
 	case vgpuNoticeLocalGap:
 		note_gap(step, a, b);
 		break;
+	case vgpuNoticeMatrixResult:
+		if (a)
+			report(step->checker,
+			       &(struct report){ DATA_RACE,
+						 .sides = { { "use", step_record(step, lane) } } },
+			       "the result of a wgmma is used before a wgmma.wait_group covers it");
+		break;
 	default:
 		break;
 	}

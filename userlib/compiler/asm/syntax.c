@@ -38,6 +38,7 @@ static const struct mod_word *const words_by_kind[] = {
 				 FLAG("sat", VGPU_FLOAT_SAT)),
 	[VGPU_MOD_SIGNS] = WORDS(FLAG("signed_a", VGPU_SIGNED_A), FLAG("signed_b", VGPU_SIGNED_B),
 				 FLAG("sat", VGPU_SIGNED_SAT)),
+	[VGPU_MOD_F8] = WORDS(FLAG("e5m2_a", VGPU_E5M2_A), FLAG("e5m2_b", VGPU_E5M2_B)),
 	[VGPU_MOD_CLAMP] = WORDS(FLAG("clamp", 1)),
 	[VGPU_MOD_MEM] = WORDS(MEMORY),
 	[VGPU_MOD_ATOM] = WORDS(MEMORY, OPS(12)),

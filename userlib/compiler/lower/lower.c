@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "pending.h"
 #include "state.h"
 
 static __attribute__((noreturn, format(printf, 3, 0))) void stop(struct lower *l,
@@ -79,6 +80,13 @@ int take_choice(struct lower *l, const char *names)
 bool take_flag(struct lower *l, const char *name)
 {
 	return take_choice(l, name) >= 0;
+}
+
+const char *modifier(const struct lower *l, unsigned int index)
+{
+	const struct ptx_opcode *opcode = l->now.statement->opcode;
+
+	return index < opcode->nr_modifiers ? opcode->modifiers[index] : NULL;
 }
 
 int need_choice(struct lower *l, const char *names)
@@ -197,6 +205,8 @@ static void apply_rule(struct lower *l)
 	const struct ptx_statement *statement = l->now.statement;
 	uint32_t left;
 
+	if (l->in->pending)
+		pending_start_instruction(l);
 	l->now.rule->lower(l);
 	left = untaken_modifiers(l);
 	if (left)
@@ -236,6 +246,7 @@ struct instance *new_instance(struct lower *l, const struct ptx_function *functi
 	in->labels = NEW_ARRAY(scratch, struct ir_block *, function->nr_labels);
 	in->locals = NEW_ARRAY(scratch, struct storage, function->locals.count);
 	in->end = new_block(l);
+	plan_products(l, in);
 	for (uint32_t i = 0; i < function->locals.count; i++) {
 		/* The parameters of a kernel are its first locals. */
 		if (function->is_kernel && i < function->params.count)
@@ -250,9 +261,10 @@ struct instance *new_instance(struct lower *l, const struct ptx_function *functi
 void lower_body(struct lower *l)
 {
 	const struct ptx_function *function = l->in->function;
+	const uint32_t *order = l->in->order;
 
 	for (uint32_t i = 0; i < function->nr_statements; i++) {
-		const struct ptx_statement *statement = &function->statements[i];
+		const struct ptx_statement *statement = &function->statements[order ? order[i] : i];
 
 		l->now = (struct progress){ statement };
 		l->at.origin = statement;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reading and writing operands: registers, literals and addresses. */
+#include "pending.h"
 #include "state.h"
 
 #define invalid(l, ...) reject(l, VGPU_PTX_INVALID, __VA_ARGS__)
@@ -190,6 +191,8 @@ static struct ir_value *read_scalar(struct lower *l, const struct ptx_operand *f
 		if (from->bits && ptx_type_in(type, TYPES_BITS | TYPES_INTEGER))
 			return read_with_offset(l, *from, type);
 		value = read_variable(l, variable_of(l, from, type));
+		if (l->in->pending)
+			value = pending_read(l, from->reg, value);
 		if (from->negated)
 			return EMIT_TABLE(l, PLOP, ~TABLE_A, value);
 		return ir_is_constant(value) ? ir_fit(l->at.function, value, file_of(type)) : value;
@@ -256,6 +259,8 @@ void write_operand(struct lower *l, const struct ptx_operand *to, enum ptx_type 
 	if (variable->file == IR_D && file_of(type) == IR_R)
 		value = ptx_type_is_signed(type) ? EMIT(l, SEXT, value) : EMIT(l, ZEXT, value);
 	PUSH(&l->c->scratch, l->writes, { variable, value });
+	if (l->in->pending)
+		pending_note_write(l, to->reg);
 }
 
 struct ir_value *get_src(struct lower *l, unsigned int index, enum ptx_type type)

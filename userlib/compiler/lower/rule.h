@@ -62,6 +62,8 @@ bool take_flag(struct lower *l, const char *name);
 int take_choice(struct lower *l, const char *names);
 /* Likewise, but refuses the instruction if it has none. */
 int need_choice(struct lower *l, const char *names);
+/* For a family of too many to name: modifier @index, taken or not, or NULL past the last. */
+const char *modifier(const struct lower *l, unsigned int index);
 /* Takes the next type, which must be in @allowed. */
 enum ptx_type take_type(struct lower *l, uint32_t allowed);
 /* The next type without taking it, or PTX_NO_TYPE. */
@@ -126,6 +128,8 @@ struct ir_value *emit_sreg(struct lower *l, enum vgpu_sreg sreg);
  */
 enum vgpu_space get_address(struct lower *l, unsigned int index, enum vgpu_space space,
 			    struct ir_value **base, uint32_t *offset);
+/* The address, a d, of a place in the block's own shared memory. */
+struct ir_value *own_shared_address(struct lower *l, uint32_t offset);
 /* Takes .global, .shared and the like; VGPU_SPACE_GENERIC if there is none. */
 enum vgpu_space take_space(struct lower *l);
 

@@ -27,6 +27,10 @@ struct instance {
 	struct storage *locals;
 	/* Where ret goes. */
 	struct ir_block *end;
+	/* For the results of wgmma, if they may be read too early; else NULL. */
+	struct pending_state *pending;
+	/* The order in which to lower the statements, or NULL for that of the text. */
+	const uint32_t *order;
 };
 
 /* What a rule has done so far with its instruction. */
@@ -111,8 +115,6 @@ struct ir_value *read_nr_clusters(struct lower *l, uint32_t axis);
 struct ir_value *read_place_in_cluster(struct lower *l, uint32_t axis);
 struct ir_value *read_cluster_blocks(struct lower *l, uint32_t unused);
 struct ir_value *read_is_explicit_cluster(struct lower *l, uint32_t unused);
-/* The address, a d, of a place in the block's own shared memory. */
-struct ir_value *own_shared_address(struct lower *l, uint32_t offset);
 /* Whether a shared address, an r, is in the block's own memory. */
 struct ir_value *has_own_rank(struct lower *l, struct ir_value *address);
 void lower_cluster_barrier(struct lower *l);

@@ -21,6 +21,14 @@ enum vgpuNotice {
 	vgpuNoticeBadIndex = 4,
 	/* In each thread of this block, the b bytes of local memory at a are of no variable. */
 	vgpuNoticeLocalGap = 5,
+	/* The compiler gives the rest, for wgmma. While a is not 0, the loads are a product's. */
+	vgpuNoticeMatrixReads = 6,
+	/* The products since the last commit form a group. */
+	vgpuNoticeMatrixCommit = 7,
+	/* All but the last a groups are complete. */
+	vgpuNoticeMatrixWait = 8,
+	/* The result of a product is used, and if a is not 0 its group is not complete. */
+	vgpuNoticeMatrixResult = 9,
 };
 
 #define VGPU_NOTIFY(notice, a, b)                                                                \

@@ -7,12 +7,6 @@
 
 #define NR_RESULTS 8
 
-static struct ir_value *emit_scaled(struct lower *l, struct ir_value *value, unsigned int factor,
-				    struct ir_value *more)
-{
-	return EMIT(l, MAD_B32, value, constant(l, factor), more);
-}
-
 /* Element @k of row or column @line of a factor. A lane holds four along k, or four across. */
 static struct ir_value *emit_element(struct lower *l, const struct fragment *factor, bool along_k,
 				     struct ir_value *line, unsigned int k)
@@ -29,10 +23,10 @@ static struct ir_value *emit_element(struct lower *l, const struct fragment *fac
 }
 
 /* The row and the column of the lane's result @i. */
-static void emit_place(struct lower *l, enum ptx_type type, unsigned int i, struct ir_value **row,
+static void emit_place(struct lower *l, enum element type, unsigned int i, struct ir_value **row,
 		       struct ir_value **column)
 {
-	bool half = type == PTX_F16;
+	bool half = type == ELEMENT_F16;
 
 	*row = emit_scaled(l, emit_lane_bits(l, 4, 1), 4, emit_lane_bits(l, 0, half ? 2 : 1));
 	*column = constant(l, i);
@@ -45,10 +39,10 @@ static void emit_place(struct lower *l, enum ptx_type type, unsigned int i, stru
 static struct ir_value *emit_addend(struct lower *l, const struct fragment *c, unsigned int i,
 				    struct ir_value *row, struct ir_value *column)
 {
-	struct fragment some = { .type = PTX_F16, .count = 2 };
+	struct fragment some = { .type = ELEMENT_F16, .count = 2 };
 	struct ir_value *lane, *selector;
 
-	if (c->type == PTX_F32)
+	if (c->type == ELEMENT_F32)
 		return c->values[i];
 	lane = EMIT(l, BFI, row, emit_sreg(l, VGPU_SREG_LANEID), constant(l, 0), constant(l, 2));
 	for (unsigned int j = 0; j < 2; j++)
@@ -59,12 +53,12 @@ static struct ir_value *emit_addend(struct lower *l, const struct fragment *c, u
 }
 
 /* The terms are grouped as in the code that NVIDIA's assembler emits. */
-static struct ir_value *emit_total(struct lower *l, enum ptx_type type,
-				   struct ir_value *products[4], struct ir_value *addend)
+static struct ir_value *emit_total(struct lower *l, enum element type, struct ir_value *products[4],
+				   struct ir_value *addend)
 {
 	struct ir_value *first = EMIT(l, ADD_F32, products[0], products[1]);
 
-	if (type == PTX_F16)
+	if (type == ELEMENT_F16)
 		return EMIT(l, ADD_F32, EMIT(l, ADD_F32, addend, first),
 			    EMIT(l, ADD_F32, products[2], products[3]));
 	first = EMIT(l, ADD_F32, constant(l, 0), first);
@@ -73,27 +67,29 @@ static struct ir_value *emit_total(struct lower *l, enum ptx_type type,
 	return EMIT(l, ADD_F32, first, addend);
 }
 
-void finish_quad_pairs(struct lower *l, const bool by_column[2], const enum ptx_type types[4])
+void finish_quad_pairs(struct lower *l, const struct product *product, const bool by_column[2])
 {
-	struct fragment a = get_fragment(l, 1, PTX_F16, 2), b = get_fragment(l, 2, PTX_F16, 2);
-	struct fragment c = get_fragment(l, 3, types[3],
-					 NR_RESULTS / elements_per_register(types[3]));
-	struct fragment d = { .type = PTX_F32, .count = NR_RESULTS };
+	struct fragment a = get_fragment(l, 1, ELEMENT_F16, 2),
+			b = get_fragment(l, 2, ELEMENT_F16, 2);
+	struct fragment c = get_fragment(l, 3, product->c,
+					 NR_RESULTS / elements_per_register(product->c));
+	struct fragment d = { .type = ELEMENT_F32, .count = NR_RESULTS };
 
-	if (types[0] == PTX_F16 && types[3] == PTX_F32)
+	if (product->d == ELEMENT_F16 && product->c == ELEMENT_F32)
 		refuse(l, "a result of f16 needs an addend of f16");
 	for (unsigned int i = 0; i < NR_RESULTS; i++) {
 		struct ir_value *row, *column, *products[4];
 
-		emit_place(l, types[0], i, &row, &column);
+		emit_place(l, product->d, i, &row, &column);
 		for (unsigned int k = 0; k < 4; k++) {
 			struct ir_value *x = emit_element(l, &a, !by_column[0], row, k);
 
 			products[k] = EMIT(l, MUL_F32, x,
 					   emit_element(l, &b, by_column[1], column, k));
 		}
-		d.values[i] = emit_total(l, types[0], products, emit_addend(l, &c, i, row, column));
+		d.values[i] = emit_total(l, product->d, products,
+					 emit_addend(l, &c, i, row, column));
 	}
-	d = convert_sums(l, &d, types[0]);
+	d = convert_sums(l, &d, product->d);
 	set_fragment(l, 0, &d);
 }

@@ -11,7 +11,9 @@ enum matrix_role {
 struct matrix {
 	enum matrix_role role;
 	struct matrix_shape shape;
-	enum ptx_type type;
+	enum element type;
+	/* Elements of less than a byte are moved as bytes, each of which has 1 << this many. */
+	unsigned int packing;
 	/* The elements of a line are neighbours in memory. */
 	bool lines_contiguous;
 	enum vgpu_space space;
@@ -23,7 +25,7 @@ struct matrix {
 
 static unsigned int element_size(const struct matrix *matrix)
 {
-	return ptx_type_bits(matrix->type) / 8;
+	return element_bits(matrix->type) / 8;
 }
 
 /* @base plus @count elements times @step. */
@@ -49,9 +51,13 @@ static void take_place(struct lower *l, struct matrix *matrix, unsigned int inde
 						sums ? 2 : elements_per_register(matrix->type));
 
 	matrix->lines_contiguous = by_column == lines_are_columns;
+	if (matrix->packing && !matrix->lines_contiguous)
+		refuse(l, "this type needs the layout .row for a, and .col for b");
 	matrix->space = get_address(l, index, take_space(l), &base, &matrix->offset);
-	matrix->stride = nr_operands(l) > 2 ? get_src(l, 2, PTX_U32) :
-					      constant(l, sizes[matrix->role][by_column]);
+	matrix->stride = nr_operands(l) > 2 ?
+				 emit_int_const(l, INT_SHR, PTX_U32, get_src(l, 2, PTX_U32),
+						matrix->packing) :
+				 constant(l, sizes[matrix->role][by_column]);
 	base = emit_advance(l, matrix, base, matrix->lines_contiguous ? line : along,
 			    matrix->stride);
 	matrix->address = emit_advance(l, matrix, base, matrix->lines_contiguous ? along : line,
@@ -136,9 +142,20 @@ static void load_factor(struct lower *l, const struct matrix *matrix, struct fra
 					      (struct distance){ tile * TILE_LINES,
 								 step * shape.k / depth },
 					      NULL);
-	fragment->count = matrix->type == PTX_F16 ? MAX_FRAGMENT : tiles * depth;
+	fragment->count = matrix->type == ELEMENT_F16 ? MAX_FRAGMENT : tiles * depth;
 	for (unsigned int i = tiles * depth; i < fragment->count; i++)
 		fragment->values[i] = fragment->values[i - tiles * depth];
+}
+
+/* Sums may have the shape of any factors. */
+static void check_matrix(struct lower *l, const struct matrix *matrix)
+{
+	const struct product product = { FAMILY_WMMA, matrix->shape };
+
+	if (matrix->role != MATRIX_SUMS)
+		check_factor(l, &product, matrix->type);
+	else if (!factors_of(&product))
+		refuse(l, "this shape is not supported");
 }
 
 static void lower_load(struct lower *l, struct matrix_shape shape)
@@ -146,15 +163,20 @@ static void lower_load(struct lower *l, struct matrix_shape shape)
 	struct matrix matrix = { .role = need_choice(l, "a b c"), .shape = shape };
 	struct fragment fragment = {};
 
-	matrix.type = take_type(l, matrix.role == MATRIX_SUMS ? TYPES_ACCUMULATOR : TYPES_FACTOR);
+	matrix.type = take_element(l, matrix.role == MATRIX_SUMS ? ELEMENTS_SUM : ELEMENTS_FACTOR);
 	fragment.type = matrix.type;
+	check_matrix(l, &matrix);
+	if (element_bits(matrix.type) < 8) {
+		matrix.packing = __builtin_ctz(8 / element_bits(matrix.type));
+		matrix.shape.k >>= matrix.packing;
+		matrix.type = ELEMENT_U8;
+	}
 	take_place(l, &matrix, 1);
 	if (matrix.role == MATRIX_SUMS) {
 		fragment.count = nr_sum_registers(&matrix);
 		for (unsigned int i = 0; i < fragment.count; i++)
 			fragment.values[i] = move_register(l, &matrix, sum_place(&matrix, i), NULL);
 	} else {
-		check_factor(l, shape, matrix.type, true);
 		load_factor(l, &matrix, &fragment);
 	}
 	set_fragment(l, 0, &fragment);
@@ -166,7 +188,8 @@ static void lower_store(struct lower *l, struct matrix_shape shape)
 	struct fragment fragment;
 
 	need_choice(l, "d");
-	matrix.type = take_type(l, TYPES_ACCUMULATOR);
+	matrix.type = take_element(l, ELEMENTS_SUM);
+	check_matrix(l, &matrix);
 	take_place(l, &matrix, 0);
 	fragment = get_fragment(l, 1, matrix.type, nr_sum_registers(&matrix));
 	for (unsigned int i = 0; i < fragment.count; i++)
@@ -176,16 +199,22 @@ static void lower_store(struct lower *l, struct matrix_shape shape)
 /* Fragments do not depend on the layouts in memory, and factors of f16 go without saying. */
 static void lower_product(struct lower *l, struct matrix_shape shape)
 {
-	enum ptx_type types[] = { take_type(l, TYPES_ACCUMULATOR), PTX_F16, PTX_F16, PTX_NO_TYPE };
+	struct product product = { FAMILY_WMMA, shape, .d = take_element(l, ELEMENTS_SUM) };
+	enum element next = take_element(l, ELEMENTS_SUM | ELEMENTS_FACTOR);
 
 	need_choice(l, "row col");
 	need_choice(l, "row col");
-	if (!ptx_type_in(peek_type(l), TYPE(F16) | TYPE(F32))) {
-		types[1] = take_type(l, TYPES_FACTOR);
-		types[2] = take_type(l, TYPES_FACTOR);
+	if (element_in(next, ELEMENT(F16) | ELEMENT(F32))) {
+		product.a = ELEMENT_F16;
+		product.b = ELEMENT_F16;
+		product.c = next;
+	} else {
+		product.a = next;
+		product.b = take_element(l, ELEMENTS_FACTOR);
+		product.c = take_element(l, ELEMENTS_SUM);
 	}
-	types[3] = take_type(l, TYPES_ACCUMULATOR);
-	finish_product(l, shape, types, true);
+	complete_product(l, &product);
+	finish_product(l, &product);
 }
 
 static void lower_wmma(struct lower *l)
@@ -195,10 +224,10 @@ static void lower_wmma(struct lower *l)
 								    lower_product };
 	int part = need_choice(l, "load store mma");
 
-	parts[part](l, take_shape(l, true));
+	parts[part](l, take_shape(l));
 }
 
 const struct lower_rule lower_wmma_rules[] = {
-	{ "wmma", lower_wmma, 0, 0, "no factors of fewer than 8 bits" },
+	{ "wmma", lower_wmma },
 	{},
 };
