@@ -22,13 +22,20 @@
  *   Each addition raises the driver's minor version.
  * - Arrays carry a stride and queries a size. Where the caller's struct is longer than the
  *   driver's, the rest must be zero on the way in, and is zeroed on the way out.
- *
+ */
+
+/**
  * DOC: Contexts
  *
- * An open file is one context: a GPU address space, programs and queues. A fault or a timeout
- * kills the context for good. Its other jobs are cancelled and submit gives ECANCELED, but its
- * buffers can still be read. To go on, open the node again. Closing a file cancels its jobs.
+ * An open file of the render node is one context: a GPU address space, programs and queues. A fault
+ * or a timeout kills the context for good. Its other jobs are cancelled and submit gives ECANCELED,
+ * but its buffers can still be read. To go on, open the node again. Closing a file cancels its jobs.
  *
+ * A file of the primary node has no context and can hold no buffer. The ioctls of this header give
+ * EACCES there. On the render node they need no privilege.
+ */
+
+/**
  * DOC: Errors
  *
  * EINVAL is a malformed request, EFAULT a bad pointer, ENOENT an unknown handle, ENOSPC a limit of
@@ -36,7 +43,7 @@
  *
  * A job's fence always signals. Its error is ETIMEDOUT or EIO if the job hung or faulted, ENODEV
  * if the device went away, and ECANCELED if its context died, its queue was destroyed or a fence
- * that it waited for had an error.
+ * that it waited for had an error. A cancelled job may have run in part, except in the last case.
  */
 
 #define DRM_VGPU_NAME "vgpu"
@@ -230,8 +237,9 @@ struct drm_vgpu_bo_create {
  * @flags: DRM_VGPU_USERPTR_*.
  * @handle: On return, its GEM handle.
  *
- * The pages are pinned and count against the user's RLIMIT_MEMLOCK (ENOMEM). A mapping of a GEM
- * buffer is refused (EFAULT). The buffer cannot be mapped or exported.
+ * The pages are pinned. Without CAP_IPC_LOCK they count against RLIMIT_MEMLOCK (ENOMEM), together
+ * with all else that the caller's real uid has pinned. A mapping of a GEM buffer is refused
+ * (EFAULT). The buffer cannot be mapped or exported.
  */
 struct drm_vgpu_bo_userptr {
 	__u64 address;
@@ -261,6 +269,9 @@ struct drm_vgpu_bo_mmap_offset {
  * @offset: Where in the buffer the part starts.
  * @address: Its GPU address. A range that overlaps a binding is refused (EEXIST).
  * @size: Its bytes.
+ *
+ * If the buffer is a dma-buf whose exporter prepares for access by the CPU, that access begins here
+ * and ends with the binding. Beginning it waits for the buffer's implicit fences.
  */
 struct drm_vgpu_vm_bind {
 	__u32 handle;

@@ -135,6 +135,23 @@ void vgpu_engine_destroy(struct vgpu_engine *engine);
 void vgpu_engine_lose(struct vgpu_engine *engine);
 
 /**
+ * vgpu_engine_pause() - Stop running jobs, and keep them as they are
+ * @engine: The engine, which may be paused or lost already.
+ *
+ * On return no SM runs or touches memory. Rings still take jobs, and killing still ends them. The
+ * watchdog counts only time on an SM, and so none of the pause.
+ *
+ * Context: Not inside a callback, since it waits for the running slices.
+ */
+void vgpu_engine_pause(struct vgpu_engine *engine);
+
+/**
+ * vgpu_engine_resume() - Go on with the jobs after vgpu_engine_pause()
+ * @engine: The engine, which need not be paused.
+ */
+void vgpu_engine_resume(struct vgpu_engine *engine);
+
+/**
  * enum vgpu_injection - How a job is made to fail, to test recovery
  * @VGPU_INJECT_NONE: It is not; this withdraws an injection that no job has met.
  * @VGPU_INJECT_HANG: It runs until the watchdog or a kill ends it.

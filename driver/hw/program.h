@@ -85,6 +85,21 @@ int vgpu_verify(const void *data, size_t size, struct vgpu_image *image,
  */
 int vgpu_program_create(const void *data, size_t size, const struct vgpu_simd *simd,
 			struct vgpu_program **program, char why[VGPU_REJECTION_SIZE]);
+
+/**
+ * vgpu_program_adopt() - Like vgpu_program_create(), but without making a copy
+ * @data: From vgpu_os_zalloc(). It is the program's from now on, and is freed if this fails.
+ * @size: Its bytes.
+ * @simd: The handlers to decode it for.
+ * @program: Gets the program, with one reference.
+ * @why: Gets a sentence if the image is refused.
+ *
+ * Context: Allocates, and may sleep.
+ * Return: 0, -EINVAL or -ENOMEM.
+ */
+int vgpu_program_adopt(void *data, size_t size, const struct vgpu_simd *simd,
+		       struct vgpu_program **program, char why[VGPU_REJECTION_SIZE]);
+
 /**
  * vgpu_program_get() - Keep a program, as a job does for each of its launches
  * @program: One of which the caller has a reference already.
@@ -116,13 +131,13 @@ const struct vgpu_image *vgpu_program_image(const struct vgpu_program *program);
 size_t vgpu_program_footprint(const struct vgpu_program *program);
 
 /**
- * vgpu_program_least_footprint() - Tell what to charge before a program is made
+ * vgpu_program_peak_footprint() - Tell what to charge before a program is made
  * @data: An image that has not been verified.
  * @size: Its bytes.
  *
- * Return: Bytes that the footprint is sure to reach, if the image is a good one.
+ * Return: The most bytes that vgpu_program_adopt() holds at any time, the image included.
  */
-size_t vgpu_program_least_footprint(const void *data, size_t size);
+size_t vgpu_program_peak_footprint(const void *data, size_t size);
 
 /**
  * vgpu_program_find() - Look a function up by its code address

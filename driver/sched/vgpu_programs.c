@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
+#include <linux/uaccess.h>
+
 #include "core/vgpu_client.h"
 #include "core/vgpu_uaccess.h"
 #include "vgpu_job.h"
@@ -108,10 +110,16 @@ static int charge_up_to(struct vgpu_loaded *loaded, u64 size, char *why)
 	return 0;
 }
 
+static void refund_down_to(struct vgpu_loaded *loaded, u64 size)
+{
+	vgpu_user_uncharge(loaded->user, VGPU_RESOURCE_PROGRAM_SIZE, loaded->charged - size);
+	loaded->charged = size;
+}
+
+/* Each step is charged in advance, so that loads in parallel cannot pass the limit together. */
 static int load(struct vgpu_loaded *loaded, const struct drm_vgpu_program_load *args,
 		const struct vgpu_simd *simd, char *why)
 {
-	struct vgpu_program *program;
 	void *image;
 	int err;
 
@@ -121,25 +129,27 @@ static int load(struct vgpu_loaded *loaded, const struct drm_vgpu_program_load *
 		return -E2BIG;
 	}
 
-	/* Before the copy, so that many threads cannot hold one each. */
 	err = charge_up_to(loaded, args->size, why);
 	if (err)
 		return err;
 
-	image = vgpu_copy_bytes_in(args->image, args->size);
-	if (IS_ERR(image))
-		return PTR_ERR(image);
+	image = vgpu_os_zalloc(args->size);
+	if (!image)
+		return -ENOMEM;
 
-	/* Likewise before decoding. How much more the program takes is known only afterwards. */
-	err = charge_up_to(loaded, vgpu_program_least_footprint(image, args->size), why);
-	if (!err)
-		err = vgpu_program_create(image, args->size, simd, &program, why);
-	kvfree(image);
-	if (err)
+	if (copy_from_user(image, u64_to_user_ptr(args->image), args->size))
+		err = -EFAULT;
+	else
+		err = charge_up_to(loaded, vgpu_program_peak_footprint(image, args->size), why);
+	if (err) {
+		vgpu_os_free(image);
 		return err;
+	}
 
-	loaded->program = program;
-	return charge_up_to(loaded, vgpu_program_footprint(program), why);
+	err = vgpu_program_adopt(image, args->size, simd, &loaded->program, why);
+	if (!err)
+		refund_down_to(loaded, vgpu_program_footprint(loaded->program));
+	return err;
 }
 
 static int publish(struct vgpu_client *client, struct vgpu_loaded *loaded,

@@ -54,10 +54,46 @@ static void good_image(void)
 	CHECK(vgpu_program_footprint(program) >=
 	      sizeof(*program) + sizeof(good) +
 		      ARRAY_SIZE(good.insns) * (sizeof(*program->ops) + sizeof(*program->fused)));
-	CHECK(vgpu_program_least_footprint(&good, sizeof(good)) <= vgpu_program_footprint(program));
+	CHECK(vgpu_program_peak_footprint(&good, sizeof(good)) >= vgpu_program_footprint(program));
 	CHECK_EQ(vgpu_program_find(program, 2), 1);
 	CHECK_EQ(vgpu_program_find(program, 0), -ENOENT);
 	CHECK_EQ(vgpu_program_find(program, 2 + BIT_ULL(32)), -ENOENT);
+	vgpu_program_put(program);
+}
+
+/* Every instruction is a run of its own, or every constant is spread at both widths. */
+static void the_peak_covers_the_dearest_images(void)
+{
+	enum {
+		COUNT = 4096
+	};
+	static struct {
+		struct vgpu_image_header header;
+		struct vgpu_image_function function;
+		__u64 constants[COUNT];
+		struct vgpu_insn insns[8 * COUNT];
+	} dear = {
+		{ VGPU_IMAGE_MAGIC, VGPU_ISA_VERSION, 0, 1, COUNT, 8 * COUNT, 0, 1, 1, 1, 0 },
+		{ .flags = VGPU_FUNCTION_KERNEL },
+		{},
+		{},
+	};
+	struct vgpu_program *program;
+	char why[VGPU_REJECTION_SIZE];
+
+	for (u32 i = 0; i < ARRAY_SIZE(dear.insns); i++) {
+		dear.insns[i].opcode = VGPU_OP_EXIT;
+		if (i >= 2 * COUNT)
+			continue;
+		dear.insns[i].opcode = i % 2 ? VGPU_OP_MOV_B32 : VGPU_OP_MOV_B64;
+		dear.insns[i].operand[1] = VGPU_OPERAND_CONSTANT | i / 2;
+	}
+	CHECK_EQ(vgpu_program_create(&dear, sizeof(dear), vgpu_best_simd(), &program, why), 0);
+	CHECK_EQ(program->nr_constants32 + program->nr_constants64, 2 * COUNT);
+	CHECK(program->nr_runs >= 6 * COUNT);
+	CHECK(vgpu_program_peak_footprint(&dear, sizeof(dear)) >= vgpu_program_footprint(program));
+	CHECK(vgpu_program_peak_footprint(&dear, sizeof(dear)) <
+	      2 * vgpu_program_footprint(program));
 	vgpu_program_put(program);
 }
 
@@ -155,4 +191,5 @@ static void table(void)
 }
 
 TAP_MAIN(TAP_CASE(good_image), TAP_CASE(headers), TAP_CASE(functions), TAP_CASE(instructions),
-	 TAP_CASE(control_flow), TAP_CASE(table), TAP_CASE(portable_floats_cost_more))
+	 TAP_CASE(control_flow), TAP_CASE(table), TAP_CASE(portable_floats_cost_more),
+	 TAP_CASE(the_peak_covers_the_dearest_images))

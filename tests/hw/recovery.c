@@ -57,6 +57,39 @@ static void a_fault_kills_only_the_guilty_context(void)
 	client_close(&other);
 }
 
+static void a_pause_keeps_jobs_and_stops_the_watchdog(void)
+{
+	struct vgpu_hw_queue *sibling = client_add_queue(&client, VGPU_HW_PRIORITY_NORMAL);
+	struct vgpu_ring_entry before, after;
+	struct job running = {}, late = {};
+
+	job_launch(&running, client.queue,
+		   make_launch(PROGRAM, KERNEL_AWAIT, 1, 1, WORD(0), WORD(1)));
+	while (!vgpu_context_busy_ns(client.context))
+		vgpu_os_sleep_us(100);
+
+	vgpu_engine_pause(rig.engine);
+	CHECK(vgpu_queue_entry(client.queue, 0, &before));
+	job_launch(&late, sibling, make_launch(PROGRAM, KERNEL_COUNT, 1, 1, WORD(5), 0));
+	set_word(&client.words[1], 1);
+	vgpu_queue_assist(sibling, 1);
+	vgpu_os_sleep_us(20000);
+	CHECK(vgpu_queue_entry(client.queue, 0, &after));
+	CHECK_EQ(after.run_ns, before.run_ns);
+	CHECK_EQ(client.words[5], 0);
+
+	vgpu_engine_resume(rig.engine);
+	CHECK_EQ(job_finish(&running), 0);
+	CHECK_EQ(job_finish(&late), 0);
+	CHECK_EQ(client.words[5], 1);
+	vgpu_queue_destroy(sibling);
+
+	vgpu_engine_pause(rig.engine);
+	job_launch(&late, client.queue, endless());
+	vgpu_engine_lose(rig.engine);
+	CHECK_EQ(job_finish(&late), -ENODEV);
+}
+
 static void check_times_out(struct launch launch)
 {
 	struct vgpu_ring_entry entry;
@@ -235,5 +268,6 @@ RIG_MAIN(TAP_CASE(a_fault_kills_only_the_guilty_context), TAP_CASE(a_context_can
 	 TAP_CASE(a_context_cannot_raise_it), TAP_CASE(waiting_for_an_sm_does_not_count),
 	 TAP_CASE(stopping_a_queue_spares_its_context), TAP_CASE(a_cancelled_job_ends_in_its_turn),
 	 TAP_CASE(injections_spoil_one_job), TAP_CASE(losing_the_device_ends_every_job),
+	 TAP_CASE(a_pause_keeps_jobs_and_stops_the_watchdog),
 	 TAP_CASE(many_deaths_beside_an_innocent_grid),
 	 TAP_CASE(a_dump_has_the_program_and_every_lane))

@@ -64,6 +64,12 @@ struct vgpu_engine {
 	/** @lost: Set once: the threads end and nothing more is made. Also read with no lock. */
 	bool lost;
 
+	/** @paused: No slice may begin. */
+	bool paused;
+
+	/** @nr_working: Threads that are running a slice, or acting on its result. */
+	u32 nr_working;
+
 	/**
 	 * @doorbell: Idle threads sleep here. A waker turns one of @nr_asleep into one of
 	 * @nr_woken.

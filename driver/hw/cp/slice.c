@@ -36,23 +36,32 @@ static enum vgpu_sm_status step(struct vgpu_slice *slice)
 	}
 }
 
-static void run_steps(struct vgpu_slice *slice)
+static bool goes_on(const struct vgpu_slice *slice)
 {
-	const struct vgpu_hw_context *context = slice->queue->context;
+	return slice->status == VGPU_SM_BUSY && !slice->first_step &&
+	       slice->busy_ns < VGPU_SLICE_NS &&
+	       READ_ONCE(slice->queue->context->interrupts) == slice->interrupts;
+}
+
+/* The rest of the system waits for one step at most, and its time is not counted as the job's. */
+static void run_steps(struct vgpu_slice *slice, struct vgpu_os_fpu *fpu)
+{
 	/* In userspace the second clock costs a system call. */
 	bool watched = slice->job->timeout_ns;
 	u64 start = vgpu_os_now_ns(), cpu_start = watched ? vgpu_os_cpu_ns() : 0;
+	u64 breaks_ns = 0, ran_ns;
 
-	do {
+	for (;;) {
 		slice->status = step(slice);
 		slice->end_ns = vgpu_os_now_ns();
-		slice->busy_ns = slice->end_ns - start;
-	} while (slice->status == VGPU_SM_BUSY && !slice->first_step &&
-		 slice->busy_ns < VGPU_SLICE_NS &&
-		 READ_ONCE(context->interrupts) == slice->interrupts);
+		slice->busy_ns = slice->end_ns - start - breaks_ns;
+		if (!goes_on(slice))
+			break;
+		breaks_ns += vgpu_os_fpu_break(fpu);
+	}
 
-	slice->watchdog_ns = min_t(u64, watched ? vgpu_os_cpu_ns() - cpu_start : slice->busy_ns,
-				   LONGEST_SLICE_NS);
+	ran_ns = watched ? vgpu_os_cpu_ns() - cpu_start - breaks_ns : slice->busy_ns;
+	slice->watchdog_ns = min_t(u64, ran_ns, LONGEST_SLICE_NS);
 }
 
 /* The sleep stands for polling, so the watchdog counts it; but not what load adds to it. */
@@ -78,7 +87,7 @@ static void back_off(struct vgpu_slice *slice, u32 *polls)
  * @slice: A prepared slice, which gets the results.
  * @polls: The calling thread's count of slices in a row that only polled.
  *
- * Context: No lock held. It opens an FPU section, and may sleep after that.
+ * Context: No lock held. It opens FPU sections, and may sleep between and after them.
  */
 void vgpu_slice_run(struct vgpu_slice *slice, u32 *polls)
 {
@@ -94,7 +103,7 @@ void vgpu_slice_run(struct vgpu_slice *slice, u32 *polls)
 					 slot - queue->slots->slot);
 
 	vgpu_os_fpu_begin(&fpu);
-	run_steps(slice);
+	run_steps(slice, &fpu);
 	vgpu_os_fpu_end(&fpu);
 
 	if (slot && slice->status == VGPU_SM_FAULT)

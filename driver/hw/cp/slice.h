@@ -45,7 +45,7 @@ struct vgpu_slice {
 	/** @fault: The cause, after VGPU_SM_FAULT. */
 	struct vgpu_fault fault;
 
-	/** @busy_ns: How long the steps took by the clock. */
+	/** @busy_ns: How long the steps took by the clock, without the breaks between them. */
 	u64 busy_ns;
 
 	/**

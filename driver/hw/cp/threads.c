@@ -3,6 +3,17 @@
 #include "dispatch.h"
 #include "recovery.h"
 
+static void work_on(struct vgpu_hw_queue *queue, u32 *polls)
+{
+	/* The queue may be gone once its slice is over. */
+	struct vgpu_engine *engine = queue->context->engine;
+
+	engine->nr_working++;
+	vgpu_dispatch(queue, polls);
+	if (!--engine->nr_working && engine->paused)
+		vgpu_os_cond_wake_all(&engine->settled);
+}
+
 static void sm_thread(void *arg)
 {
 	struct vgpu_engine *engine = arg;
@@ -10,10 +21,10 @@ static void sm_thread(void *arg)
 
 	mutex_lock(&engine->lock);
 	while (!engine->lost) {
-		struct vgpu_share *next = vgpu_share_pick(&engine->share);
+		struct vgpu_share *next = engine->paused ? NULL : vgpu_share_pick(&engine->share);
 
 		if (next)
-			vgpu_dispatch(container_of(next, struct vgpu_hw_queue, share), &polls);
+			work_on(container_of(next, struct vgpu_hw_queue, share), &polls);
 		else
 			vgpu_engine_idle(engine);
 	}
@@ -27,9 +38,9 @@ void vgpu_queue_assist(struct vgpu_hw_queue *queue, u64 nr_jobs)
 	u32 polls = 0;
 
 	mutex_lock(&engine->lock);
-	while (queue->head < nr_jobs && queue->phase == VGPU_PHASE_READY &&
+	while (!engine->paused && queue->head < nr_jobs && queue->phase == VGPU_PHASE_READY &&
 	       vgpu_share_is_ready(&queue->share)) {
-		vgpu_dispatch(queue, &polls);
+		work_on(queue, &polls);
 		ran = true;
 	}
 	if (ran && vgpu_share_is_ready(&queue->share))
@@ -63,6 +74,23 @@ int vgpu_engine_create(const struct vgpu_engine_config *config, struct vgpu_engi
 	}
 	*result = engine;
 	return 0;
+}
+
+void vgpu_engine_pause(struct vgpu_engine *engine)
+{
+	mutex_lock(&engine->lock);
+	engine->paused = true;
+	while (engine->paused && engine->nr_working)
+		vgpu_engine_wait_settled(engine);
+	mutex_unlock(&engine->lock);
+}
+
+void vgpu_engine_resume(struct vgpu_engine *engine)
+{
+	mutex_lock(&engine->lock);
+	engine->paused = false;
+	vgpu_engine_wake(engine, U32_MAX);
+	mutex_unlock(&engine->lock);
 }
 
 void vgpu_engine_lose(struct vgpu_engine *engine)

@@ -56,7 +56,10 @@ unsigned int vgpu_os_nr_cpus(void)
 	return num_online_cpus();
 }
 
-/* Only x86's kernel_fpu_begin() stops preemption and resets the mode. UML's does nothing. */
+/*
+ * Not every kernel_fpu_begin() stops preemption and resets the mode, and UML's does nothing. With
+ * preemption off on all, PREEMPT_RT included, the clock gives the time that the section itself took.
+ */
 void vgpu_os_fpu_begin(struct vgpu_os_fpu *saved)
 {
 	kernel_fpu_begin();
@@ -70,6 +73,16 @@ void vgpu_os_fpu_end(const struct vgpu_os_fpu *saved)
 	vgpu_fpu_set_mode(saved->control);
 	preempt_enable();
 	kernel_fpu_end();
+}
+
+u64 vgpu_os_fpu_break(struct vgpu_os_fpu *saved)
+{
+	u64 left = ktime_get_ns();
+
+	vgpu_os_fpu_end(saved);
+	cond_resched();
+	vgpu_os_fpu_begin(saved);
+	return ktime_get_ns() - left;
 }
 
 static int thread_main(void *arg)

@@ -40,6 +40,8 @@ u64 vgpu_os_now_ns(void);
 /**
  * vgpu_os_cpu_ns() - Read a clock that does not count preemption within an FPU section
  *
+ * It does count what vgpu_os_fpu_break() reports.
+ *
  * Return: Nanoseconds.
  */
 u64 vgpu_os_cpu_ns(void);
@@ -87,6 +89,17 @@ void vgpu_os_fpu_begin(struct vgpu_os_fpu *saved);
  * @saved: From vgpu_os_fpu_begin().
  */
 void vgpu_os_fpu_end(const struct vgpu_os_fpu *saved);
+
+/**
+ * vgpu_os_fpu_break() - Let in whatever an FPU section holds off, and go on with the section
+ * @saved: From vgpu_os_fpu_begin().
+ *
+ * In the kernel that is other tasks, and on newer ones softirqs too. The vector registers and the
+ * mode may be lost.
+ *
+ * Return: For how many nanoseconds the section was left; 0 in a process, where it holds off nothing.
+ */
+u64 vgpu_os_fpu_break(struct vgpu_os_fpu *saved);
 
 /**
  * vgpu_os_thread_start() - Start a thread that takes no signals

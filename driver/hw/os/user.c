@@ -101,6 +101,11 @@ void vgpu_os_fpu_end(const struct vgpu_os_fpu *saved)
 	vgpu_fpu_set_mode(saved->control);
 }
 
+u64 vgpu_os_fpu_break(struct vgpu_os_fpu *saved)
+{
+	return 0;
+}
+
 static void *thread_main(void *arg)
 {
 	struct vgpu_os_thread *thread = arg;

@@ -11,6 +11,10 @@
 #define COST_SLOW 16
 #define COST_SERIAL 64
 
+/* What the passes hold while they work, besides struct decoder: marks, runs, needs and links. */
+#define SCRATCH_BYTES 4096
+#define SCRATCH_BYTES_PER_INSN 24
+
 #define SPIN_POLL (VGPU_SPIN_LIMIT / 256)
 #define SPIN_ATOMIC (VGPU_SPIN_LIMIT / 4096)
 
@@ -302,4 +306,22 @@ int vgpu_decode(struct vgpu_program *program)
 	vgpu_os_free(d->marks);
 	vgpu_os_free(d);
 	return err;
+}
+
+/**
+ * vgpu_decode_peak() - Bound the memory that vgpu_decode() takes
+ * @header: That of an image, which need not be verified.
+ *
+ * At worst each instruction is a run, and each constant is used at both widths.
+ *
+ * Return: Bytes, of what it leaves in the program and of what it frees again.
+ */
+size_t vgpu_decode_peak(const struct vgpu_image_header *header)
+{
+	const size_t per_insn = sizeof(struct vgpu_op) + sizeof(struct vgpu_fused_op) +
+				sizeof(struct vgpu_run) + SCRATCH_BYTES_PER_INSN;
+	const size_t per_constant = VGPU_WARP_SIZE * (sizeof(u32) + sizeof(u64)) + 2 * sizeof(u16);
+
+	return sizeof(struct decoder) + SCRATCH_BYTES + header->nr_insns * per_insn +
+	       header->nr_constants * per_constant + header->nr_functions * sizeof(u32);
 }

@@ -209,6 +209,7 @@ struct vgpu_program {
 };
 
 int vgpu_decode(struct vgpu_program *program);
+size_t vgpu_decode_peak(const struct vgpu_image_header *header);
 void *vgpu_program_alloc(struct vgpu_program *program, size_t count, size_t size);
 
 #endif

@@ -66,43 +66,44 @@ int vgpu_program_find(const struct vgpu_program *program, u64 id)
 	return -ENOENT;
 }
 
-static int load(struct vgpu_program *program, const void *data, size_t size,
-		char why[VGPU_REJECTION_SIZE])
-{
-	/* Of an image that is too large, the verifier reads only the header. */
-	size_t kept = size > VGPU_MAX_IMAGE_SIZE ? sizeof(struct vgpu_image_header) : size;
-	void *copy = vgpu_program_alloc(program, 1, kept);
-	int err;
-
-	if (!copy)
-		return -ENOMEM;
-	program->image.header = memcpy(copy, data, kept);
-	err = vgpu_verify(copy, size, &program->image, why);
-	if (!err)
-		err = index_addresses(program, why);
-	if (!err)
-		err = vgpu_decode(program);
-	return err;
-}
-
-int vgpu_program_create(const void *data, size_t size, const struct vgpu_simd *simd,
-			struct vgpu_program **result, char why[VGPU_REJECTION_SIZE])
+int vgpu_program_adopt(void *data, size_t size, const struct vgpu_simd *simd,
+		       struct vgpu_program **result, char why[VGPU_REJECTION_SIZE])
 {
 	struct vgpu_program *program = vgpu_os_zalloc(sizeof(*program));
 	int err;
 
-	if (!program)
+	if (!program) {
+		vgpu_os_free(data);
 		return -ENOMEM;
+	}
 	refcount_set(&program->refs, 1);
-	program->footprint = sizeof(*program);
+	program->footprint = sizeof(*program) + size;
 	program->build = simd->build;
-	err = load(program, data, size, why);
+	program->image.header = data;
+
+	err = vgpu_verify(data, size, &program->image, why);
+	if (!err)
+		err = index_addresses(program, why);
+	if (!err)
+		err = vgpu_decode(program);
 	if (err) {
 		vgpu_program_put(program);
 		return err;
 	}
 	*result = program;
 	return 0;
+}
+
+int vgpu_program_create(const void *data, size_t size, const struct vgpu_simd *simd,
+			struct vgpu_program **result, char why[VGPU_REJECTION_SIZE])
+{
+	/* Of an image that is too large, the verifier reads only the header. */
+	size_t kept = size > VGPU_MAX_IMAGE_SIZE ? sizeof(struct vgpu_image_header) : size;
+	void *copy = vgpu_os_zalloc(kept);
+
+	if (!copy)
+		return -ENOMEM;
+	return vgpu_program_adopt(memcpy(copy, data, kept), size, simd, result, why);
 }
 
 struct vgpu_program *vgpu_program_get(struct vgpu_program *program)
@@ -136,11 +137,16 @@ size_t vgpu_program_footprint(const struct vgpu_program *program)
 	return program->footprint;
 }
 
-size_t vgpu_program_least_footprint(const void *data, size_t size)
+size_t vgpu_program_peak_footprint(const void *data, size_t size)
 {
 	const struct vgpu_image_header *header = data;
+	size_t bytes = sizeof(struct vgpu_program) + size;
 
-	if (size < sizeof(*header) || header->nr_insns > size / sizeof(struct vgpu_insn))
-		return size;
-	return size + header->nr_insns * (sizeof(struct vgpu_op) + sizeof(struct vgpu_fused_op));
+	/* The verifier refuses an image whose counts do not fit it, and allocates nothing. */
+	if (size < sizeof(*header) || header->nr_insns > size / sizeof(struct vgpu_insn) ||
+	    header->nr_constants > size / sizeof(u64) ||
+	    header->nr_functions > size / sizeof(struct vgpu_image_function))
+		return bytes;
+	return bytes + header->nr_functions * sizeof(struct vgpu_code_address) +
+	       vgpu_decode_peak(header);
 }
