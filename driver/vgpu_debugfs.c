@@ -98,7 +98,7 @@ static int inject(struct vgpu_device *vdev, const char *word)
 	} else if (sysfs_streq(word, "alloc")) {
 		atomic_set(&vdev->fail_allocation, 1);
 	} else if (sysfs_streq(word, "lose")) {
-		vgpu_device_lose(vdev);
+		vgpu_device_wedge(vdev);
 	} else if (sysfs_streq(word, "none")) {
 		vgpu_engine_inject(vdev->engine, VGPU_INJECT_NONE);
 		atomic_set(&vdev->fail_allocation, 0);

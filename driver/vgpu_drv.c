@@ -25,24 +25,32 @@
 /* Long enough for a client to answer a fence with its next job. */
 #define IDLE_SPIN_US 30
 
-#define VGPU_IOCTL(NAME, name) DRM_IOCTL_DEF_DRV(VGPU_##NAME, vgpu_ioctl_##name, DRM_RENDER_ALLOW)
+#define IOCTLS(X)                           \
+	X(DEV_QUERY, dev_query)             \
+	X(CONTEXT_SET, context_set)         \
+	X(BO_CREATE, bo_create)             \
+	X(BO_USERPTR, bo_userptr)           \
+	X(BO_MMAP_OFFSET, bo_mmap_offset)   \
+	X(VM_BIND, vm_bind)                 \
+	X(VM_UNBIND, vm_unbind)             \
+	X(PROGRAM_LOAD, program_load)       \
+	X(PROGRAM_DESTROY, program_destroy) \
+	X(QUEUE_CREATE, queue_create)       \
+	X(QUEUE_DESTROY, queue_destroy)     \
+	X(QUEUE_STATE, queue_state)         \
+	X(SUBMIT, submit)                   \
+	X(PROFILE_SET, profile_set)
 
-static const struct drm_ioctl_desc ioctls[] = {
-	VGPU_IOCTL(DEV_QUERY, dev_query),
-	VGPU_IOCTL(CONTEXT_SET, context_set),
-	VGPU_IOCTL(BO_CREATE, bo_create),
-	VGPU_IOCTL(BO_USERPTR, bo_userptr),
-	VGPU_IOCTL(BO_MMAP_OFFSET, bo_mmap_offset),
-	VGPU_IOCTL(VM_BIND, vm_bind),
-	VGPU_IOCTL(VM_UNBIND, vm_unbind),
-	VGPU_IOCTL(PROGRAM_LOAD, program_load),
-	VGPU_IOCTL(PROGRAM_DESTROY, program_destroy),
-	VGPU_IOCTL(QUEUE_CREATE, queue_create),
-	VGPU_IOCTL(QUEUE_DESTROY, queue_destroy),
-	VGPU_IOCTL(QUEUE_STATE, queue_state),
-	VGPU_IOCTL(SUBMIT, submit),
-	VGPU_IOCTL(PROFILE_SET, profile_set),
-};
+/* DRM lets the primary node make any call that a render node may, but its files have no client. */
+#define RENDER_ONLY(NAME, name)                                                                   \
+	static int render_##name(struct drm_device *drm, void *data, struct drm_file *file)       \
+	{                                                                                         \
+		return drm_is_render_client(file) ? vgpu_ioctl_##name(drm, data, file) : -EACCES; \
+	}
+IOCTLS(RENDER_ONLY)
+
+#define DESCRIBE(NAME, name) DRM_IOCTL_DEF_DRV(VGPU_##NAME, render_##name, DRM_RENDER_ALLOW),
+static const struct drm_ioctl_desc ioctls[] = { IOCTLS(DESCRIBE) };
 
 static const struct file_operations fops = {
 	.owner = THIS_MODULE,
@@ -127,6 +135,16 @@ static int vgpu_probe(struct platform_device *pdev)
 	if (err)
 		return err;
 
+	err = vgpu_sleep_init(vdev);
+	if (err)
+		return err;
+
+	if (!platform->timeout_ms) {
+		drm_notice(&vdev->drm,
+			   "with no timeout a fence may never signal - tainting kernel\n");
+		add_taint(TAINT_USER, LOCKDEP_STILL_OK);
+	}
+
 	err = drm_dev_register(&vdev->drm, 0);
 	if (err)
 		return err;
@@ -148,5 +166,10 @@ static void vgpu_remove(struct platform_device *pdev)
 struct platform_driver vgpu_platform_driver = {
 	.probe = vgpu_probe,
 	.remove = vgpu_remove,
-	.driver.name = DRM_VGPU_NAME,
+	.driver = {
+		.name = DRM_VGPU_NAME,
+		.dev_groups = vgpu_sysfs_groups,
+		.pm = pm_sleep_ptr(&vgpu_sleep_ops),
+		.probe_type = PROBE_FORCE_SYNCHRONOUS,
+	},
 };

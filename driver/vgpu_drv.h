@@ -13,7 +13,7 @@
  * A folder includes and calls only those that come after it in this list. Calls come back up only
  * through tables of operations, and vgpu_drv.c fills in those of DRM and of the engine.
  *
- * - This folder: the module, probing, files, queries and debugfs.
+ * - This folder: the module, probing, files, queries, system sleep, sysfs, configfs and debugfs.
  * - sched/: programs, queues, and the way of a job from the ioctl to its fence.
  * - gem/: buffers and address spaces. It and sched/ know nothing of each other.
  * - core/: the device, its clients and users, and what all ioctls share.
@@ -21,7 +21,13 @@
  * - hw/: the virtual hardware, which knows nothing of DRM.
  */
 
+struct vgpu_device;
+
 extern struct platform_driver vgpu_platform_driver;
+extern const struct dev_pm_ops vgpu_sleep_ops;
+extern const struct attribute_group *vgpu_sysfs_groups[];
+
+int vgpu_sleep_init(struct vgpu_device *vdev);
 
 int vgpu_file_open(struct drm_device *drm, struct drm_file *file);
 void vgpu_file_close(struct drm_device *drm, struct drm_file *file);

@@ -8,6 +8,7 @@
 
 #include "core/vgpu_client.h"
 #include "core/vgpu_uaccess.h"
+#include "gem/vgpu_bo.h"
 #include "gem/vgpu_vm.h"
 #include "sched/vgpu_programs.h"
 #include "sched/vgpu_queue.h"
@@ -33,16 +34,8 @@ static int create_context(struct vgpu_client *client)
 	return client->vm ? 0 : -ENOMEM;
 }
 
-/**
- * vgpu_file_open() - Give a new file its client, context and address space; &drm_driver.open
- * @drm: The device.
- * @file: The new file.
- *
- * Return: 0, -ENOSPC if the user has too many, -ENOMEM or -ENODEV.
- */
-int vgpu_file_open(struct drm_device *drm, struct drm_file *file)
+static int open_client(struct vgpu_device *vdev, struct drm_file *file)
 {
-	struct vgpu_device *vdev = to_vgpu_device(drm);
 	struct vgpu_client *client = vgpu_client_alloc(vdev, file);
 	int err = -ENOMEM;
 
@@ -53,8 +46,8 @@ int vgpu_file_open(struct drm_device *drm, struct drm_file *file)
 	if (!client->user)
 		goto err_put;
 
-	err = vgpu_user_charge(client->user, VGPU_RESOURCE_CONTEXTS, 1);
-	if (err)
+	err = -EMFILE;
+	if (vgpu_user_charge(client->user, VGPU_RESOURCE_CONTEXTS, 1))
 		goto err_put;
 
 	err = create_context(client);
@@ -74,6 +67,25 @@ err_put:
 }
 
 /**
+ * vgpu_file_open() - Give a new file its client, context and address space; &drm_driver.open
+ * @drm: The device.
+ * @file: The new file.
+ *
+ * It is the render node that grants the use of the SMs. A file of the primary node gets nothing of
+ * the driver's, and so counts against no limit.
+ *
+ * Return: 0, -EMFILE if the user has too many, -ENOMEM or -ENODEV.
+ */
+int vgpu_file_open(struct drm_device *drm, struct drm_file *file)
+{
+	struct vgpu_device *vdev = to_vgpu_device(drm);
+
+	if (vgpu_device_lost(vdev))
+		return -ENODEV;
+	return drm_is_render_client(file) ? open_client(vdev, file) : 0;
+}
+
+/**
  * vgpu_file_close() - Cancel a file's jobs and drop all its handles; &drm_driver.postclose
  * @drm: The device.
  * @file: The file.
@@ -84,6 +96,9 @@ err_put:
 void vgpu_file_close(struct drm_device *drm, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
+
+	if (!drm_is_render_client(file))
+		return;
 
 	scoped_guard(mutex, &client->vdev->lock)
 		list_del(&client->link);
@@ -99,6 +114,21 @@ void vgpu_file_close(struct drm_device *drm, struct drm_file *file)
 	vgpu_client_put(client);
 }
 
+static void show_memory(struct drm_printer *printer, struct drm_file *file)
+{
+	struct vgpu_client *client = file->driver_priv;
+	u64 slot_size = atomic64_read(&client->slot_size);
+	const struct drm_memory_stats slots = { .private = slot_size, .resident = slot_size };
+	const struct drm_memory_stats none = {};
+
+	/* The helper learns from the buffers which keys to print. */
+	if (idr_is_empty(&file->object_idr))
+		drm_print_memory_stats(printer, &none, VGPU_BO_STATUS, "memory");
+	else
+		drm_show_memory_stats(printer, file);
+	drm_print_memory_stats(printer, &slots, DRM_GEM_OBJECT_RESIDENT, "slots");
+}
+
 /**
  * vgpu_file_show_fdinfo() - Print a file's use of SMs and memory; &drm_driver.show_fdinfo
  * @printer: Leads to /proc/PID/fdinfo.
@@ -107,14 +137,14 @@ void vgpu_file_close(struct drm_device *drm, struct drm_file *file)
 void vgpu_file_show_fdinfo(struct drm_printer *printer, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
-	struct vgpu_device *vdev = client->vdev;
-	u64 slot_size = atomic64_read(&client->slot_size);
-	const struct drm_memory_stats slots = { .private = slot_size, .resident = slot_size };
+	struct vgpu_device *vdev = to_vgpu_device(file->minor->dev);
+
+	if (!drm_is_render_client(file))
+		return;
 
 	drm_printf(printer, "drm-engine-compute:\t%llu ns\n", vgpu_context_busy_ns(client->hw));
 	drm_printf(printer, "drm-engine-capacity-compute:\t%u\n", vdev->platform.nr_sms);
-	drm_show_memory_stats(printer, file);
-	drm_print_memory_stats(printer, &slots, DRM_GEM_OBJECT_RESIDENT, "slots");
+	show_memory(printer, file);
 
 	drm_printf(printer, "vgpu-device:\t%u\n", vdev->index);
 	drm_printf(printer, "vgpu-queues:\t%d\n", atomic_read(&client->nr_queues));

@@ -3,6 +3,7 @@
 
 #include <linux/module.h>
 
+#include <drm/drm_drv.h>
 #include <drm/drm_gem.h>
 #include <drm/gpu_scheduler.h>
 
@@ -27,6 +28,23 @@ static_assert(DRM_GPU_SCHED_STAT_RESET);
 
 #ifdef PROBE_GEM_VMAP_UNLOCKED
 PROBE_TYPE(drm_gem_vmap_unlocked, int(struct drm_gem_object *, struct iosys_map *));
+#endif
+
+#ifdef PROBE_GEM_OBJECT_ACTIVE
+static_assert(DRM_GEM_OBJECT_ACTIVE);
+#endif
+
+#ifdef PROBE_FENCE_INLINE_LOCK
+static_assert(DMA_FENCE_FLAG_INLINE_LOCK_BIT < BITS_PER_LONG);
+#endif
+
+#ifdef PROBE_WEDGED_EVENT
+PROBE_TYPE(drm_dev_wedged_event, int(struct drm_device *, unsigned long));
+#endif
+
+#ifdef PROBE_WEDGED_EVENT_TASK
+PROBE_TYPE(drm_dev_wedged_event,
+	   int(struct drm_device *, unsigned long, struct drm_wedge_task_info *));
 #endif
 
 #ifdef PROBE_BARE_NAMESPACE

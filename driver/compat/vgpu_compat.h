@@ -5,6 +5,7 @@
 
 #include <linux/module.h>
 
+#include <drm/drm_drv.h>
 #include <drm/drm_file.h>
 #include <drm/drm_gem.h>
 #include <drm/gpu_scheduler.h>
@@ -24,6 +25,11 @@
 #ifndef VGPU_HAVE_GEM_VMAP_UNLOCKED
 #define drm_gem_vmap_unlocked drm_gem_vmap
 #define drm_gem_vunmap_unlocked drm_gem_vunmap
+#endif
+
+/* Without it, fdinfo always has the key. */
+#ifndef VGPU_HAVE_GEM_OBJECT_ACTIVE
+#define DRM_GEM_OBJECT_ACTIVE 0
 #endif
 
 #ifdef VGPU_HAVE_SCHED_INIT_ARGS
@@ -64,6 +70,15 @@ static inline void vgpu_sched_start(struct drm_gpu_scheduler *sched)
 	drm_sched_start(sched, 0);
 #else
 	drm_sched_start(sched);
+#endif
+}
+
+static inline void vgpu_ask_for_rebind(struct drm_device *drm)
+{
+#if defined(VGPU_HAVE_WEDGED_EVENT_TASK)
+	drm_dev_wedged_event(drm, DRM_WEDGE_RECOVERY_REBIND, NULL);
+#elif defined(VGPU_HAVE_WEDGED_EVENT)
+	drm_dev_wedged_event(drm, DRM_WEDGE_RECOVERY_REBIND);
 #endif
 }
 

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
+#include <linux/sched/mm.h>
+
 #include <drm/drm_drv.h>
 
 #include "vgpu_client.h"
+#include "vgpu_pressure.h"
 #include "vgpu_trace.h"
 
 static void handles_init(struct vgpu_handles *handles)
@@ -56,6 +59,7 @@ static void client_release(struct kref *ref)
 		vgpu_context_destroy(client->hw);
 	if (client->user)
 		vgpu_user_put(client->user);
+	mmdrop(client->mm);
 	mutex_destroy(&client->kill_lock);
 	mutex_destroy(&client->submit_lock);
 	drm_dev_put(&client->vdev->drm);
@@ -95,6 +99,7 @@ struct vgpu_client *vgpu_client_alloc(struct vgpu_device *vdev, struct drm_file 
 	client->id = file->client_id;
 	client->pid = task_tgid_nr(current);
 	get_task_comm(client->comm, current);
+	client->mm = vgpu_mm_grab();
 	handles_init(&client->programs);
 	handles_init(&client->queues);
 	init_waitqueue_head(&client->drained);
@@ -159,16 +164,24 @@ void vgpu_client_recover(struct vgpu_client *client)
  * @bytes: How much the engine is about to allocate.
  *
  * Context: In a submit, under &vgpu_client.submit_lock.
- * Return: That of vgpu_device_charge_memory().
+ * Return: That of vgpu_device_charge_memory() or vgpu_make_room().
  */
 int vgpu_client_charge_slots(void *owner, size_t bytes)
 {
 	struct vgpu_client *client = owner;
 	int err = vgpu_device_charge_memory(client->vdev, client->user, bytes);
 
-	if (!err)
-		atomic64_add(bytes, &client->slot_size);
-	return err;
+	if (err)
+		return err;
+
+	err = vgpu_make_room(bytes);
+	if (err) {
+		vgpu_user_uncharge(client->user, VGPU_RESOURCE_MEMORY, bytes);
+		return err;
+	}
+	vgpu_rss_add(client->mm, bytes);
+	atomic64_add(bytes, &client->slot_size);
+	return 0;
 }
 
 /**
@@ -181,5 +194,6 @@ void vgpu_client_uncharge_slots(void *owner, size_t bytes)
 	struct vgpu_client *client = owner;
 
 	atomic64_sub(bytes, &client->slot_size);
+	vgpu_rss_sub(client->mm, bytes);
 	vgpu_user_uncharge(client->user, VGPU_RESOURCE_MEMORY, bytes);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* A client: one open file, which is one context of the engine. */
+/* A client: one open file of the render node, which is one context of the engine. */
 #ifndef VGPU_CLIENT_H
 #define VGPU_CLIENT_H
 
@@ -51,6 +51,9 @@ struct vgpu_client {
 
 	/** @comm: The name that this process had then. */
 	char comm[TASK_COMM_LEN];
+
+	/** @mm: That process, whose resident memory includes the block slots. Held with mmgrab(). */
+	struct mm_struct *mm;
 
 	/** @link: In &vgpu_device.clients, under &vgpu_device.lock. */
 	struct list_head link;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* What the parts of the driver ask of their device. */
 
+#include "compat/vgpu_compat.h"
 #include "vgpu_device.h"
 
 /**
@@ -10,16 +11,30 @@
  * Every job ends with -ENODEV. Only binding the driver again brings the device back.
  *
  * Context: Process context. Takes &vgpu_device.lock and waits for the engine's threads.
+ * Return: False if it was lost already.
  */
-void vgpu_device_lose(struct vgpu_device *vdev)
+bool vgpu_device_lose(struct vgpu_device *vdev)
 {
 	guard(mutex)(&vdev->lock);
 	if (vdev->lost)
-		return;
+		return false;
 
 	WRITE_ONCE(vdev->lost, true);
 	vgpu_engine_lose(vdev->engine);
 	vgpu_ledger_wake_all(&vdev->ledger);
+	return true;
+}
+
+/**
+ * vgpu_device_wedge() - Lose a device that stays plugged in, and tell userspace how to recover it
+ * @vdev: The device, which may be lost already.
+ *
+ * Context: As for vgpu_device_lose(). Allocates, once the jobs have ended.
+ */
+void vgpu_device_wedge(struct vgpu_device *vdev)
+{
+	if (vgpu_device_lose(vdev))
+		vgpu_ask_for_rebind(&vdev->drm);
 }
 
 /**

@@ -4,6 +4,7 @@
 #define VGPU_DEVICE_H
 
 #include <linux/mutex.h>
+#include <linux/notifier.h>
 #include <linux/platform_device.h>
 #include <linux/workqueue.h>
 
@@ -39,7 +40,7 @@ struct vgpu_platform {
 	/** @submit_wq: Where the schedulers put jobs into rings, and free them. */
 	struct workqueue_struct *submit_wq;
 
-	/** @timeout_wq: Where the schedulers recover from a fault or timeout. */
+	/** @timeout_wq: Where the schedulers recover from a fault or timeout, and pauses end. */
 	struct workqueue_struct *timeout_wq;
 
 	/** @cleanup_wq: Where queues are freed and dumps are published. */
@@ -69,6 +70,12 @@ struct vgpu_device {
 
 	/** @coredump: The buffer for the next dump. */
 	struct vgpu_coredump coredump;
+
+	/** @sleep_notifier: Pauses the engine when the system is about to sleep. */
+	struct notifier_block sleep_notifier;
+
+	/** @impatience: Ends that pause if the way into sleep takes long. */
+	struct delayed_work impatience;
 
 	/** @lock: Guards @clients, and makes losing the device one step. The outermost lock. */
 	struct mutex lock;
@@ -100,7 +107,8 @@ static inline bool vgpu_device_lost(struct vgpu_device *vdev)
 	return READ_ONCE(vdev->lost);
 }
 
-void vgpu_device_lose(struct vgpu_device *vdev);
+bool vgpu_device_lose(struct vgpu_device *vdev);
+void vgpu_device_wedge(struct vgpu_device *vdev);
 
 int vgpu_device_charge_memory(struct vgpu_device *vdev, struct vgpu_user *user, u64 size);
 

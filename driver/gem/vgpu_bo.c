@@ -8,27 +8,33 @@
  * become idle, and an SM has no way to take a page fault.
  */
 
+#include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/shmem_fs.h>
 
 #include "compat/vgpu_compat.h"
 #include "core/vgpu_client.h"
+#include "core/vgpu_pressure.h"
 #include "vgpu_bo.h"
 
 /* Pages that one fault maps. Buffers are mostly copied whole. */
 #define FAULT_PAGES 64UL
+/* Pages that are allocated between two looks at how much memory is left. */
+#define POPULATE_PAGES 64UL
 
 /**
  * vgpu_bo_open() - Count a new handle against its user; &drm_gem_object_funcs.open of all buffers
  * @obj: The buffer.
  * @file: The file that gets the handle.
  *
- * Return: 0 or -ENOSPC.
+ * Return: 0, -ENOSPC, or -EACCES for a file of the primary node.
  */
 int vgpu_bo_open(struct drm_gem_object *obj, struct drm_file *file)
 {
 	struct vgpu_client *client = file->driver_priv;
 
+	if (!drm_is_render_client(file))
+		return -EACCES;
 	return vgpu_user_charge(client->user, VGPU_RESOURCE_BUFFERS, 1);
 }
 
@@ -48,11 +54,11 @@ void vgpu_bo_close(struct drm_gem_object *obj, struct drm_file *file)
  * vgpu_bo_status() - Describe a buffer for fdinfo; &drm_gem_object_funcs.status of all buffers
  * @obj: The buffer.
  *
- * Return: Resident, since nothing is ever evicted.
+ * Return: %VGPU_BO_STATUS.
  */
 enum drm_gem_object_status vgpu_bo_status(struct drm_gem_object *obj)
 {
-	return DRM_GEM_OBJECT_RESIDENT;
+	return VGPU_BO_STATUS;
 }
 
 /* The helper's handler maps one page, and the wrong one if the mapping does not start at 0. */
@@ -102,6 +108,8 @@ static void bo_free(struct drm_gem_object *obj)
 	if (bo->user) {
 		/* Now, not when the file is finally put, so that the charge covers the pages. */
 		shmem_truncate_range(file_inode(obj->filp), 0, -1);
+		vgpu_rss_sub(bo->mm, obj->size);
+		mmdrop(bo->mm);
 		vgpu_user_uncharge(bo->user, VGPU_RESOURCE_MEMORY, obj->size);
 		vgpu_user_put(bo->user);
 	}
@@ -141,12 +149,12 @@ struct drm_gem_object *vgpu_bo_alloc(struct drm_device *drm, size_t size)
 	return &bo->shmem.base;
 }
 
-/* The helper would allocate gigabytes without a pause, and for a process that was killed. */
-static int populate(struct drm_gem_object *obj)
+static int allocate_pages(struct drm_gem_object *obj, pgoff_t index, pgoff_t end)
 {
-	pgoff_t index = 0;
+	if (vgpu_make_room((end - index) << PAGE_SHIFT))
+		return -ENOMEM;
 
-	while (index < obj->size >> PAGE_SHIFT) {
+	while (index < end) {
 		struct folio *folio = shmem_read_folio(obj->filp->f_mapping, index);
 
 		if (IS_ERR(folio))
@@ -154,11 +162,28 @@ static int populate(struct drm_gem_object *obj)
 
 		index = folio_next_index(folio);
 		folio_put(folio);
+	}
+	return 0;
+}
+
+/* The helper would allocate gigabytes without a pause, and for a process that was killed. */
+static int populate(struct drm_gem_object *obj)
+{
+	pgoff_t count = obj->size >> PAGE_SHIFT;
+
+	for (pgoff_t index = 0; index < count; index += POPULATE_PAGES) {
+		int err = allocate_pages(obj, index, min(index + POPULATE_PAGES, count));
+
+		if (err)
+			return err;
 		if (fatal_signal_pending(current))
 			return -EINTR;
 		cond_resched();
 	}
-	return drm_gem_vmap_unlocked(obj, &to_vgpu_bo(obj)->map);
+
+	/* The mapping takes a pointer and an entry of a page table for each page. */
+	return vgpu_make_room(count * (sizeof(struct page *) + sizeof(pte_t))) ?:
+		       drm_gem_vmap_unlocked(obj, &to_vgpu_bo(obj)->map);
 }
 
 /**
@@ -174,6 +199,7 @@ int vgpu_ioctl_bo_create(struct drm_device *drm, void *data, struct drm_file *fi
 	struct vgpu_client *client = file->driver_priv;
 	struct drm_vgpu_bo_create *args = data;
 	struct drm_gem_shmem_object *shmem;
+	struct vgpu_bo *bo;
 	int err;
 
 	if (vgpu_device_lost(client->vdev))
@@ -191,7 +217,10 @@ int vgpu_ioctl_bo_create(struct drm_device *drm, void *data, struct drm_file *fi
 		/* shmem says ENOSPC for an inode, which to our callers would mean a limit. */
 		return -ENOMEM;
 	}
-	to_vgpu_bo(&shmem->base)->user = vgpu_user_get(client->user);
+	bo = to_vgpu_bo(&shmem->base);
+	bo->user = vgpu_user_get(client->user);
+	bo->mm = vgpu_mm_grab();
+	vgpu_rss_add(bo->mm, args->size);
 
 	err = populate(&shmem->base);
 	if (!err)

@@ -7,6 +7,11 @@
 
 #include <drm/drm_gem_shmem_helper.h>
 
+#include "compat/vgpu_compat.h"
+
+/* Nothing is ever evicted. Whether a buffer is active just now, DRM finds out for itself. */
+#define VGPU_BO_STATUS (DRM_GEM_OBJECT_RESIDENT | DRM_GEM_OBJECT_ACTIVE)
+
 struct vgpu_user;
 
 /**
@@ -25,6 +30,12 @@ struct vgpu_bo {
 	/** @user: Who is charged for the memory, with a reference; NULL if it is the exporter's. */
 	struct vgpu_user *user;
 
+	/**
+	 * @mm: With @user, the process that made it, whose resident or pinned memory includes it.
+	 * Held with mmgrab(), so the process can exit.
+	 */
+	struct mm_struct *mm;
+
 	/** @read_only: User memory that was pinned for reading, and can only be bound so. */
 	bool read_only;
 };
@@ -36,6 +47,8 @@ static inline struct vgpu_bo *to_vgpu_bo(struct drm_gem_object *obj)
 
 struct drm_gem_object *vgpu_bo_alloc(struct drm_device *drm, size_t size);
 struct drm_gem_object *vgpu_prime_import(struct drm_device *drm, struct dma_buf *dma_buf);
+int vgpu_prime_begin_access(struct drm_gem_object *obj, bool read_only);
+void vgpu_prime_end_access(struct drm_gem_object *obj, bool read_only);
 
 int vgpu_bo_open(struct drm_gem_object *obj, struct drm_file *file);
 void vgpu_bo_close(struct drm_gem_object *obj, struct drm_file *file);

@@ -4,16 +4,20 @@
  * DOC: User memory
  *
  * The pages are pinned for the buffer's life, because an MMU notifier would have to wait for a
- * kernel that may itself be waiting for the host. They stay in the cgroup that they were in, and
- * count against RLIMIT_MEMLOCK summed over the user, so that forking does not multiply the limit.
+ * kernel that may itself be waiting for the host. They stay in the cgroup that they were in.
+ * Against RLIMIT_MEMLOCK they count in &user_struct.locked_vm, as those of io_uring and iommufd do,
+ * so that neither forking nor another device or driver multiplies the limit.
  */
 
 #include <linux/capability.h>
+#include <linux/cred.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/sched/user.h>
 #include <linux/vmalloc.h>
 
 #include "core/vgpu_client.h"
+#include "core/vgpu_pressure.h"
 #include "vgpu_bo.h"
 
 #define PIN_BATCH 512UL
@@ -25,8 +29,8 @@ struct vgpu_userptr {
 	/** @bo: The base class. */
 	struct vgpu_bo bo;
 
-	/** @mm: Whose VmPin shows the pages. Held with mmgrab(), so the process can exit. */
-	struct mm_struct *mm;
+	/** @locker: Whose locked memory includes it, with a reference; NULL with CAP_IPC_LOCK. */
+	struct user_struct *locker;
 
 	/** @pages: One for each page of the buffer. */
 	struct page **pages;
@@ -34,6 +38,25 @@ struct vgpu_userptr {
 	/** @nr_pinned: How many of @pages are valid: all, unless pinning failed. */
 	unsigned long nr_pinned;
 };
+
+static int charge_locker(struct vgpu_userptr *userptr)
+{
+	unsigned long count = userptr->bo.shmem.base.size >> PAGE_SHIFT;
+	unsigned long limit = rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;
+	struct user_struct *user = current_user();
+	long locked = atomic_long_read(&user->locked_vm);
+
+	if (ns_capable_noaudit(&init_user_ns, CAP_IPC_LOCK))
+		return 0;
+
+	do {
+		if (locked + count > limit)
+			return -ENOMEM;
+	} while (!atomic_long_try_cmpxchg(&user->locked_vm, &locked, locked + count));
+
+	userptr->locker = get_uid(user);
+	return 0;
+}
 
 static void userptr_free(struct drm_gem_object *obj)
 {
@@ -48,8 +71,12 @@ static void userptr_free(struct drm_gem_object *obj)
 	}
 	kvfree(userptr->pages);
 
-	atomic64_sub(userptr->nr_pinned, &userptr->mm->pinned_vm);
-	mmdrop(userptr->mm);
+	atomic64_sub(userptr->nr_pinned, &bo->mm->pinned_vm);
+	mmdrop(bo->mm);
+	if (userptr->locker) {
+		atomic_long_sub(obj->size >> PAGE_SHIFT, &userptr->locker->locked_vm);
+		free_uid(userptr->locker);
+	}
 	vgpu_user_uncharge(bo->user, VGPU_RESOURCE_PINNED, obj->size);
 	vgpu_user_put(bo->user);
 	drm_gem_object_release(obj);
@@ -92,7 +119,7 @@ static int pin_and_map(struct vgpu_userptr *userptr, unsigned long address)
 			return pinned ?: -EFAULT;
 
 		userptr->nr_pinned += pinned;
-		atomic64_add(pinned, &userptr->mm->pinned_vm);
+		atomic64_add(pinned, &bo->mm->pinned_vm);
 		cond_resched();
 	}
 
@@ -102,20 +129,6 @@ static int pin_and_map(struct vgpu_userptr *userptr, unsigned long address)
 
 	iosys_map_set_vaddr(&bo->map, mapped);
 	return 0;
-}
-
-static int charge_pins(struct vgpu_user *user, u64 size)
-{
-	/* More than there is RAM could still be pinned, as the zero page over and over. */
-	u64 most = (u64)totalram_pages() * PAGE_SIZE;
-	u64 limit = min_t(u64, rlimit(RLIMIT_MEMLOCK), most);
-
-	if (!vgpu_user_charge_within(user, VGPU_RESOURCE_PINNED, size, limit))
-		return 0;
-	if (capable(CAP_IPC_LOCK) &&
-	    !vgpu_user_charge_within(user, VGPU_RESOURCE_PINNED, size, most))
-		return 0;
-	return -ENOMEM;
 }
 
 /**
@@ -141,9 +154,10 @@ int vgpu_ioctl_bo_userptr(struct drm_device *drm, void *data, struct drm_file *f
 	    !PAGE_ALIGNED(args->address | args->size) || args->address + args->size < args->address)
 		return -EINVAL;
 
-	err = charge_pins(client->user, args->size);
-	if (err)
-		return err;
+	/* With no limit, more than there is RAM could be pinned, as the zero page over and over. */
+	if (vgpu_user_charge_within(client->user, VGPU_RESOURCE_PINNED, args->size,
+				    (u64)totalram_pages() * PAGE_SIZE))
+		return -ENOMEM;
 
 	userptr = kzalloc(sizeof(*userptr), GFP_KERNEL_ACCOUNT);
 	if (!userptr) {
@@ -156,10 +170,9 @@ int vgpu_ioctl_bo_userptr(struct drm_device *drm, void *data, struct drm_file *f
 	drm_gem_private_object_init(drm, obj, args->size);
 	userptr->bo.user = vgpu_user_get(client->user);
 	userptr->bo.read_only = args->flags & DRM_VGPU_USERPTR_READ_ONLY;
-	userptr->mm = current->mm;
-	mmgrab(userptr->mm);
+	userptr->bo.mm = vgpu_mm_grab();
 
-	err = pin_and_map(userptr, args->address);
+	err = charge_locker(userptr) ?: pin_and_map(userptr, args->address);
 	if (!err)
 		err = drm_gem_handle_create(file, obj, &args->handle);
 	drm_gem_object_put(obj);

@@ -87,6 +87,7 @@ struct vgpu_vm *vgpu_vm_create(struct drm_device *drm, struct vgpu_hw_context *h
 
 static void binding_free(struct drm_gpuva *va)
 {
+	vgpu_prime_end_access(va->gem.obj, va->flags & BINDING_READ_ONLY);
 	drm_gem_object_put(va->gem.obj);
 	kfree(va);
 }
@@ -190,9 +191,19 @@ static int bind(struct vgpu_vm *vm, struct drm_gem_object *obj, const struct drm
 	va->gem.offset = args->offset;
 	va->flags = read_only ? BINDING_READ_ONLY : 0;
 
+	err = vgpu_prime_begin_access(obj, read_only);
+	if (err)
+		goto err_free;
+
 	err = insert(vm, va);
 	if (err)
-		kfree(va);
+		goto err_access;
+	return 0;
+
+err_access:
+	vgpu_prime_end_access(obj, read_only);
+err_free:
+	kfree(va);
 	return err;
 }
 
@@ -202,10 +213,11 @@ static int bind(struct vgpu_vm *vm, struct drm_gem_object *obj, const struct drm
  * @data: A &struct drm_vgpu_vm_bind.
  * @file: The calling client.
  *
- * It takes effect for running kernels too, and waits for their slices but for no job.
+ * It takes effect for running kernels too, and waits for their slices. It waits for a job only as
+ * vgpu_prime_begin_access() does.
  *
  * Return: 0, -EINVAL, -ENOENT, -EACCES to write to a read-only buffer, -EEXIST for an overlap,
- * -ENOSPC, -ENOMEM or -ENODEV.
+ * -ENOSPC, -ENOMEM, -ENODEV, or that of vgpu_prime_begin_access().
  */
 int vgpu_ioctl_vm_bind(struct drm_device *drm, void *data, struct drm_file *file)
 {

@@ -5,7 +5,11 @@
  *
  * A job's hardware fence is also the one that syncobjs and buffers get. The scheduler's finished
  * fence never leaves the driver, because it points to its scheduler, and a sync_file can outlive
- * the queue, the file and the device. Ours refers to nothing but the module's code, which it pins.
+ * the queue, the file and the device. Ours refers to nothing but the module's code.
+ *
+ * Until it has signalled, its job's queue holds the module. Newer kernels then detach the fence from
+ * its operations, provided that it has no lock or release function of the driver's. On older ones
+ * the fence pins the module for as long as it lives.
  */
 
 #include <kunit/visibility.h>
@@ -13,6 +17,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "compat/vgpu_compat.h"
 #include "vgpu_drm.h"
 #include "vgpu_fence.h"
 
@@ -23,8 +28,10 @@ struct vgpu_fence {
 	/** @base: The base class, whose context is the queue's and whose number is the job's. */
 	struct dma_fence base;
 
+#ifndef VGPU_HAVE_FENCE_INLINE_LOCK
 	/** @lock: The lock of @base: the fence's own, so that it needs no queue. */
 	spinlock_t lock;
+#endif
 };
 
 static const char *fence_name(struct dma_fence *fence)
@@ -32,17 +39,21 @@ static const char *fence_name(struct dma_fence *fence)
 	return DRM_VGPU_NAME;
 }
 
+#ifndef VGPU_HAVE_FENCE_INLINE_LOCK
 /* The module's exit waits until nobody is left in here. */
 static void fence_release(struct dma_fence *fence)
 {
 	dma_fence_free(fence);
 	module_put(THIS_MODULE);
 }
+#endif
 
 static const struct dma_fence_ops fence_ops = {
 	.get_driver_name = fence_name,
 	.get_timeline_name = fence_name,
+#ifndef VGPU_HAVE_FENCE_INLINE_LOCK
 	.release = fence_release,
+#endif
 };
 
 /**
@@ -63,16 +74,18 @@ EXPORT_SYMBOL_IF_KUNIT(vgpu_fence_alloc);
  * @base: From vgpu_fence_alloc().
  * @context: The queue's fence context.
  * @seqno: The job's number in the queue.
- *
- * The fence pins the module until it is released.
  */
 void vgpu_fence_init(struct dma_fence *base, u64 context, u64 seqno)
 {
+#ifdef VGPU_HAVE_FENCE_INLINE_LOCK
+	dma_fence_init(base, &fence_ops, NULL, context, seqno);
+#else
 	struct vgpu_fence *fence = container_of(base, struct vgpu_fence, base);
 
 	__module_get(THIS_MODULE);
 	spin_lock_init(&fence->lock);
 	dma_fence_init(base, &fence_ops, &fence->lock, context, seqno);
+#endif
 }
 EXPORT_SYMBOL_IF_KUNIT(vgpu_fence_init);
 

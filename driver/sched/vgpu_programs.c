@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
+#include <linux/sched/mm.h>
 #include <linux/uaccess.h>
 
 #include "core/vgpu_client.h"
+#include "core/vgpu_pressure.h"
 #include "core/vgpu_uaccess.h"
 #include "vgpu_job.h"
 #include "vgpu_programs.h"
@@ -24,9 +26,25 @@ struct vgpu_loaded {
 	/** @user: Who pays. Holds a reference. */
 	struct vgpu_user *user;
 
+	/** @mm: The process that loaded it, whose resident memory includes @charged. */
+	struct mm_struct *mm;
+
 	/** @charged: Bytes of %VGPU_RESOURCE_PROGRAM_SIZE. Constant once there is a handle. */
 	u64 charged;
 };
+
+static void record_charge(struct vgpu_loaded *loaded, u64 size)
+{
+	vgpu_rss_sub(loaded->mm, loaded->charged);
+	vgpu_rss_add(loaded->mm, size);
+	loaded->charged = size;
+}
+
+static void refund_down_to(struct vgpu_loaded *loaded, u64 size)
+{
+	vgpu_user_uncharge(loaded->user, VGPU_RESOURCE_PROGRAM_SIZE, loaded->charged - size);
+	record_charge(loaded, size);
+}
 
 static void loaded_release(struct kref *ref)
 {
@@ -34,7 +52,8 @@ static void loaded_release(struct kref *ref)
 
 	if (loaded->program)
 		vgpu_program_put(loaded->program);
-	vgpu_user_uncharge(loaded->user, VGPU_RESOURCE_PROGRAM_SIZE, loaded->charged);
+	refund_down_to(loaded, 0);
+	mmdrop(loaded->mm);
 	vgpu_user_put(loaded->user);
 	kfree(loaded);
 }
@@ -98,22 +117,15 @@ void vgpu_programs_close(struct vgpu_client *client)
 
 static int charge_up_to(struct vgpu_loaded *loaded, u64 size, char *why)
 {
-	if (size <= loaded->charged)
-		return 0;
+	u64 more = size - loaded->charged;
 
-	if (vgpu_user_charge(loaded->user, VGPU_RESOURCE_PROGRAM_SIZE, size - loaded->charged)) {
+	if (vgpu_user_charge(loaded->user, VGPU_RESOURCE_PROGRAM_SIZE, more)) {
 		snprintf(why, VGPU_REJECTION_SIZE, "the programs of a user may take only %llu MiB",
 			 loaded->user->ledger->user_limit[VGPU_RESOURCE_PROGRAM_SIZE] / SZ_1M);
 		return -ENOSPC;
 	}
-	loaded->charged = size;
-	return 0;
-}
-
-static void refund_down_to(struct vgpu_loaded *loaded, u64 size)
-{
-	vgpu_user_uncharge(loaded->user, VGPU_RESOURCE_PROGRAM_SIZE, loaded->charged - size);
-	loaded->charged = size;
+	record_charge(loaded, size);
+	return vgpu_make_room(more);
 }
 
 /* Each step is charged in advance, so that loads in parallel cannot pass the limit together. */
@@ -194,6 +206,7 @@ int vgpu_ioctl_program_load(struct drm_device *drm, void *data, struct drm_file 
 
 	kref_init(&loaded->ref);
 	loaded->user = vgpu_user_get(client->user);
+	loaded->mm = vgpu_mm_grab();
 
 	err = load(loaded, args, client->vdev->platform.simd, why) ?:
 		      publish(client, loaded, args, why);

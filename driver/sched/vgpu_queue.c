@@ -45,6 +45,8 @@ static void queue_free(struct work_struct *work)
 	mutex_destroy(&queue->ring_lock);
 	kfree(queue);
 
+	/* The module's exit waits for this work. */
+	module_put(THIS_MODULE);
 	if (atomic_dec_and_test(&client->nr_queues))
 		wake_up_all(&client->drained);
 	vgpu_client_put(client);
@@ -180,6 +182,8 @@ static struct vgpu_queue *queue_alloc(struct vgpu_client *client, enum drm_vgpu_
 		return ERR_PTR(err);
 	}
 
+	/* Jobs that wait for the fences of others outlive the file. */
+	__module_get(THIS_MODULE);
 	kref_init(&queue->ref);
 	queue->client = vgpu_client_get(client);
 	atomic_inc(&client->nr_queues);

@@ -16,7 +16,9 @@ struct pool {
 struct file {
 	struct client client;
 	struct props props;
-	/* A submit has found its context dead. */
+	/* The number of its device. All but device 0 may be unplugged at any time. */
+	unsigned int device;
+	/* A call has found its context dead, or its device gone. */
 	bool dead;
 	struct pool buffers;
 	struct pool programs;
@@ -29,6 +31,8 @@ struct world {
 	/* Descriptors that the world owns; 0 is an empty place. */
 	struct pool fences;
 	struct pool dma_bufs;
+	/* A file of the primary node, or a negative errno. */
+	int primary;
 	/* How each ioctl has fared, over all worlds. */
 	unsigned long accepted[NR_REQUESTS];
 	unsigned long refused[NR_REQUESTS];

@@ -14,5 +14,5 @@ TESTS_SMOKE += tests/fuzz/ioctl
 .PHONY: fuzz-ioctl
 fuzz: fuzz-ioctl
 fuzz-ioctl: $(B)/tests/fuzz/ioctl vm
-	$(B)/libexec/vgpu/vgpu-vm --kernel=debug --timeout=$$(($(FUZZ_SECONDS) + 600)) -- \
-		$< --seconds=$(FUZZ_SECONDS) --seed=$$(date +%s)
+	$(B)/libexec/vgpu/vgpu-vm --kernel=debug --root --timeout=$$(($(FUZZ_SECONDS) + 600)) -- \
+		$< --seconds=$(FUZZ_SECONDS) --disturb=4 --seed=$$(date +%s)

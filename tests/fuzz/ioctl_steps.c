@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A step starts from a valid request, aims it at objects that exist, and may then spoil it. */
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -72,9 +73,23 @@ static void fill_pool(struct pool *pool, __u32 item)
 static __u32 signalled_syncobj(int fd)
 {
 	struct drm_syncobj_create args = { .flags = DRM_SYNCOBJ_CREATE_SIGNALED };
+	int err = call(fd, DRM_IOCTL_SYNCOBJ_CREATE, &args);
 
-	checked(call(fd, DRM_IOCTL_SYNCOBJ_CREATE, &args));
+	must(!err || err == -ENODEV);
 	return args.handle;
+}
+
+static int foreign_buffer(void)
+{
+	struct dma_buf_sync sync = { DMA_BUF_SYNC_START | DMA_BUF_SYNC_RW };
+	int memfd, dma_buf = udmabuf_create(MEMORY_SIZE, &memfd);
+
+	if (dma_buf < 0)
+		return 0;
+	close(memfd);
+	/* udmabuf leaks if two threads race to be the first that begins an access. */
+	checked(call(dma_buf, DMA_BUF_IOCTL_SYNC, &sync));
+	return dma_buf;
 }
 
 void world_open(struct world *world)
@@ -82,7 +97,7 @@ void world_open(struct world *world)
 	for (int i = 0; i < NR_FILES; i++) {
 		struct file *file = &world->files[i];
 
-		file->client = client_open();
+		file->client = client_adopt(checked(device_open(file->device)));
 		file->props = props_create(&file->client);
 		file->dead = false;
 		checked(set_timeout(file->client.fd, TIMEOUT_MS));
@@ -94,10 +109,15 @@ void world_open(struct world *world)
 	}
 	fill_pool(&world->fences, 0);
 	fill_pool(&world->dma_bufs, 0);
+	for (int i = 0; i < POOL_SIZE / 2; i++)
+		world->dma_bufs.items[i] = foreign_buffer();
+	world->primary = device_open_primary(world->files[NR_FILES - 1].device);
 }
 
 void world_close(struct world *world)
 {
+	if (world->primary >= 0)
+		close(world->primary);
 	for (int i = 0; i < NR_FILES; i++) {
 		client_close(&world->files[i].client);
 		munmap(world->files[i].props.user_memory, MEMORY_SIZE);
@@ -314,7 +334,7 @@ static void keep_result(struct actor *actor, struct file *file, enum drm_vgpu_io
 	else if (id == DRM_VGPU_QUEUE_CREATE)
 		keep(actor, &file->queues, request->queue_create.handle);
 	else if (id == DRM_VGPU_CONTEXT_SET)
-		checked(set_timeout(fd, TIMEOUT_MS));
+		must(set_timeout(fd, TIMEOUT_MS) > 0 || file->device);
 }
 
 static bool is_documented(int error)
@@ -333,6 +353,7 @@ static void driver_call(struct actor *actor, struct file *file)
 {
 	enum drm_vgpu_ioctl_id id = below(actor, 2) ? DRM_VGPU_SUBMIT : below(actor, NR_REQUESTS);
 	struct world *world = actor->world;
+	bool gone;
 	int err;
 
 	request_init(&actor->request, id, &file->props);
@@ -340,15 +361,21 @@ static void driver_call(struct actor *actor, struct file *file)
 	while (one_in(actor, 4))
 		spoil(actor, id);
 
+	if (world->primary >= 0 && one_in(actor, 30)) {
+		err = request_call(world->primary, &actor->request);
+		must(err == -EACCES || err == -ENODEV);
+	}
+
 	err = request_call(file->client.fd, &actor->request);
-	if (err && !is_documented(-err)) {
+	gone = err == -ENODEV && file->device;
+	if (err && !gone && !is_documented(-err)) {
 		fprintf(stderr, "# %s gave errno %d\n", request_names[id], -err);
 		_exit(1);
 	}
 	__atomic_add_fetch(err ? &world->refused[id] : &world->accepted[id], 1, __ATOMIC_RELAXED);
 	if (!err)
 		keep_result(actor, file, id);
-	if (err == -ECANCELED)
+	if (err == -ECANCELED || gone)
 		__atomic_store_n(&file->dead, true, __ATOMIC_RELAXED);
 }
 
@@ -364,6 +391,19 @@ static void touch_buffer(int fd, __u32 handle)
 		return;
 	memory[MEMORY_SIZE - 1] = 1;
 	munmap((void *)memory, MEMORY_SIZE);
+}
+
+static void read_fdinfo(int fd)
+{
+	char text[1024];
+	int fdinfo;
+
+	snprintf(text, sizeof(text), "/proc/thread-self/fdinfo/%d", fd);
+	fdinfo = open(text, O_RDONLY);
+	if (fdinfo < 0)
+		return;
+	checked(read(fdinfo, text, sizeof(text)));
+	close(fdinfo);
 }
 
 static void transfer_point(struct actor *actor, struct file *file)
@@ -386,7 +426,7 @@ static void core_call(struct actor *actor, struct file *file)
 	__u32 buffer = pick(actor, &file->buffers), syncobj = pick(actor, &file->syncobjs);
 	int fd = file->client.fd, dma_buf = (int)pick(actor, &world->dma_bufs), handle;
 
-	switch (below(actor, 9)) {
+	switch (below(actor, 11)) {
 	case 0:
 		keep_fd(actor, &world->dma_bufs, bo_export(fd, buffer));
 		break;
@@ -412,6 +452,12 @@ static void core_call(struct actor *actor, struct file *file)
 		break;
 	case 7:
 		transfer_point(actor, file);
+		break;
+	case 8:
+		must(bo_import(world->primary, dma_buf) < 0);
+		break;
+	case 9:
+		read_fdinfo(fd);
 		break;
 	default:
 		if (dma_buf)

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <sys/syscall.h>
 
+#include "lib/requests.h"
 #include "selftest.h"
 
 #define SECRET 0x5ec2e7u
@@ -200,4 +201,31 @@ TEST_F(isolation, floating_point_state)
 		/* This goes by the vector unit's own mode, which fegetround() need not read. */
 		EXPECT_TRUE(one_f + tiny > one_f);
 	}
+}
+
+TEST(primary_node_does_no_work)
+{
+	struct client client = client_open();
+	struct props props = props_create(&client);
+	int primary = checked(device_open_primary(0));
+	struct request request;
+
+	for (int id = 0; id < NR_REQUESTS; id++) {
+		request_init(&request, id, &props);
+		NOTING(EXPECT_EQ(-EACCES, request_call(primary, &request)), "%s",
+		       request_names[id]);
+	}
+	EXPECT_EQ(-EACCES, bo_import(primary, checked(bo_export(client.fd, client.bo))));
+	EXPECT_EQ(-1, fdinfo_number(primary, "drm-engine-compute:"));
+	EXPECT_GT(syncobj_create(primary), 0);
+	EXPECT_TRUE(client_works(&client));
+}
+
+TEST(primary_node_uses_up_no_context)
+{
+	__u32 contexts = query_limits(checked(device_open(0))).user_contexts;
+
+	for (__u32 i = 0; i <= contexts; i++)
+		ASSERT_GE(device_open_primary(0), 0);
+	let_device_run();
 }

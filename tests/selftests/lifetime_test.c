@@ -12,15 +12,21 @@
 
 MODULE_FIXTURE(lifetime, "")
 
-/* The names come from the fence's operations, which are the module's code. */
-static int queried_status(int fence)
+static struct sync_fence_info describe(int fence)
 {
 	struct sync_fence_info part = {};
 	struct sync_file_info info = { .num_fences = 1, .sync_fence_info = POINTER(&part) };
 
 	checked(call(fence, SYNC_IOC_FILE_INFO, &info));
-	must(!strcmp(part.driver_name, DRM_VGPU_NAME) && !strcmp(part.obj_name, DRM_VGPU_NAME));
-	return part.status;
+	return part;
+}
+
+/* The names come from the module's code. Newer kernels stop asking it once a fence has signalled. */
+static bool has_our_names(int fence)
+{
+	struct sync_fence_info part = describe(fence);
+
+	return !strcmp(part.driver_name, DRM_VGPU_NAME) && !strcmp(part.obj_name, DRM_VGPU_NAME);
 }
 
 TEST_F(lifetime, sync_files)
@@ -29,20 +35,30 @@ TEST_F(lifetime, sync_files)
 	int done = job_start(&client, client.queue, EMPTY_JOB);
 	int running = start_endless(&client);
 	int waiting = job_start_after(&client, client_add_queue(&client), EMPTY_JOB, running);
+	bool attached;
 
+	EXPECT_TRUE(has_our_names(running));
+	EXPECT_TRUE(has_our_names(waiting));
 	client_close(&client);
 	device_unbind();
 	await(fence_status(waiting));
-	EXPECT_EQ(-EWOULDBLOCK, module_try_unload());
 
-	EXPECT_EQ(1, queried_status(done));
-	EXPECT_EQ(-ECANCELED, queried_status(running));
+	attached = has_our_names(done);
+	if (attached)
+		EXPECT_EQ(-EWOULDBLOCK, module_try_unload());
+	if (kernel_is_at_least(7, 3))
+		module_unload();
+
+	EXPECT_EQ(1, describe(done).status);
+	EXPECT_EQ(-ECANCELED, describe(running).status);
 	close(done);
 	close(running);
 
 	/* A job that never reached a ring holds the module just as well. */
-	EXPECT_EQ(-EWOULDBLOCK, module_try_unload());
-	EXPECT_EQ(-ECANCELED, queried_status(waiting));
+	if (attached)
+		EXPECT_EQ(-EWOULDBLOCK, module_try_unload());
+	EXPECT_EQ(attached, has_our_names(waiting));
+	EXPECT_EQ(-ECANCELED, describe(waiting).status);
 	close(waiting);
 	module_unload();
 }
@@ -166,6 +182,17 @@ TEST_F(lifetime, hundred_loads)
 				      cycle % 2 ? endless_job(&client, WORD(0)) : store_job(0, 0)));
 		client_close(&client);
 	}
+}
+
+TEST_F(lifetime, having_no_timeout_taints_the_kernel)
+{
+	const long long by_user = 1 << 6;
+	long long before = read_number("/proc/sys/kernel/tainted", "");
+
+	module_reload("timeout_ms=1");
+	EXPECT_EQ(before, read_number("/proc/sys/kernel/tainted", ""));
+	module_reload("timeout_ms=0");
+	EXPECT_EQ(before | by_user, read_number("/proc/sys/kernel/tainted", ""));
 }
 
 TEST_F(lifetime, bad_parameters_are_refused)

@@ -2,12 +2,10 @@
 /* Each limit refuses at the number that the driver reports, and only the user who reached it. */
 
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #include "selftest.h"
 
 #define MIB (1ull << 20)
-#define CGROUP "/sys/fs/cgroup/vgpu-selftest"
 
 /* Reaching the real numbers would take minutes under emulation. */
 static const struct {
@@ -86,7 +84,7 @@ TEST_F(limits, contexts)
 		last = fd;
 		count++;
 	}
-	EXPECT_EQ(-ENOSPC, fd);
+	EXPECT_EQ(-EMFILE, fd);
 	EXPECT_EQ(self->limits.user_contexts, count);
 	EXPECT_TRUE(bob_is_unharmed());
 
@@ -194,6 +192,24 @@ TEST_F(limits, programs_count_before_they_are_decoded)
 	large.image.header.nr_insns += MIB / sizeof(struct vgpu_insn);
 	EXPECT_EQ(-ENOSPC, program_load(self->fd, &large, sizeof(large)));
 	EXPECT_GT(load_large_program(self->fd), 0);
+}
+
+/* The image and its operations would fit, but not its constants once each has a copy a lane. */
+TEST_F(limits, constants_count_before_they_are_decoded)
+{
+	static struct {
+		struct vgpu_image_header header;
+		struct vgpu_image_function function;
+		__u64 constants[8192];
+		struct vgpu_insn insns[8192];
+	} large;
+
+	large.header = tiny.header;
+	large.header.nr_constants = ARRAY_SIZE(large.constants);
+	large.header.nr_insns = ARRAY_SIZE(large.insns);
+	EXPECT_EQ(-ENOSPC, program_load(self->fd, &large, sizeof(large)));
+	for (int i = 0; i < 3; i++)
+		EXPECT_GT(load_large_program(self->fd), 0);
 }
 
 TEST_F(limits, buffers)
@@ -329,12 +345,8 @@ FIXTURE(cgroup){};
 
 FIXTURE_SETUP(cgroup)
 {
-	REQUIRE(!write_text("/sys/fs/cgroup/cgroup.subtree_control", "+memory"),
-		"there is no memory controller");
-	rmdir(CGROUP);
-	checked(mkdir(CGROUP, 0755));
-	checked(write_text(CGROUP "/memory.max", "12M"));
-	write_text(CGROUP "/memory.swap.max", "0");
+	REQUIRE(cgroup_create("memory"), "there is no memory controller");
+	cgroup_limit_memory("12M");
 }
 
 FIXTURE_TEARDOWN_PARENT(cgroup)
@@ -360,6 +372,8 @@ static int take_slots(const struct client *client)
 	return job_post(client, client_add_queue(client), job);
 }
 
+static int (*const takers[])(const struct client *) = { take_buffer, take_program, take_slots };
+
 /* Takes at least 1 MiB a time until the kernel refuses or kills. Returns how often it could. */
 static int take_all(int (*take)(const struct client *client))
 {
@@ -382,12 +396,70 @@ static int take_all(int (*take)(const struct client *client))
 
 TEST_F(cgroup, limit_holds)
 {
-	int (*const takers[])(const struct client *) = { take_buffer, take_program, take_slots };
-
 	for (size_t i = 0; i < ARRAY_SIZE(takers); i++) {
 		int taken = take_all(takers[i]);
 
 		EXPECT_GT(taken, 0);
 		EXPECT_LE(taken, 12);
+	}
+}
+
+static pid_t spawn_in_cgroup(void)
+{
+	pid_t child = spawn();
+
+	if (!child)
+		checked(write_text(CGROUP "/cgroup.procs", "0"));
+	return child;
+}
+
+/* The bystander is the larger of the two, and needs a little more once the hog has had its fill. */
+TEST_F(cgroup, hog_leaves_room_for_a_bystander)
+{
+	cgroup_limit_memory("64M");
+	for (size_t i = 0; i < ARRAY_SIZE(takers); i++) {
+		pid_t bystander = spawn_in_cgroup(), hog;
+		int status;
+
+		if (!bystander) {
+			map_anonymous(48 * MIB, MAP_PRIVATE | MAP_POPULATE);
+			raise(SIGSTOP);
+			memset(map_anonymous(3 * MIB / 2, MAP_PRIVATE), 1, 3 * MIB / 2);
+			_exit(0);
+		}
+		checked(waitpid(bystander, &status, WUNTRACED));
+
+		hog = spawn_in_cgroup();
+		if (!hog) {
+			struct client client = client_open();
+			int err;
+
+			while ((err = takers[i](&client)) >= 0)
+				;
+			must(err == -ENOMEM);
+			raise(SIGSTOP);
+		}
+		checked(waitpid(hog, &status, WUNTRACED));
+		EXPECT_TRUE(WIFSTOPPED(status));
+
+		kill(bystander, SIGCONT);
+		NOTING(EXPECT_EQ(0, reap(bystander)), "with hog %zu", i);
+		kill(hog, SIGKILL);
+		reap(hog);
+	}
+}
+
+/* The kernel's counters are exact only to some dozens of pages a CPU. */
+TEST(oom_killer_sees_what_a_client_holds)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(takers); i++) {
+		struct client client = client_open();
+		long long before = read_number("/proc/self/status", "RssShmem:");
+
+		for (int taken = 0; taken < 8; taken++)
+			checked(takers[i](&client));
+		EXPECT_GT(read_number("/proc/self/status", "RssShmem:"), before + 6 * MIB);
+		client_close(&client);
+		await(read_number("/proc/self/status", "RssShmem:") < before + 2 * MIB);
 	}
 }

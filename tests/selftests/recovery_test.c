@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Faults and hangs, real and on demand: who dies, who is told, and what is left to look at. */
 
+#include <linux/netlink.h>
+
 #include "selftest.h"
 #include "vgpu_dump.h"
 
@@ -268,4 +270,35 @@ TEST_F(on_demand, lost_device)
 	device_unbind();
 	device_bind();
 	EXPECT_TRUE(new_client_works());
+}
+
+/* Counts the waiting events of device 0 that have the variable @setting. */
+static int count_uevents(int events, const char *setting)
+{
+	char event[4096];
+	int count = 0;
+	ssize_t size;
+
+	while ((size = recv(events, event, sizeof(event), MSG_DONTWAIT)) > 0)
+		count += strstr(event, "/vgpu.0/") &&
+			 memmem(event, size, setting, strlen(setting) + 1);
+	return count;
+}
+
+TEST(lost_device_asks_to_be_bound_again)
+{
+	const struct sockaddr_nl kernel = { .nl_family = AF_NETLINK, .nl_groups = 1 };
+	int events = checked(socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT));
+
+	REQUIRE(kernel_is_at_least(6, 15), "the kernel has no WEDGED event");
+	checked(bind(events, (const struct sockaddr *)&kernel, sizeof(kernel)));
+	inject("lose");
+	inject("lose");
+	EXPECT_EQ(1, count_uevents(events, "WEDGED=rebind"));
+
+	device_unbind();
+	device_bind();
+	device_unbind();
+	device_bind();
+	EXPECT_EQ(0, count_uevents(events, "WEDGED=rebind"));
 }

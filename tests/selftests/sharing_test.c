@@ -4,8 +4,7 @@
 #include <glob.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-
-#include <linux/udmabuf.h>
+#include <sys/resource.h>
 
 #include "selftest.h"
 
@@ -113,20 +112,43 @@ TEST_F(sharing, export_maps_at_an_offset)
 
 TEST_F(sharing, imports_udmabuf)
 {
-	struct udmabuf_create create = { .size = MEMORY_SIZE };
-	int device = open("/dev/udmabuf", O_RDWR), dma_buf;
+	int memfd, dma_buf = udmabuf_create(MEMORY_SIZE, &memfd);
 	struct drm_vgpu_bo_mmap_offset offset = {};
 
-	REQUIRE(device >= 0, "the kernel has no udmabuf");
-	create.memfd = checked(memfd_create("shared", MFD_ALLOW_SEALING));
-	checked(ftruncate(create.memfd, MEMORY_SIZE));
-	checked(fcntl(create.memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-	dma_buf = checked(ioctl(device, UDMABUF_CREATE, &create));
-
+	REQUIRE(dma_buf >= 0, "the kernel has no udmabuf");
 	offset.handle = import_elsewhere(&self->client, dma_buf);
 	close(dma_buf);
-	EXPECT_TRUE(shares(&self->client, map_shared(create.memfd)));
+	EXPECT_TRUE(shares(&self->client, map_shared(memfd)));
 	EXPECT_EQ(-EINVAL, call(self->fd, DRM_IOCTL_VGPU_BO_MMAP_OFFSET, &offset));
+}
+
+TEST_F(sharing, exporter_is_told_of_cpu_access)
+{
+	int memfd, dma_buf = udmabuf_create(MEMORY_SIZE, &memfd);
+	const char *access;
+	char *calls;
+	__u32 bo;
+
+	REQUIRE(dma_buf >= 0, "the kernel has no udmabuf");
+	REQUIRE(calls_start("begin_cpu_udmabuf end_cpu_udmabuf vgpu_job_started "),
+		"the kernel cannot trace these functions");
+
+	/* One binding is refused, one is removed, and one goes with the file. */
+	bo = import_elsewhere(&self->client, dma_buf);
+	EXPECT_EQ(-EEXIST, vm_bind(self->fd, bo, 0, MEMORY, MEMORY_SIZE, 0));
+	EXPECT_EQ(0, vm_bind(self->fd, bo, 0, 2 * ELSEWHERE, MEMORY_SIZE, DRM_VGPU_BIND_READ_ONLY));
+	EXPECT_TRUE(shares(&self->client, map_shared(memfd)));
+	EXPECT_EQ(0, vm_unbind(self->fd, ELSEWHERE, MEMORY_SIZE));
+	client_close(&self->client);
+
+	calls = calls_finish();
+	access = strstr(calls, "vgpu_job_started <-");
+	ASSERT_NE(NULL, access);
+	EXPECT_EQ(3, occurrences(calls, "begin_cpu_udmabuf <-"));
+	EXPECT_EQ(3, occurrences(calls, "end_cpu_udmabuf <-"));
+	EXPECT_EQ(0, occurrences(access, "begin_cpu_udmabuf <-"));
+	EXPECT_EQ(2, occurrences(access, "end_cpu_udmabuf <-"));
+	free(calls);
 }
 
 static int vgem_open(void)
@@ -154,6 +176,31 @@ TEST_F(sharing, imports_from_vgem)
 
 	import_elsewhere(&self->client, dma_buf);
 	EXPECT_TRUE(shares(&self->client, map_shared(dma_buf)));
+}
+
+/* vgem allocates a buffer's pages when it is mapped, and these do not fit. */
+TEST_F(sharing, exporter_that_cannot_map_draws_no_warning)
+{
+	struct drm_mode_create_dumb dumb = { .width = 4096, .height = 4096, .bpp = 32 };
+	long long warnings = read_number("/sys/kernel/warn_count", "");
+	int vgem = vgem_open(), dma_buf;
+	pid_t child;
+
+	REQUIRE(vgem >= 0, "the kernel has no vgem");
+	REQUIRE(cgroup_create("memory"), "there is no memory controller");
+	cgroup_limit_memory("8M");
+	ASSERT_EQ(0, call(vgem, DRM_IOCTL_MODE_CREATE_DUMB, &dumb));
+	dma_buf = checked(bo_export(vgem, dumb.handle));
+	checked(write_text(DEBUGFS "/clear_warn_once", "1"));
+
+	child = spawn();
+	if (!child) {
+		checked(write_text(CGROUP "/cgroup.procs", "0"));
+		_exit(bo_import(self->fd, dma_buf) != -ENOMEM);
+	}
+	EXPECT_EQ(0, reap(child));
+	EXPECT_EQ(warnings, read_number("/sys/kernel/warn_count", ""));
+	checked(rmdir(CGROUP));
 }
 
 TEST_F(sharing, exports_to_vgem_and_waits_for_it)
@@ -311,6 +358,33 @@ TEST_F(sharing, user_memory_keeps_its_protection)
 	EXPECT_EQ(8, words[0]);
 }
 
+MODULE_FIXTURE(unloading, "")
+
+TEST_F(unloading, waits_for_the_jobs_of_a_closed_file)
+{
+	struct drm_mode_create_dumb dumb = { .width = MEMORY_WORDS, .height = 1, .bpp = 32 };
+	struct vgem_fence_attach attach = { .flags = VGEM_FENCE_WRITE };
+	int vgem = vgem_open(), dma_buf, fence;
+	struct client client;
+
+	REQUIRE(vgem >= 0, "the kernel has no vgem");
+	ASSERT_EQ(0, call(vgem, DRM_IOCTL_MODE_CREATE_DUMB, &dumb));
+	client = client_open();
+	dma_buf = checked(bo_export(vgem, dumb.handle));
+	attach.handle = dumb.handle;
+	ASSERT_EQ(0, call(vgem, VGEM_FENCE_ATTACH, &attach));
+	fence = start_implicit(&client, client.queue, EMPTY_JOB, import_elsewhere(&client, dma_buf),
+			       0);
+	client_close(&client);
+
+	/* vgem gives up on its fence after ten seconds. */
+	EXPECT_TRUE(module_try_unload() == -EWOULDBLOCK || fence_status(fence));
+	close(vgem);
+	close(dma_buf);
+	EXPECT_EQ(-ECANCELED, fence_finish(fence));
+	module_unload();
+}
+
 MODULE_FIXTURE(two_devices, "devices=2 sms=3")
 
 TEST_F(two_devices, share_buffers_and_fences_but_not_fate)
@@ -333,4 +407,21 @@ TEST_F(two_devices, share_buffers_and_fences_but_not_fate)
 	device_unbind();
 	EXPECT_TRUE(shares(&second, first.memory));
 	EXPECT_TRUE(client_works(&second));
+}
+
+TEST_F(two_devices, share_the_limit_on_pinned_memory)
+{
+	const struct rlimit limit = { 4 * MEMORY_SIZE, 4 * MEMORY_SIZE };
+	void *memory = map_anonymous(limit.rlim_cur + MEMORY_SIZE, MAP_PRIVATE);
+	int first = checked(device_open(0)), second = checked(device_open(1)), bo;
+
+	checked(setrlimit(RLIMIT_MEMLOCK, &limit));
+	EXPECT_GT(bo_userptr(checked(device_open_as(BOB)), memory, 5 * MEMORY_SIZE, 0), 0);
+
+	become(ALICE);
+	bo = checked(bo_userptr(first, memory, 3 * MEMORY_SIZE, 0));
+	EXPECT_EQ(-ENOMEM, bo_userptr(second, memory, 2 * MEMORY_SIZE, 0));
+	EXPECT_EQ(-EFAULT, bo_userptr(second, NULL, MEMORY_SIZE, 0));
+	ASSERT_EQ(0, bo_close(first, bo));
+	EXPECT_GT(bo_userptr(second, memory, 4 * MEMORY_SIZE, 0), 0);
 }

@@ -95,7 +95,7 @@ TEST(thousand_hangs_and_faults)
 	EXPECT_EQ(0, queue_state(innocent.fd, innocent.queue, NULL).state);
 }
 
-/* One CPU, and a kernel that takes it from nobody. */
+/* One CPU, and a kernel that is as slow as it can be to take it from anybody. */
 FIXTURE(no_preemption)
 {
 	char mode[16];
@@ -112,21 +112,23 @@ static int set_online(int cpu, const char *state)
 
 FIXTURE_SETUP(no_preemption)
 {
+	const char *model = "as built";
 	cpu_set_t online;
 
 	if (exists(PREEMPTION)) {
 		char *modes = read_file(PREEMPTION, NULL);
 
 		must(sscanf(strchr(modes, '('), "(%15[a-z]", self->mode) == 1);
+		/* Where newer kernels have lazy preemption, they offer nothing less. */
+		model = strstr(modes, "none") ? "none" : "lazy";
 		free(modes);
-		checked(write_text(PREEMPTION, "none"));
+		checked(write_text(PREEMPTION, model));
 	}
 
 	checked(sched_getaffinity(0, sizeof(online), &online));
 	for (int cpu = 1; cpu < CPU_SETSIZE; cpu++)
 		self->offline[cpu] = CPU_ISSET(cpu, &online) && !set_online(cpu, "0");
-	TH_LOG("%ld CPUs, preemption %s", sysconf(_SC_NPROCESSORS_ONLN),
-	       self->mode[0] ? "none" : "as built");
+	TH_LOG("%ld CPUs, preemption %s", sysconf(_SC_NPROCESSORS_ONLN), model);
 }
 
 FIXTURE_TEARDOWN_PARENT(no_preemption)

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* What can be seen from outside: fdinfo, tracepoints, debugfs and vgpu top. */
+/* What can be seen from outside: fdinfo, sysfs, tracepoints, debugfs and vgpu top. */
 
 #include <sys/prctl.h>
 #include <sys/stat.h>
 
 #include "selftest.h"
 
-#define TRACING "/sys/kernel/tracing"
 #define INSTANCE TRACING "/instances/vgpu-selftest"
 #define TOP "../libexec/vgpu/vgpu-top"
 
@@ -27,6 +26,37 @@ TEST_F(watch, fdinfo_counts_memory)
 	EXPECT_EQ(memory_used(self->fd) - 3 * MEMORY_SIZE,
 		  fdinfo_number(self->fd, "drm-total-slots:"));
 	EXPECT_GT(fdinfo_number(self->fd, "drm-total-slots:"), 0);
+}
+
+TEST_F(watch, fdinfo_counts_active_memory)
+{
+	struct client *client = &self->client;
+	struct drm_vgpu_submit_buffer buffer = { client->bo, DRM_VGPU_BUFFER_WRITE };
+	struct job job = gate_job(client);
+	struct drm_vgpu_submit args = job_args(client->queue, &job);
+	int fence;
+
+	EXPECT_EQ(0, fdinfo_number(checked(device_open(0)), "drm-active-memory:"));
+	EXPECT_EQ(0, fdinfo_number(self->fd, "drm-active-memory:"));
+	args.buffers = ARRAY_OF(&buffer, 1);
+	fence = job_start_with(client, args, -1);
+	EXPECT_EQ(MEMORY_SIZE, fdinfo_number(self->fd, "drm-active-memory:"));
+
+	client->memory[GATE_OPEN] = 1;
+	ASSERT_EQ(0, fence_finish(fence));
+	EXPECT_EQ(0, fdinfo_number(self->fd, "drm-active-memory:"));
+}
+
+TEST_F(watch, sysfs_describes_the_device)
+{
+	const struct drm_vgpu_info info = query_info(self->fd);
+
+	EXPECT_EQ(info.nr_sms, read_number(DEVICE_SYSFS "/sms", ""));
+	EXPECT_EQ(info.timeout_ms, read_number(DEVICE_SYSFS "/timeout_ms", ""));
+	EXPECT_EQ(query_limits(self->fd).user_memory >> 20,
+		  read_number(DEVICE_SYSFS "/user_memory_mb", ""));
+	await(memory_used(self->fd) == MEMORY_SIZE);
+	EXPECT_EQ(MEMORY_SIZE, read_number(DEVICE_SYSFS "/memory_used", ""));
 }
 
 TEST_F(watch, fdinfo_counts_only_own_time)
@@ -140,6 +170,7 @@ TEST_F(watch, top_ranks_clients)
 	REQUIRE(exists(TOP), "vgpu top is not built");
 	checked(prctl(PR_SET_NAME, "evil\033[2J"));
 	checked(dup(busy.fd));
+	checked(device_open_primary(0));
 	checked(bo_create(busy.fd, 3 << 20));
 	ASSERT_EQ(-EIO, job_run(&dead, store_job(0, 0)));
 	start_endless(&busy);

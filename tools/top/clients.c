@@ -58,7 +58,8 @@ static bool read_client(int process, const char *fd, struct client *client)
 
 	snprintf(path, sizeof(path), "fdinfo/%s", fd);
 	read_text(process, path, text, sizeof(text));
-	if (!strstr(text, "\ndrm-driver:\tvgpu\n"))
+	/* A file of the primary node is no client, and has only DRM's own keys. */
+	if (!strstr(text, "\ndrm-driver:\tvgpu\n") || !strstr(text, "\nvgpu-device:"))
 		return false;
 
 	for (size_t i = 0; i < sizeof(numbers) / sizeof(numbers[0]); i++) {

@@ -3,6 +3,7 @@
 #include <linux/cpumask.h>
 #include <linux/delay.h>
 #include <linux/kthread.h>
+#include <linux/rcupdate.h>
 #include <linux/sched.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
@@ -41,9 +42,10 @@ u64 vgpu_os_cpu_ns(void)
 	return ktime_get_ns();
 }
 
+/* A busy SM never sleeps, and would keep tracers and BPF waiting for Tasks RCU as long as it ran. */
 void vgpu_os_relax(void)
 {
-	cond_resched();
+	cond_resched_tasks_rcu_qs();
 }
 
 void vgpu_os_sleep_us(unsigned int us)

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 #include <linux/sync_file.h>
+#include <linux/udmabuf.h>
 
 #include "ioctls.h"
 #include "must.h"
@@ -21,12 +22,12 @@ int call(int fd, unsigned long request, void *args)
 	return 0;
 }
 
-int device_path(unsigned int index, char *path, size_t size)
+static int node_path(unsigned int index, const char *kind, char *path, size_t size)
 {
 	char pattern[64];
 	glob_t found;
 
-	snprintf(pattern, sizeof(pattern), "/sys/devices/platform/vgpu.%u/drm/renderD*", index);
+	snprintf(pattern, sizeof(pattern), "/sys/devices/platform/vgpu.%u/drm/%s*", index, kind);
 	if (glob(pattern, 0, NULL, &found))
 		return -ENODEV;
 
@@ -35,15 +36,46 @@ int device_path(unsigned int index, char *path, size_t size)
 	return 0;
 }
 
-int device_open(unsigned int index)
+static int node_open(unsigned int index, const char *kind)
 {
 	char path[64];
-	int fd = device_path(index, path, sizeof(path));
+	int fd = node_path(index, kind, path, sizeof(path));
 
 	if (fd < 0)
 		return fd;
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	return fd < 0 ? -errno : fd;
+}
+
+int device_path(unsigned int index, char *path, size_t size)
+{
+	return node_path(index, "renderD", path, size);
+}
+
+int device_open(unsigned int index)
+{
+	return node_open(index, "renderD");
+}
+
+int device_open_primary(unsigned int index)
+{
+	return node_open(index, "card");
+}
+
+int udmabuf_create(size_t size, int *memfd)
+{
+	struct udmabuf_create create = { .size = size };
+	int device = open("/dev/udmabuf", O_RDWR), dma_buf;
+
+	if (device < 0)
+		return -errno;
+	*memfd = checked(memfd_create("shared", MFD_ALLOW_SEALING));
+	checked(ftruncate(*memfd, (off_t)size));
+	checked(fcntl(*memfd, F_ADD_SEALS, F_SEAL_SHRINK));
+	create.memfd = *memfd;
+	dma_buf = checked(ioctl(device, UDMABUF_CREATE, &create));
+	close(device);
+	return dma_buf;
 }
 
 static void query(int fd, enum drm_vgpu_query_type type, void *answer, __u32 size)

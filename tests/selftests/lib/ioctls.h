@@ -17,6 +17,10 @@ int call(int fd, unsigned long request, void *args);
 /* Opens the render node of device @index, or writes its path. */
 int device_open(unsigned int index);
 int device_path(unsigned int index, char *path, size_t size);
+int device_open_primary(unsigned int index);
+
+/* A dma-buf of the first @size bytes of a new memfd, which is put in @memfd. */
+int udmabuf_create(size_t size, int *memfd);
 
 /* These three cannot fail on a device that is there. */
 struct drm_vgpu_info query_info(int fd);

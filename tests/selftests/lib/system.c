@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include "ioctls.h"
@@ -17,6 +18,20 @@
 #include "system.h"
 
 #define DRIVER_SYSFS "/sys/bus/platform/drivers/vgpu"
+#define CALLS TRACING "/instances/vgpu-calls"
+#define PM_TEST "/sys/power/pm_test"
+#define PM_TEST_DELAY "/sys/module/suspend/parameters/pm_test_delay"
+
+bool kernel_is_at_least(int major, int minor)
+{
+	struct utsname name;
+	long found;
+	char *rest;
+
+	checked(uname(&name));
+	found = strtol(name.release, &rest, 10);
+	return found != major ? found > major : strtol(rest + 1, NULL, 10) >= minor;
+}
 
 bool exists(const char *path)
 {
@@ -107,8 +122,10 @@ static void open_up_nodes(void)
 {
 	char path[64];
 
-	for (unsigned int i = 0; !exists("/run/udev") && !device_path(i, path, sizeof(path)); i++)
-		checked(chmod(path, 0666));
+	for (unsigned int i = 0; i < MAX_DEVICES && !exists("/run/udev"); i++) {
+		if (!device_path(i, path, sizeof(path)))
+			checked(chmod(path, 0666));
+	}
 }
 
 int module_load(const char *parameters)
@@ -163,6 +180,123 @@ void device_bind(void)
 void inject(const char *failure)
 {
 	checked(write_text(DEVICE_DEBUGFS "/inject", failure));
+}
+
+bool cgroup_create(const char *controller)
+{
+	char request[32];
+
+	snprintf(request, sizeof(request), "+%s", controller);
+	if (write_text("/sys/fs/cgroup/cgroup.subtree_control", request))
+		return false;
+	rmdir(CGROUP);
+	checked(mkdir(CGROUP, 0755));
+	return true;
+}
+
+void cgroup_limit_memory(const char *size)
+{
+	checked(write_text(CGROUP "/memory.max", size));
+	write_text(CGROUP "/memory.swap.max", "0");
+}
+
+struct path {
+	char text[128];
+};
+
+static struct path in_folder(const char *name, const char *file)
+{
+	struct path path;
+
+	snprintf(path.text, sizeof(path.text), CONFIGFS "/%s/%s", name, file);
+	return path;
+}
+
+void folder_create(const char *name)
+{
+	checked(mkdir(in_folder(name, "").text, 0755));
+}
+
+void folder_remove(const char *name)
+{
+	checked(rmdir(in_folder(name, "").text));
+}
+
+int folder_write(const char *name, const char *file, const char *text)
+{
+	return write_text(in_folder(name, file).text, text);
+}
+
+long long folder_read(const char *name, const char *file)
+{
+	return read_number(in_folder(name, file).text, "");
+}
+
+unsigned int folder_enable(const char *name)
+{
+	checked(folder_write(name, "enabled", "1"));
+	return checked(read_number(in_folder(name, "device").text, "vgpu."));
+}
+
+bool system_can_sleep(void)
+{
+	return exists(PM_TEST) && exists(PM_TEST_DELAY);
+}
+
+void system_sleep(const char *level, unsigned int seconds)
+{
+	char *delay = read_file(PM_TEST_DELAY, NULL), text[16];
+
+	snprintf(text, sizeof(text), "%u", seconds);
+	checked(write_text(PM_TEST_DELAY, text));
+	checked(write_text(PM_TEST, level));
+	checked(write_text("/sys/power/state", "freeze"));
+	checked(write_text(PM_TEST, "none"));
+	checked(write_text(PM_TEST_DELAY, delay));
+	free(delay);
+}
+
+bool calls_start(const char *names)
+{
+	int filter;
+
+	rmdir(CALLS);
+	if (!exists(TRACING "/set_ftrace_filter"))
+		return false;
+
+	checked(mkdir(CALLS, 0700));
+	checked(write_text(CALLS "/buffer_size_kb", "16"));
+	checked(write_text(CALLS "/trace_clock", "global"));
+	/* Each write takes one name. */
+	filter = checked(open(CALLS "/set_ftrace_filter", O_WRONLY));
+	for (ssize_t taken = 0; *names && taken >= 0; names += taken < 0 ? 0 : taken)
+		taken = write(filter, names, strlen(names));
+	close(filter);
+	if (*names) {
+		checked(rmdir(CALLS));
+		return false;
+	}
+	checked(write_text(CALLS "/current_tracer", "function"));
+	return true;
+}
+
+char *calls_finish(void)
+{
+	char *calls;
+
+	checked(write_text(CALLS "/tracing_on", "0"));
+	calls = read_file(CALLS "/trace", NULL);
+	checked(rmdir(CALLS));
+	return calls;
+}
+
+unsigned int occurrences(const char *text, const char *part)
+{
+	unsigned int count = 0;
+
+	for (; (text = strstr(text, part)); text++)
+		count++;
+	return count;
 }
 
 int device_open_as(uid_t uid)
