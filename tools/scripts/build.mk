@@ -15,7 +15,7 @@ TESTS_HOST += $(TESTS_X86_HOST)
 TESTS_THOROUGH += $(TESTS_X86_THOROUGH)
 endif
 
-.PHONY: run test test-all test-thorough test-arm64 lint list-tests test-deps thorough-deps test-programs
+.PHONY: run test test-all test-thorough test-arm64 lint htmldocs list-tests test-deps thorough-deps test-programs
 
 run:
 	$(Q)tools/scripts/install-packages build vm cuda
@@ -43,6 +43,11 @@ endif
 lint:
 	$(Q)tools/scripts/install-packages build vm lint
 	+$(Q)VGPU_MAKE='$(SUBMAKE)' tools/scripts/lint $(FILES)
+
+htmldocs:
+	$(Q)tools/scripts/install-packages docs
+	$(Q)tools/scripts/render-docs build/htmldocs
+	@echo build/htmldocs/vgpu.html
 
 list-tests:
 	@printf '%s\n' $(call test_lines,host,$(TESTS_HOST)) $(call test_lines,device,$(TESTS_DEVICE)) \
