@@ -25,9 +25,12 @@ double __vgpu_expm1(double x)
 /* The two constants add up to log2(e). Both are positive, so an infinite @x stays infinite. */
 float __vgpu_expf(float x)
 {
-	float whole = fmin(fmax(trunc(x * 0x1.715476p0f), -149.0f), 127.0f);
+	/* A sum with this has the exponent field of 2^whole in its last bits. */
+	const float rounder = 0x1.8p23f + 127;
+	float field = fmin(fmax(fma(x, 0x1.715476p0f, rounder), rounder - 126), rounder + 127);
+	float rest = fma(x, 0x1.4ae0cp-26f, fma(x, 0x1.715476p0f, rounder - field));
 
-	return ex2(fma(x, 0x1.4ae0cp-26f, fma(x, 0x1.715476p0f, -whole))) * ex2(whole);
+	return ex2(rest) * float_of((uint32_t)bits_of_float(field) << 23);
 }
 
 float __vgpu_exp10f(float x)

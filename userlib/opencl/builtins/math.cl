@@ -2,11 +2,9 @@
 /*
  * The functions of reals that are an instruction or two, and those of floats that can be shorter
  * than the math library's because OpenCL allows a larger error than CUDA.
- *
- * They count on vgpu's ex2.approx and lg2.approx being good to about an ulp everywhere, which is
- * more than PTX promises; tests/opencl/math.c measures the results.
  */
 
+#define SQRT_HALF_BITS 0x3f3504f3
 #define LN2_HIGH 0x1.62e430p-1f
 #define LOG10_2_HIGH 0x1.344136p-2f
 #define LOG2_10 0x1.a934f0p+1f
@@ -51,8 +49,24 @@ EACH_REAL(ALL_LIMITS)
 EACH_VECTOR(SMOOTHSTEP, double)
 
 UNARY(float, exp2, ex2(x))
-UNARY(float, log2, lg2(x))
-UNARY(float, log, lg2(x) * LN2_HIGH)
+
+/*
+ * @of_two times log2(@x), where @of_e is that factor times log2(e). lg2() will not do: near 1 its
+ * result has few right digits. This is the series of 2 atanh(s), for a mantissa of 1 + f.
+ */
+HELPER float scaled_log(float x, float of_two, float of_e)
+{
+	int exponent = (as_int(x) - SQRT_HALF_BITS) >> 23;
+	float f = as_float(as_uint(x) - ((uint)exponent << 23)) - 1, s = f / (2 + f), square = s * s;
+	float series = fma(square, fma(square, 0.299245211f, 0.399748456f), 0.666668153f);
+
+	return fma((float)exponent, of_two, fma(s, fma(square, series, -f), f) * of_e);
+}
+
+#define IS_POSITIVE_NORMAL(x) __builtin_expect(as_uint(x) - 0x00800000 < 0x7f000000, 1)
+
+UNARY(float, log2, IS_POSITIVE_NORMAL(x) ? scaled_log(x, 1, M_LOG2E_F) : lg2(x))
+UNARY(float, log, IS_POSITIVE_NORMAL(x) ? scaled_log(x, LN2_HIGH, 1) : lg2(x) * LN2_HIGH)
 
 /* The sine of @x + @quadrants * pi/2, by one polynomial over half a turn. */
 HELPER float shifted_sine(float x, int quadrants)
