@@ -37,6 +37,8 @@ fails() {
 a_bad_kernel_fails_alone() {
 	fails 'two.ptx:4: frob' "$dis" "$two"
 	expect_match out '^// good'
+	fails 'two.ptx:4: frob' "$dis" --count "$two"
+	expect_text out '1 of 2 kernels compile'
 }
 
 the_device_library_is_linked() {

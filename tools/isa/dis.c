@@ -21,6 +21,7 @@ static const char usage[] =
 	"what each kernel compiles to. A FILE may be - for standard input.\n"
 	"\n"
 	"  -k, --kernel=NAME  print only this kernel\n"
+	"  --count            print only the errors, and how many kernels compile\n"
 	"  --no-optimise      leave out the compiler's optimisations\n";
 
 static const struct command command = { "vgpu dis", usage, false };
@@ -28,25 +29,33 @@ static const struct command command = { "vgpu dis", usage, false };
 struct request {
 	const char *kernel;
 	unsigned int flags;
+	bool only_counts;
 };
 
-static bool print_kernel(const struct vgpu_ptx_module *module, uint32_t kernel,
-			 const struct vgpu_ptx_placement *placement, unsigned int flags)
+static void print_program(const char *name, const struct vgpu_ptx_program *program)
 {
 	struct vgpu_ptx_error error;
-	struct vgpu_ptx_program *program = vgpu_ptx_compile(module, kernel, placement, flags,
-							    &error);
+
+	printf("// %s: %u bytes of local memory%s, call depth %u\n", name, program->local_size,
+	       program->needs_stack ? " and a stack" : "", program->call_depth);
+	if (!vgpu_disassemble(program->image, program->image_size, stdout, &error))
+		die("%s", error.message);
+	putchar('\n');
+}
+
+static bool print_kernel(const struct vgpu_ptx_module *module, uint32_t kernel,
+			 const struct vgpu_ptx_placement *placement, const struct request *request)
+{
+	struct vgpu_ptx_error error;
+	struct vgpu_ptx_program *program = vgpu_ptx_compile(module, kernel, placement,
+							    request->flags, &error);
 
 	if (!program) {
 		warnx("%s", error.message);
 		return false;
 	}
-	printf("// %s: %u bytes of local memory%s, call depth %u\n", module->kernels[kernel].name,
-	       program->local_size, program->needs_stack ? " and a stack" : "",
-	       program->call_depth);
-	if (!vgpu_disassemble(program->image, program->image_size, stdout, &error))
-		die("%s", error.message);
-	putchar('\n');
+	if (!request->only_counts)
+		print_program(module->kernels[kernel].name, program);
 	vgpu_ptx_program_free(program);
 	return true;
 }
@@ -80,9 +89,9 @@ static bool print_ptx(struct vgpu_ptx_text *texts, size_t count, const struct re
 {
 	struct vgpu_ptx_module *module = link_texts(texts, count);
 	uint64_t *addresses, next = FIRST_ADDRESS;
-	bool done = true;
+	uint32_t nr_tried = 0, nr_compiled = 0;
 
-	if (!module->nr_kernels)
+	if (!module->nr_kernels && !request->only_counts)
 		die("the PTX has no kernel");
 	if (request->kernel && vgpu_ptx_find_kernel(module, request->kernel) < 0)
 		die("there is no kernel %s", request->kernel);
@@ -91,15 +100,20 @@ static bool print_ptx(struct vgpu_ptx_text *texts, size_t count, const struct re
 		addresses[i] = next;
 		next += (module->variables[i].size / VARIABLE_ALIGN + 1) * VARIABLE_ALIGN;
 	}
-	for (uint32_t i = 0; i < module->nr_kernels; i++)
-		if (!request->kernel || !strcmp(request->kernel, module->kernels[i].name))
-			done &= print_kernel(module, i,
-					     &(struct vgpu_ptx_placement){ .addresses = addresses,
-									   .first_function_id = 1 },
-					     request->flags);
+	for (uint32_t i = 0; i < module->nr_kernels; i++) {
+		const struct vgpu_ptx_placement placement = { .addresses = addresses,
+							      .first_function_id = 1 };
+
+		if (request->kernel && strcmp(request->kernel, module->kernels[i].name) != 0)
+			continue;
+		nr_tried++;
+		nr_compiled += print_kernel(module, i, &placement, request);
+	}
+	if (request->only_counts)
+		printf("%u of %u kernels compile\n", nr_compiled, nr_tried);
 	free(addresses);
 	vgpu_ptx_module_free(module);
-	return done;
+	return nr_compiled == nr_tried;
 }
 
 static bool print_files(char **paths, size_t count, const struct request *request)
@@ -113,7 +127,7 @@ static bool print_files(char **paths, size_t count, const struct request *reques
 		texts[i] = read_input(paths[i]);
 	if (!has_magic(texts, &magic))
 		done = print_ptx(texts, count, request);
-	else if (count > 1 || request->kernel || request->flags)
+	else if (count > 1 || request->kernel || request->flags || request->only_counts)
 		die("%s is an image, which takes no options and no other files", texts[0].name);
 	else if (!vgpu_disassemble(texts[0].data, texts[0].size, stdout, &error))
 		die("%s: %s", texts[0].name, error.message);
@@ -127,6 +141,7 @@ int main(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "kernel", required_argument, NULL, 'k' },
+		{ "count", no_argument, NULL, 'c' },
 		{ "no-optimise", no_argument, NULL, 'n' },
 		{ "help", no_argument, NULL, 'h' },
 		{},
@@ -136,14 +151,16 @@ int main(int argc, char **argv)
 	int option;
 
 	command_start(&command, argv);
-	while ((option = getopt_long(argc, argv, "k:h", options, NULL)) == 'k' || option == 'n') {
+	while ((option = getopt_long(argc, argv, "k:h", options, NULL)) != -1) {
 		if (option == 'k')
 			request.kernel = optarg;
-		else
+		else if (option == 'c')
+			request.only_counts = true;
+		else if (option == 'n')
 			request.flags |= VGPU_PTX_NO_OPTIMISE;
+		else
+			command_other_option(option);
 	}
-	if (option != -1)
-		command_other_option(option);
 	if (optind == argc)
 		command_misuse("no file is given");
 
