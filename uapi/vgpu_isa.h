@@ -280,6 +280,7 @@ enum vgpu_trap {
 	VGPU_TRAP_ASSERT,
 	VGPU_TRAP_STACK_OVERFLOW,
 	VGPU_TRAP_TX_FORBIDDEN,
+	VGPU_TRAP_MISALIGNED, /* of an access that the compiler has cut into several */
 };
 
 #define VGPU_NR_ENV 8

@@ -91,7 +91,8 @@
 
 /*
  * An access is aligned to its whole size. Atomics give the old value; red gives none; cas takes
- * the value to compare, then the one to store.
+ * the value to compare, then the one to store. A b128 is two d, the low one first, and unlike a
+ * b64x2 is never seen half written.
  */
 #define VGPU_OPCODES_MEMORY(X, P) \
 	X(LD_U8, ld_u8, 0x060, "Ra", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 1) \
@@ -117,7 +118,10 @@
 	X(CAS_B16, cas_b16, 0x074, "Rarr", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 2) \
 	X(CAS_B32, cas_b32, 0x075, "Rarr", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 4) \
 	X(CAS_B64, cas_b64, 0x076, "Dadd", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 8) \
-	X(FENCE, fence, 0x077, "", SCOPE, NONE, EFFECT) P(FENCE, LSU)
+	X(FENCE, fence, 0x077, "", SCOPE, NONE, EFFECT) P(FENCE, LSU) \
+	X(LD_B128, ld_b128, 0x078, "DDa", MEM, OFFSET, EFFECT) P(LOAD, LSU, .size = 16) \
+	X(ST_B128, st_b128, 0x079, "add", MEM, OFFSET, EFFECT) P(STORE, LSU, .size = 16) \
+	X(CAS_B128, cas_b128, 0x07a, "DDadddd", MEM, OFFSET, EFFECT) P(CAS, LSU, .size = 16)
 
 /* sel gives its first source where p is true. pack takes the low half first. */
 #define VGPU_OPCODES_MOVE(X, P) \
@@ -230,7 +234,8 @@
 	X(LG2_APPROX, lg2_approx, 0x15d, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
 	X(TANH_APPROX, tanh_approx, 0x15e, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1) \
 	X(FMA_F16X2, fma_f16x2, 0x15f, "Rrrr", FLOAT, NONE, PURE) P(HALF, ALU, .flops = 4) \
-	X(FMA_BF16X2, fma_bf16x2, 0x160, "Rrrr", FLOAT, NONE, PURE) P(HALF, ALU, .flops = 4)
+	X(FMA_BF16X2, fma_bf16x2, 0x160, "Rrrr", FLOAT, NONE, PURE) P(HALF, ALU, .flops = 4) \
+	X(SQRT_APPROX, sqrt_approx, 0x161, "Rr", FLOAT, NONE, PURE) P(F32, SFU, .flops = 1)
 
 /*
  * Conversions, from the second type to the first. Integer results saturate. A lone f16 or bf16 is

@@ -6,9 +6,9 @@ TESTS_X86_HOST += $(addprefix tests/conformance/,portable.sh portable-guest.sh)
 
 conformance_objs = $(call objs,$(patsubst %,tests/conformance/%.c,$(1)))
 CONFORMANCE := $(B)/tests/conformance
-CONFORMANCE_OBJS := $(call conformance_objs,expand forms kernel passes recording values)
+CONFORMANCE_OBJS := $(call conformance_objs,expand forms kernel manual narrow passes recording values)
 
-$(CONFORMANCE)-forms: $(call conformance_objs,check bounds validate) $(CONFORMANCE_OBJS) $(LIBVGPU)
+$(CONFORMANCE)-forms: $(call conformance_objs,check validate) $(CONFORMANCE_OBJS) $(LIBVGPU)
 	$(call link,$(LINK_LIBVGPU) -lzstd -lm)
 
 $(CONFORMANCE)-cases: $(call conformance_objs,cases validate) $(LIBVGPU)

@@ -103,6 +103,15 @@ static void mad_without_a_rounding_mode_is_fused(void)
 	CHECK_EQ(run("mad.f32 %x, %a, %a, %b", 0x3f800800, 0xbf800000, 0), 0x3a000400);
 }
 
+/* NVIDIA's assembler loses such a parameter, so no recording can have this. */
+static void a_b128_literal_goes_through_a_parameter(void)
+{
+	static const char code[] =
+		"{ .reg .b128 %o; .param .b128 slot; mov.b128 %o, -7; st.param.b128 [slot], %o; ld.param.b128 %o, [slot]; mov.b128 {%a, _, %b, _}, %o; } sub.u32 %x, %b, %a";
+
+	CHECK_EQ(run(code, 0, 0, 0), 7);
+}
+
 static void refusals_name_the_cause(void)
 {
 	static const char *const cases[][2] = {
@@ -111,7 +120,7 @@ static void refusals_name_the_cause(void)
 		{ "add.sat.u32 %x, %a, %b", "sat" },
 		{ "fma.f32 %x, %a, %b, %c", "rn" },
 		{ "cvt.s32.f32 %x, %a", "rni" },
-		{ "cvt.rn.satfinite.e4m3x2.f32 %x, %a, %b", "e4m3x2" },
+		{ "cvt.rn.e4m3x2.f32 %x, %a, %b", "satfinite" },
 		{ "setp.ltu.s32 %p, %a, %b", "ltu" },
 		{ "vadd.s32.s32.s32 %x, %a.b4, %b", "selector .b4" },
 		{ "vadd4.s32.s32.s32 %x, %a.b10, %b, %c", "4 digits" },
@@ -139,4 +148,4 @@ static void refusals_name_the_cause(void)
 TAP_MAIN(TAP_CASE(selp_on_a_negated_predicate), TAP_CASE(bfe_past_bit_31),
 	 TAP_CASE(bfi_with_immediates), TAP_CASE(mad_hi_adds_after_the_shift), TAP_CASE(rotate),
 	 TAP_CASE(rounding_modes_do_not_leak), TAP_CASE(mad_without_a_rounding_mode_is_fused),
-	 TAP_CASE(refusals_name_the_cause))
+	 TAP_CASE(a_b128_literal_goes_through_a_parameter), TAP_CASE(refusals_name_the_cause))

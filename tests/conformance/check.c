@@ -20,18 +20,12 @@
 /* A prime, so that the cases chosen differ in all their operands. */
 #define LITERAL_STEP 37
 
-/*
- * The approximate functions are vgpu's own, so no GPU can say what their bits should be. They must
- * be the same in every build and on every processor, though. Whoever changes one changes this.
- */
-#define APPROXIMATE_DIGEST 0x5bc45306a30d8f2dull
-
 struct checker {
 	struct recording recording;
 	const char *filter;
 	void *memory;
-	uint64_t approximate_digest;
 	size_t nr_forms;
+	size_t nr_past_gpu;
 };
 
 static bool succeeded(const struct form *form, vgpuError_t error)
@@ -105,8 +99,7 @@ static bool check_table(const struct form *form, const struct pass *pass,
 		unsigned int output = i / pass->nr_threads, thread = i % pass->nr_threads;
 		uint64_t want = recorded_value(form, record, output, thread);
 
-		if (pass->outputs[i] == want ||
-		    (form->row->bound && is_within_bound(form, pass, thread, want)))
+		if (pass->outputs[i] == want)
 			continue;
 		if (!nr_wrong)
 			printf("# %s\n", form->text);
@@ -196,6 +189,28 @@ static bool check_literals(const struct form *form, const struct pass *table,
 	return succeeded(form, vgpuModuleUnload(module)) && good;
 }
 
+static bool check_model(const struct form *form, const struct pass *pass)
+{
+	unsigned int nr_wrong = 0;
+
+	for (unsigned int thread = 0; thread < pass->nr_threads; thread++) {
+		uint64_t inputs[MAX_INPUTS], want = UNTOUCHED;
+
+		for (unsigned int i = 0; i < form->nr_inputs; i++)
+			inputs[i] = pass->inputs[i * pass->nr_threads + thread];
+		if (is_active(pass, thread))
+			want = form->row->model(form, inputs);
+		want = low_bits(want, form->outputs[0].type->register_bits);
+		if (pass->outputs[thread] == want)
+			continue;
+		if (!nr_wrong)
+			printf("# %s\n", form->text);
+		if (nr_wrong++ < MAX_REPORTS)
+			report(form, pass, 0, thread, pass->outputs[thread], "the manual", want);
+	}
+	return !nr_wrong;
+}
+
 static bool check_form(struct checker *checker, const struct form *form, vgpuFunction_t kernel)
 {
 	struct pass passes[NR_PASSES];
@@ -203,6 +218,12 @@ static bool check_form(struct checker *checker, const struct form *form, vgpuFun
 	bool good;
 
 	plan_passes(form, checker->recording.scale, checker->memory, passes);
+	if (form->row->model) {
+		good = run_passes(form, kernel, passes, NR_PASSES);
+		for (unsigned int i = 0; good && i < NR_PASSES; i++)
+			good = check_model(form, &passes[i]);
+		return good;
+	}
 	if (!recording_find(&checker->recording, form, &record) ||
 	    record.nr_threads != passes[0].nr_threads) {
 		printf("# %s\n#   is not in the recording\n", form->text);
@@ -210,12 +231,9 @@ static bool check_form(struct checker *checker, const struct form *form, vgpuFun
 	}
 	if (!run_passes(form, kernel, passes, NR_PASSES))
 		return false;
-	for (unsigned int i = 0; form->row->bound && i < NR_PASSES; i++)
-		checker->approximate_digest += digest_pass(form, &passes[i]);
 	good = check_table(form, &passes[0], &record) && check_literals(form, &passes[0], &record);
 	for (unsigned int i = 1; good && i < NR_PASSES; i++)
-		good = form->row->bound ? check_shapes(form, kernel, &passes[i]) :
-					  check_digest(form, kernel, &passes[i], record.digests[i]);
+		good = check_digest(form, kernel, &passes[i], record.digests[i]);
 	return good;
 }
 
@@ -225,7 +243,7 @@ static bool load_and_check(struct checker *checker, const struct form *form)
 	vgpuModule_t module;
 	bool good;
 
-	if (!load(form, write_module(form, 1), &module, &kernel))
+	if (!load(form, write_module(form, 1, false), &module, &kernel))
 		return false;
 	good = check_form(checker, form, kernel);
 	return succeeded(form, vgpuModuleUnload(module)) && good;
@@ -246,14 +264,16 @@ static size_t check_row(struct checker *checker, const struct row *row, bool *go
 	}
 	free_forms(forms, nr_forms);
 	checker->nr_forms += nr_picked;
+	checker->nr_past_gpu += is_past_gpu(row) ? nr_picked : 0;
 	return nr_picked;
 }
 
 /* In TAP, '#' starts a directive. */
-static bool print_case(bool good, size_t number, const char *name)
+static bool print_case(bool good, size_t number, const struct row *row)
 {
-	printf("%sok %zu - ", good ? "" : "not ", number);
-	for (; *name; name++)
+	printf("%sok %zu - %s", good ? "" : "not ", number,
+	       is_past_gpu(row) ? "by the manual: " : "");
+	for (const char *name = row->pattern; *name; name++)
 		printf(*name == '#' ? "\\%c" : "%c", *name);
 	putchar('\n');
 	return good;
@@ -264,18 +284,11 @@ static bool check_all(struct checker *checker)
 	size_t nr_cases = 0, nr_passed = 0;
 	bool good;
 
-	for (size_t i = 0; i < nr_rows; i++)
-		if (check_row(checker, &rows[i], &good))
-			nr_passed += print_case(good, ++nr_cases, rows[i].pattern);
-	if (!*checker->filter && checker->recording.scale == 1) {
-		printf("# the digest of the approximate results is %#" PRIx64 "\n",
-		       checker->approximate_digest);
-		nr_passed += print_case(checker->approximate_digest == APPROXIMATE_DIGEST,
-					++nr_cases,
-					"the approximate functions give the same bits everywhere");
-	}
-	printf("# %zu forms, against %s\n1..%zu\n", checker->nr_forms, checker->recording.gpu,
-	       nr_cases);
+	for_each_row(row) if (check_row(checker, row, &good))
+		nr_passed += print_case(good, ++nr_cases, row);
+	printf("# %zu forms against %s, and %zu against the PTX manual\n1..%zu\n",
+	       checker->nr_forms - checker->nr_past_gpu, checker->recording.gpu,
+	       checker->nr_past_gpu, nr_cases);
 	return nr_cases && nr_passed == nr_cases;
 }
 

@@ -7,27 +7,40 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
-/* How far an approximate instruction may be from @exact, for arguments up to @domain. */
-struct bound {
-	double (*exact)(double a, double b);
-	double relative;
-	double absolute;
-	double domain;
-};
+struct form;
 
-/* A row of the table, which stands for many forms. forms.c explains the notation. */
+/* A row of a table, which stands for many forms. forms.c explains the notation. */
 struct row {
 	const char *pattern;
 	/* The form is undefined unless all the lanes of a warp run it. */
 	bool whole_warps;
-	const struct bound *bound;
+	/* For a form that the recorded GPU cannot even spell out: its result, by the PTX manual. */
+	uint64_t (*model)(const struct form *form, const uint64_t *inputs);
 };
 
-extern const struct row rows[];
-extern const size_t nr_rows;
+#define ROW(text) { .pattern = text }
+#define WARP(text) { .pattern = text, .whole_warps = true }
+
+/* Between a form that is too new for the recorded GPU, and what that GPU runs in its place. */
+#define MEANS " means "
+
+/* Each ends with an empty row. */
+extern const struct row gpu_rows[], manual_rows[];
+
+#define for_each_row(row)                                                   \
+	for (const struct row *const *table =                               \
+		     (const struct row *[]){ gpu_rows, manual_rows, NULL }; \
+	     *table; table++)                                               \
+		for (const struct row *row = *table; row->pattern; row++)
+
+static inline bool is_past_gpu(const struct row *row)
+{
+	return row->model || strstr(row->pattern, MEANS);
+}
 
 enum type_class {
 	TYPE_INTEGER,
@@ -58,7 +71,7 @@ struct slot {
 };
 
 #define MAX_INPUTS 24
-#define MAX_OUTPUTS 8
+#define MAX_OUTPUTS 12
 /* A form with more inputs than this only gets varying, random ones. */
 #define MAX_SHAPED_INPUTS 4
 
@@ -67,6 +80,8 @@ struct form {
 	char *text;
 	/* The text with registers for operands. */
 	char *code;
+	/* What follows MEANS in @code, or else all of it. */
+	const char *gpu_code;
 	struct slot inputs[MAX_INPUTS];
 	struct slot outputs[MAX_OUTPUTS];
 	unsigned int nr_inputs;
@@ -78,7 +93,7 @@ struct form *expand_row(const struct row *row, size_t *nr_forms);
 void free_forms(struct form *forms, size_t nr_forms);
 
 /* kernel.c: PTX with a kernel "form<index>" for each form, to be freed. */
-char *write_module(const struct form *forms, size_t nr_forms);
+char *write_module(const struct form *forms, size_t nr_forms, bool for_gpu);
 
 /* values.c */
 #define NR_STYLES 8
@@ -141,9 +156,9 @@ void plan_passes(const struct form *form, unsigned int scale, void *memory,
 		 struct pass passes[NR_PASSES]);
 uint64_t digest_pass(const struct form *form, const struct pass *pass);
 
-/* bounds.c: a result that equals the recorded one is always good. */
-bool is_within_bound(const struct form *form, const struct pass *pass, unsigned int thread,
-		     uint64_t recorded);
+/* narrow.c: the models of conversions to and from narrow floats. */
+uint64_t model_narrowing(const struct form *form, const uint64_t *inputs);
+uint64_t model_widening(const struct form *form, const uint64_t *inputs);
 
 /* recording.c */
 struct recording {
@@ -158,6 +173,8 @@ struct record {
 	uint64_t digests[NR_PASSES];
 	const uint8_t *planes;
 	uint32_t nr_threads;
+	/* All of it, as it stands in the recording. */
+	const char *start, *end;
 };
 
 void recording_start(struct recording *recording, const char *gpu, unsigned int scale);

@@ -85,6 +85,7 @@ static void parse_operands(struct form *form)
 {
 	size_t size;
 	FILE *code = open_memstream(&form->code, &size);
+	char *means;
 
 	for (const char *at = form->text; *at;) {
 		if (*at == '$')
@@ -93,6 +94,10 @@ static void parse_operands(struct form *form)
 			fputc(*at++, code);
 	}
 	fclose(code);
+	means = strstr(form->code, MEANS);
+	form->gpu_code = means ? means + strlen(MEANS) : form->code;
+	if (means)
+		*means = '\0';
 }
 
 static size_t count_choices(const char *group)

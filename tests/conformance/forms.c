@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * The table of instruction forms. A row is PTX, in which
+ * The instruction forms that the recorded GPU has. A row is PTX, in which
  *
  *	(x|y)		stands for each of its choices, and #N repeats the choice of the Nth group;
  *	$a to $d	are inputs, and $x and $y outputs, of the type that ends the opcode;
@@ -8,52 +8,12 @@
  *	%global, %shared, %warp_global and %warp_shared
  *			point to the thread's 32 bytes of memory, and to those of its warp's lane 0;
  *	%mask, %lane	are the lanes that run the form, and the thread's own;
- *	%h0-1, %t0-3, %w0-1 and %q0-1
- *			are temporaries of 16, 32 and 64 bits, and predicates.
+ *	%byte, %h0-1, %t0-3, %w0-1, %o0-2 and %q0-1
+ *			are temporaries of 8, 16, 32, 64 and 128 bits, and predicates.
  *
  * A new or changed form needs a new recording.
  */
-#include <math.h>
-
 #include "conformance.h"
-
-#define EXACT(name, expression)                \
-	static double name(double a, double b) \
-	{                                      \
-		return expression;             \
-	}
-
-EXACT(quotient, a / b)
-EXACT(reciprocal, 1 / a)
-EXACT(root, sqrt(a))
-EXACT(reciprocal_root, 1 / sqrt(a))
-EXACT(sine, sin(a))
-EXACT(cosine, cos(a))
-EXACT(power, exp2(a))
-EXACT(logarithm, log2(a))
-EXACT(tangent, tanh(a))
-
-/* The errors that the PTX manual states, or less. An ulp counts as 2^-23 of the result. */
-static const struct bound div_bound = { quotient, 0x1p-23 * 2, 0, INFINITY };
-static const struct bound rcp_bound = { reciprocal, 0x1p-23, 0, INFINITY };
-static const struct bound sqrt_bound = { root, 0x1p-23, 0, INFINITY };
-static const struct bound rsqrt_bound = { reciprocal_root, 0x1.12p-23, 0, INFINITY };
-static const struct bound sin_bound = { sine, 0, 0x1.6ap-21, 100 * M_PI };
-static const struct bound cos_bound = { cosine, 0, 0x1.6ap-21, 100 * M_PI };
-static const struct bound ex2_bound = { power, 0x1p-23, 0, INFINITY };
-static const struct bound lg2_bound = { logarithm, 0x1p-22, 0x1p-22, INFINITY };
-static const struct bound tanh_bound = { tangent, 0x1p-11, 0, INFINITY };
-static const struct bound rcp_upper_bound = { reciprocal, 0x1p-19, 0, INFINITY };
-static const struct bound rsqrt_upper_bound = { reciprocal_root, 0x1p-19, 0, INFINITY };
-static const struct bound rsqrt_f64_bound = { reciprocal_root, 0x1p-51, 0, INFINITY };
-static const struct bound ex2_f16_bound = { power, 0x1.12p-10, 0, INFINITY };
-static const struct bound ex2_bf16_bound = { power, 0x1p-7, 0, INFINITY };
-static const struct bound tanh_f16_bound = { tangent, 0, 0x1.02p-11, INFINITY };
-static const struct bound tanh_bf16_bound = { tangent, 0, 0x1p-8, INFINITY };
-
-#define ROW(text) { .pattern = text }
-#define WARP(text) { .pattern = text, .whole_warps = true }
-#define APPROX(text, limit) { .pattern = text, .bound = &limit##_bound }
 
 #define INT "(s16|u16|s32|u32|s64|u64)"
 #define ANY_INT "(s8|u8|s16|u16|s32|u32|s64|u64)"
@@ -65,6 +25,15 @@ static const struct bound tanh_bf16_bound = { tangent, 0, 0x1p-8, INFINITY };
 #define JUST_BELOW_ONE                                       \
 	"and.b32 %t0, $a, 3; sub.u32 %t0, 0x3f800000, %t0; " \
 	"and.b32 %t1, $b, 0x80000001; or.b32 %t1, %t1, 0x800000; "
+/* Leaves NaNs in %t0, among them the one with which a tensor copy fills what is out of bounds. */
+#define OFTEN_OUT_OF_BOUNDS "lop3.b32 %t0, $a, 0x80098009, 0x7ff67ff6, 0xea; "
+/* These fill 16 bytes of memory from two inputs, and read them back. */
+#define FILL_FLOATS "st.global.v4.f32 [%global], {$a, $b, $b, $a}; "
+#define FILL_PAIRS "st.global.v4.b32 [%global], {$a:(f16x2|bf16x2), $b:#1, $b, $a}; "
+#define FILL_HALVES                                                    \
+	"st.global.v4.b16 [%global], {$a:(f16|bf16), $b:#1, $b, $a}; " \
+	"st.global.v4.b16 [%global+8], {$b, $b, $a, $a}; "
+#define READ_WORDS "; ld.global.v4.b32 $y*4, [%global]"
 #define SYNC "bar.warp.sync %mask; "
 #define MMA "mma.sync.aligned."
 #define WMMA_SHAPE "(m16n16k16|m32n8k16|m8n32k16)"
@@ -81,7 +50,7 @@ static const struct bound tanh_bf16_bound = { tangent, 0, 0x1p-8, INFINITY };
 		   " [%warp_shared], $a:b32*" #count "; " READ)
 
 /* clang-format off */
-const struct row rows[] = {
+const struct row gpu_rows[] = {
 	/* Integers */
 	ROW("(add|sub|min|max|mul.lo|mul.hi|div|rem)." INT " $x, $a, $b"),
 	ROW("(add|sub).sat.s32 $x, $a, $b"),
@@ -114,6 +83,8 @@ const struct row rows[] = {
 	ROW("cnot." BITS " $x, $a"),
 	ROW("(and|or|xor).(b32|b64) $x, $a, (31|-32|0)"),
 	ROW("lop3.b32 $x, $a, $b, $c, (0|0x1e|0x80|0x96|0xca|0xe8|0xfe|0xff)"),
+	ROW("lop3.(and|or).b32 $x|$y:pred, $a, $b, $c, (0x80|0x1e), $d:pred"),
+	ROW("lop3.(and|or).b32 _|$x:pred, $a, $b, 0, 0xc0, (|!)$c:pred"),
 	ROW("shl." BITS " $x, $a, $b:count"),
 	ROW("shr.(b16|b32|b64|s16|u16|s32|u32|s64|u64) $x, $a, $b:count"),
 	ROW("(shl.b|shr.u|shr.s)(16|32|64) $x, $a, (0|2|31|32|64)"),
@@ -198,31 +169,40 @@ const struct row rows[] = {
 	    "div" ROUND ".ftz.f32 $x, %t1, %t0"),
 	ROW("and.b16 %h0, $a, 3; sub.u16 %h0, 0x3c00, %h0; and.b16 %h1, $b, 0x8001; or.b16 %h1, %h1, 0x400; "
 	    "mul(|.ftz).f16 $x, %h0, %h1"),
-	APPROX("div.(approx|full)(|.ftz).f32 $x, $a, $b", div),
-	APPROX("rcp.approx(|.ftz).f32 $x, $a", rcp),
-	APPROX("sqrt.approx(|.ftz).f32 $x, $a", sqrt),
-	APPROX("rsqrt.approx(|.ftz).f32 $x, $a", rsqrt),
-	APPROX("sin.approx(|.ftz).f32 $x, $a", sin),
-	APPROX("cos.approx(|.ftz).f32 $x, $a", cos),
-	APPROX("ex2.approx(|.ftz).f32 $x, $a", ex2),
-	APPROX("lg2.approx(|.ftz).f32 $x, $a", lg2),
-	APPROX("tanh.approx.f32 $x, $a", tanh),
-	APPROX("rcp.approx.ftz.f64 $x, $a", rcp_upper),
-	APPROX("rsqrt.approx.ftz.f64 $x, $a", rsqrt_upper),
-	APPROX("rsqrt.approx.f64 $x, $a", rsqrt_f64),
+	ROW("div.(approx|full)(|.ftz).f32 $x, $a, $b"),
+	ROW("rcp.approx(|.ftz).f32 $x, $a"),
+	ROW("sqrt.approx(|.ftz).f32 $x, $a"),
+	ROW("rsqrt.approx(|.ftz).f32 $x, $a"),
+	ROW("sin.approx(|.ftz).f32 $x, $a"),
+	ROW("cos.approx(|.ftz).f32 $x, $a"),
+	ROW("ex2.approx(|.ftz).f32 $x, $a"),
+	ROW("lg2.approx(|.ftz).f32 $x, $a"),
+	ROW("tanh.approx.f32 $x, $a"),
+	ROW("rcp.approx.ftz.f64 $x, $a"),
+	ROW("rsqrt.approx.ftz.f64 $x, $a"),
+	ROW("rsqrt.approx.f64 $x, $a"),
+	/* NVIDIA's assembler fuses the product that ends these, and folds them where it can. */
+	ROW("div.(approx|full)(|.ftz).f32 %t0, $a, $b; (add|sub)#2.f32 $x, $c, %t0"),
+	ROW("div.(approx|full)(|.ftz).f32 $x, $a, (0f40400000|0f3fd55556|0f7f000001|0f00012345)"),
+	ROW("(rcp|rsqrt|sqrt|ex2|lg2|sin|cos).approx(|.ftz).f32 %t0, (0f3fd55556|0f41200000); "
+	    "xor.b32 $x, $a, %t0"),
 
 	/* f16 and bf16 */
 	ROW("(add|sub|mul)(|.ftz)(|.sat).(f16|f16x2) $x, $a, $b"),
 	ROW("(add|sub|mul).rn.(bf16|bf16x2) $x, $a, $b"),
 	ROW("fma.rn(|.ftz)(|.sat|.relu).(f16|f16x2) $x, $a, $b, $c"),
 	ROW("fma.rn(|.relu).(bf16|bf16x2) $x, $a, $b, $c"),
+	ROW("fma.rn.oob(|.relu).(f16|bf16|f16x2|bf16x2) $x, $a, $b, $c"),
+	ROW(OFTEN_OUT_OF_BOUNDS "fma.rn.oob(|.relu).(f16x2|bf16x2) $x, "
+	    "(%t0, $b, $c|$b, %t0, $c|$b, $c, %t0)"),
+	ROW(OFTEN_OUT_OF_BOUNDS "cvt.u16.u32 %h0, %t0; fma.rn.oob.(f16|bf16) $x, $b, %h0, $c"),
 	ROW("(abs|neg)(.f16|.ftz.f16|.f16x2|.ftz.f16x2|.bf16|.bf16x2) $x, $a"),
 	ROW("(min|max)(|.ftz)(|.NaN)(|.xorsign.abs).(f16|f16x2) $x, $a, $b"),
 	ROW("(min|max)(|.NaN)(|.xorsign.abs).(bf16|bf16x2) $x, $a, $b"),
-	APPROX("ex2.approx.(f16|f16x2) $x, $a", ex2_f16),
-	APPROX("ex2.approx.ftz.(bf16|bf16x2) $x, $a", ex2_bf16),
-	APPROX("tanh.approx.(f16|f16x2) $x, $a", tanh_f16),
-	APPROX("tanh.approx.(bf16|bf16x2) $x, $a", tanh_bf16),
+	ROW("ex2.approx.(f16|f16x2) $x, $a"),
+	ROW("ex2.approx.ftz.(bf16|bf16x2) $x, $a"),
+	ROW("tanh.approx.(f16|f16x2) $x, $a"),
+	ROW("tanh.approx.(bf16|bf16x2) $x, $a"),
 
 	/* Conversions */
 	ROW("cvt." ANY_INT "." ANY_INT " $x:#1, $a"),
@@ -258,6 +238,10 @@ const struct row rows[] = {
 	ROW("cvt(.rn|.rz)(.relu|.satfinite|.relu.satfinite).(f16|bf16).f32 $x:#3, $a"),
 	ROW("cvt(.rn|.rz)(|.relu)(|.satfinite).(f16x2|bf16x2).f32 $x:#4, $a, $b"),
 	ROW("cvt(.rna|.rna.satfinite|.rn|.rz|.rn.relu).tf32.f32 $x, $a"),
+	ROW("cvt.rn.satfinite(|.relu).(e4m3x2|e5m2x2).f32 $x:b16, $a, $b"),
+	ROW("cvt.rn.satfinite(|.relu).(e4m3x2|e5m2x2).f32 $x:b16, $a, 0f00000000"),
+	ROW("cvt.rn.satfinite(|.relu).(e4m3x2|e5m2x2).f16x2 $x:b16, $a"),
+	ROW("cvt.rn(|.relu).f16x2.(e4m3x2|e5m2x2) $x:f16x2, $a:b16"),
 	ROW("cvt.pack.sat.(u16|s16).s32 $x, $a, $b"),
 	ROW("cvt.pack.sat.(u8|s8|u4|s4|u2|s2).s32.b32 $x, $a, $b, $c"),
 
@@ -285,6 +269,27 @@ const struct row rows[] = {
 	    "atom.#1.(or|xor).b32 %t0, [%warp_#1], $a; " SYNC "ld.volatile.#1.b32 $x, [%warp_#1]"),
 	ROW("st.(global|shared).u32 [%warp_#1], 0; " SYNC "atom.#1.(add|inc).u32 %t0, [%warp_#1], 9; "
 	    "redux.sync.add.u32 %t0, %t0, %mask; add.u32 $x, %t0, $a"),
+	ROW(FILL_FLOATS "atom.global.add.v2.f32 $x*2, [%global+8], {$a, $b}" READ_WORDS),
+	ROW(FILL_FLOATS "atom(|.global).add.v4.f32 $x*4, [%global], {$b, $b, $a, $a}" READ_WORDS),
+	ROW(FILL_FLOATS "red.release.gpu.global.add.v4.f32 [%global], {$b, $b, $a, $a}" READ_WORDS),
+	ROW(FILL_PAIRS "atom.global.(add|min|max).noftz.v2.#1 $x*2, [%global], {$b, $b}"
+	    READ_WORDS),
+	ROW(FILL_PAIRS "red.global.(add|max).noftz.v4.#1 [%global], {$b, $b, $a, $a}" READ_WORDS),
+	ROW(FILL_HALVES "red.global.(add|min).noftz.v2.#1 [%global+4], {$b, $b}" READ_WORDS),
+	ROW(FILL_HALVES "red.global.max.noftz.v4.#1 [%global+8], {$a, $b, $b, $a}" READ_WORDS),
+	ROW(FILL_HALVES "atom.global.(add|max).noftz.v8.#1 $x*8, [%global], {$b, $b, $a, $a, $a, $b, $a, $b}" READ_WORDS),
+
+	/* 128 bits */
+	ROW("mov.b128 %o0, {$a:b64, $b:b64}; mov.b128 %o1, %o0; mov.b128 $x:b32*4, %o1"),
+	ROW("mov.b128 %o0, $a:b32*4; mov.b128 {$x:b64, _}, %o0; mov.b128 {_, $y:b64}, %o0"),
+	ROW("mov.b128 %o0, $a:b64*2; st(|.relaxed.gpu|.volatile).(global|shared).b128 [%#2+16], %o0; "
+	    "ld.#2.v4.b32 $x*4, [%#2+16]; ld#1.#2.b128 %o1, [%#2+16]; mov.b128 $y:b64*2, %o1"),
+	ROW("st.release.sys.v2.b64 [%global], $a*2; ld.acquire.sys.v2.b64 $x*2, [%global]"),
+	ROW("st.(global|shared).v2.b64 [%#1], $a*2; mov.b128 %o0, $b:b64*2; atom.#1.exch.b128 %o1, [%#1], %o0; "
+	    "mov.b128 $x:b64*2, %o1; ld.#1.v2.b64 $y*2, [%#1]"),
+	ROW("st.(global|shared).v2.b64 [%#1], {$a, $b}; mov.b128 %o0, {($a:b64, $b:b64|$c:b64, $b:b64|$a:b64, $c:b64)}; "
+	    "mov.b128 %o1, {$c:b64, 7}; atom.#1.cas.b128 %o2, [%#1], %o0, %o1; "
+	    "mov.b128 $x:b64*2, %o2; ld.#1.v2.b64 $y*2, [%#1]"),
 
 	/* Across the lanes of a warp */
 	ROW("vote.sync.(all|any|uni).pred $x, (|!)$a, %mask"),
@@ -358,7 +363,6 @@ const struct row rows[] = {
 	     "$x:b32*8, $a:b32*2, $b:b32*2, $c:b32*8"),
 	WARP("wmma.mma.sync.aligned.row.col.m32n8k16.s32.s8.s8.s32 $x*8, $a*4, $b*1, $c*8"),
 	WARP("wmma.mma.sync.aligned.row.col.m8n32k16.s32.u8.u8.s32 $x*8, $a*1, $b*4, $c*8"),
+	{},
 };
 /* clang-format on */
-
-const size_t nr_rows = ARRAY_SIZE(rows);

@@ -6,16 +6,23 @@
 
 _Static_assert(sizeof(struct shape) == 24 && CELL_SIZE == 32, "the PTX below has these sizes");
 
-static const char header[] = ".version 8.6\n.target sm_90\n.address_size 64\n";
+static const char *header(const struct form *form, bool for_gpu)
+{
+	if (for_gpu || !is_past_gpu(form->row))
+		return ".version 8.6\n.target sm_90\n.address_size 64\n";
+	return ".version 8.8\n.target sm_100a\n.address_size 64\n";
+}
 
 static const char prologue[] =
 	"(.param .u64 inputs, .param .u64 outputs, .param .u64 shapes, .param .u64 masks,\n"
 	" .param .u64 cells, .param .u32 nr_threads)\n"
 	"{\n"
+	".reg .b8 %byte;\n"
 	".reg .b16 %h<2>;\n"
 	".reg .b32 %t<4>, %column, %row, %block, %size, %thread, %lane, %mask, %kind, %dx, %dy;\n"
 	".reg .b32 %shared, %warp_shared;\n"
 	".reg .b64 %w<2>, %input, %output, %shape, %stride, %global, %warp_global;\n"
+	".reg .b128 %o<3>;\n"
 	".reg .pred %q<2>;\n"
 	"mov.u32 %column, %tid.x;\n"
 	"mov.u32 %row, %tid.y;\n"
@@ -120,7 +127,7 @@ static void write_output(FILE *out, const struct slot *slot)
 	fputs("st.global.u64 [%output], %w0;\nadd.u64 %output, %output, %stride;\n", out);
 }
 
-static void write_kernel(FILE *out, const struct form *form, size_t index)
+static void write_kernel(FILE *out, const struct form *form, size_t index, bool for_gpu)
 {
 	fprintf(out, ".visible .entry form%zu%s", index, prologue);
 	if (strstr(form->code, "%shared") || strstr(form->code, "%warp_shared"))
@@ -133,21 +140,21 @@ static void write_kernel(FILE *out, const struct form *form, size_t index)
 		declare(out, &form->outputs[i]);
 		write_move(out, &form->outputs[i], UNTOUCHED);
 	}
-	fprintf(out, "%s%s;\nmasked:\n", apply_mask, form->code);
+	fprintf(out, "%s%s;\nmasked:\n", apply_mask, for_gpu ? form->gpu_code : form->code);
 	for (unsigned int i = 0; i < form->nr_outputs; i++)
 		write_output(out, &form->outputs[i]);
 	fputs("ret;\n}\n", out);
 }
 
-char *write_module(const struct form *forms, size_t nr_forms)
+char *write_module(const struct form *forms, size_t nr_forms, bool for_gpu)
 {
 	size_t size;
 	char *text;
 	FILE *out = open_memstream(&text, &size);
 
-	fputs(header, out);
+	fputs(header(forms, for_gpu), out);
 	for (size_t i = 0; i < nr_forms; i++)
-		write_kernel(out, &forms[i], i);
+		write_kernel(out, &forms[i], i, for_gpu);
 	fclose(out);
 	return text;
 }
@@ -169,7 +176,7 @@ char *write_literal_module(const struct form *form, const struct pass *pass, uns
 	char *text;
 	FILE *out = open_memstream(&text, &size);
 
-	fprintf(out, "%s.visible .entry form0%s", header, prologue);
+	fprintf(out, "%s.visible .entry form0%s", header(form, false), prologue);
 	for (unsigned int i = 0; i < form->nr_inputs; i++)
 		declare(out, &form->inputs[i]);
 	for (unsigned int i = 0; i < form->nr_outputs; i++)

@@ -4,8 +4,10 @@
  * needs only the driver's libcuda.so.1.
  *
  *	record FILE [SCALE FILE]...
+ *	record -u FILE
  *
- * The further files have SCALE times as many random cases, for a deeper check.
+ * The further files have SCALE times as many random cases, for a deeper check. -u updates a
+ * recording: it runs only the rows that have a form which FILE lacks.
  */
 #include <dlfcn.h>
 #include <err.h>
@@ -108,7 +110,7 @@ static bool record_row(const struct gpu *gpu, const struct row *row, struct reco
 	uintptr_t values[] = { (uintptr_t)log, sizeof(log) };
 	size_t nr_forms;
 	struct form *forms = expand_row(row, &nr_forms);
-	char *ptx = write_module(forms, nr_forms);
+	char *ptx = write_module(forms, nr_forms, true);
 	void *module, *kernel;
 	int error = TRY(gpu, cuModuleLoadDataEx, (long)&module, ptx, 2, options, values);
 
@@ -127,6 +129,41 @@ static bool record_row(const struct gpu *gpu, const struct row *row, struct reco
 	return !error;
 }
 
+/* Returns false, having copied nothing, unless @old has all the forms of @row. */
+static bool copy_row(const struct row *row, struct recording *old, struct recording *new)
+{
+	size_t nr_forms, nr_found = 0;
+	struct form *forms = expand_row(row, &nr_forms);
+	struct record record;
+
+	for (size_t i = 0; i < nr_forms; i++)
+		nr_found += recording_find(old, &forms[i], &record);
+	for (size_t i = 0; nr_found == nr_forms && i < nr_forms; i++)
+		if (recording_find(old, &forms[i], &record))
+			fwrite(record.start, record.end - record.start, 1, new->stream);
+	free_forms(forms, nr_forms);
+	return nr_found == nr_forms;
+}
+
+static bool update(const char *path)
+{
+	struct recording old, new;
+	bool complete = true;
+	struct gpu gpu;
+
+	recording_load(&old, path);
+	open_gpu(&gpu, passes_memory_size(old.scale));
+	if (strcmp(gpu.name, old.gpu) != 0)
+		errx(1, "%s is of \"%s\", and this is \"%s\"", path, old.gpu, gpu.name);
+	recording_start(&new, gpu.name, old.scale);
+	for_each_row(row) if (!row->model && !copy_row(row, &old, &new))
+		complete &= record_row(&gpu, row, &new, 1);
+	recording_save(&new, path);
+	recording_free(&new);
+	recording_free(&old);
+	return complete;
+}
+
 int main(int argc, char **argv)
 {
 	struct recording recordings[MAX_RECORDINGS];
@@ -134,8 +171,10 @@ int main(int argc, char **argv)
 	bool complete = true;
 	struct gpu gpu;
 
+	if (argc == 3 && !strcmp(argv[1], "-u"))
+		return !update(argv[2]);
 	if (argc % 2 || nr_recordings > MAX_RECORDINGS)
-		errx(2, "usage: record FILE [SCALE FILE]...");
+		errx(2, "usage: record FILE [SCALE FILE]... | record -u FILE");
 	open_gpu(&gpu, passes_memory_size(MAX_SCALE));
 	for (size_t i = 0; i < (size_t)nr_recordings; i++) {
 		unsigned long scale = i ? strtoul(argv[2 * i], NULL, 10) : 1;
@@ -144,8 +183,8 @@ int main(int argc, char **argv)
 			errx(2, "a scale is from 1 to %d", MAX_SCALE);
 		recording_start(&recordings[i], gpu.name, scale);
 	}
-	for (size_t i = 0; i < nr_rows; i++)
-		complete &= record_row(&gpu, &rows[i], recordings, nr_recordings);
+	for_each_row(row)
+		complete &= row->model || record_row(&gpu, row, recordings, nr_recordings);
 	for (size_t i = 0; i < (size_t)nr_recordings; i++) {
 		recording_save(&recordings[i], argv[2 * i + 1]);
 		recording_free(&recordings[i]);

@@ -112,6 +112,8 @@ bool recording_find(struct recording *recording, const struct form *form, struct
 		if (at <= recording->size && !strcmp(text, form->text)) {
 			memcpy(record->digests, entry.digests, sizeof(entry.digests));
 			record->nr_threads = entry.nr_threads;
+			record->start = text;
+			record->end = recording->data + at;
 			return true;
 		}
 	}

@@ -140,7 +140,7 @@ static u32 take_imm(struct maker *m, enum vgpu_imm_kind kind, u32 first, u32 end
 	case VGPU_IMM_SREG:
 		return take_below(m->input, VGPU_SREG_EXPLICIT_CLUSTER + 1);
 	case VGPU_IMM_TRAP:
-		return take_below(m->input, VGPU_TRAP_TX_FORBIDDEN + 1);
+		return take_below(m->input, VGPU_TRAP_MISALIGNED + 1);
 	default:
 		return take(m->input, 1);
 	}

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Holds every math function to a GPU's recorded results. The kernels that vgpu-cc compiled test its
- * library and headers; those that nvcc compiled test the engine.
+ * library and headers, and keep to CUDA's errors. Those that nvcc compiled test the engine, and
+ * give the GPU's bits.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -22,8 +23,14 @@ static bool is_special(char type, double value)
 	return is_real(type) && (!value || !isfinite(value));
 }
 
+/* How some kernels were compiled. */
+struct build {
+	enum mode mode;
+	bool by_nvcc;
+};
+
 /* Of a pair of halves, this judges the low ones. */
-static bool agrees(const struct function *function, enum mode mode, const struct sample *sample,
+static bool agrees(const struct function *function, struct build build, const struct sample *sample,
 		   uint64_t got_bits, uint64_t want_bits)
 {
 	char type = *function->result;
@@ -36,15 +43,15 @@ static bool agrees(const struct function *function, enum mode mode, const struct
 		all_special &= is_special(function->arguments[a], arguments[a]);
 		any_nan |= isnan(arguments[a]);
 	}
-	error = function->error(arguments[0], arguments[1], want, ulp, mode == MODE_FAST);
-	if (got_bits == want_bits || error == INFINITY)
+	error = function->error(arguments[0], arguments[1], want, ulp, build.mode == MODE_FAST);
+	if (got_bits == want_bits || (error == INFINITY && !build.by_nvcc))
 		return true;
 	if (!is_real(type))
 		return false;
 	/* Which NaN of doubles comes out when one went in depends on the code around the call. */
 	if (isnan(got) || isnan(want))
 		return isnan(got) && isnan(want) && any_nan && type == 'd';
-	if (all_special && (is_special(type, want) || want == rint(want)))
+	if (build.by_nvcc || (all_special && (is_special(type, want) || want == rint(want))))
 		return false;
 	/* An infinity counts as the number after the largest. */
 	if (isinf(got) || isinf(want))
@@ -56,17 +63,17 @@ static bool agrees(const struct function *function, enum mode mode, const struct
 	return got != want && fabs(got - want) <= error;
 }
 
-static bool sample_agrees(const struct function *function, enum mode mode, struct sample sample,
+static bool sample_agrees(const struct function *function, struct build build, struct sample sample,
 			  uint64_t got, uint64_t want)
 {
 	if (*function->result != 'p')
-		return agrees(function, mode, &sample, got, want);
-	if (!agrees(function, mode, &sample, got & 0xffff, want & 0xffff))
+		return agrees(function, build, &sample, got, want);
+	if (!agrees(function, build, &sample, got & 0xffff, want & 0xffff))
 		return false;
 	for (size_t a = 0; function->arguments[a]; a++)
 		if (function->arguments[a] == 'p')
 			sample.arguments[a] >>= 16;
-	return agrees(function, mode, &sample, got >> 16, want >> 16);
+	return agrees(function, build, &sample, got >> 16, want >> 16);
 }
 
 static void report(const struct function *function, const struct sample *sample, uint64_t got,
@@ -112,7 +119,7 @@ static void find_results(FILE *recording, const struct function *function, enum 
 }
 
 /* With no @check, this only passes over the function's results. */
-static bool check_function(FILE *recording, const struct function *function, enum mode mode,
+static bool check_function(FILE *recording, const struct function *function, struct build build,
 			   bool check)
 {
 	size_t count, wrong = 0;
@@ -121,7 +128,7 @@ static bool check_function(FILE *recording, const struct function *function, enu
 	const char *error;
 
 	CHECK(results);
-	find_results(recording, function, mode, count);
+	find_results(recording, function, build.mode, count);
 	error = check ? evaluate(function, samples, count, results) : NULL;
 	if (error)
 		FAIL("%s: %s", function->name, error);
@@ -129,7 +136,7 @@ static bool check_function(FILE *recording, const struct function *function, enu
 		uint64_t want = 0;
 
 		CHECK(fread(&want, size_of(*function->result), 1, recording));
-		if (check && !sample_agrees(function, mode, samples[i], results[i], want) &&
+		if (check && !sample_agrees(function, build, samples[i], results[i], want) &&
 		    wrong++ < MAX_REPORTS)
 			report(function, &samples[i], results[i], want);
 	}
@@ -142,13 +149,14 @@ static bool check_function(FILE *recording, const struct function *function, enu
 
 static void check_kernels(const char *compiler, enum mode chosen)
 {
+	bool by_nvcc = !strcmp(compiler, "nvcc");
 	size_t failures = 0;
 	const char *error;
 	FILE *recording;
 	char path[4096];
 
 	snprintf(path, sizeof(path), MATH_FOLDER "/%s-%s.ptx", compiler, mode_names[chosen]);
-	if (!strcmp(compiler, "nvcc") && access(path, F_OK))
+	if (by_nvcc && access(path, F_OK))
 		tap_skip("nvcc is not installed");
 	error = load_kernels(path);
 	if (error)
@@ -158,7 +166,8 @@ static void check_kernels(const char *compiler, enum mode chosen)
 	for (enum mode mode = 0; mode <= chosen; mode++)
 		for (size_t i = 0; i < nr_functions; i++)
 			if (mode == MODE_DEFAULT || functions[i].in_all_modes)
-				failures += !check_function(recording, &functions[i], mode,
+				failures += !check_function(recording, &functions[i],
+							    (struct build){ mode, by_nvcc },
 							    mode == chosen);
 	fclose(recording);
 	CHECK_EQ(failures, 0);

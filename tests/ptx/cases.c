@@ -13,6 +13,7 @@
  *
  *	check A, B;	the two 32-bit operands must be equal, and some thread must come here
  *	== text		what follows is another text, to be linked with the one before
+ *	.version ...	with a .target after it: the text needs more than PTX 8.0 and sm_80
  *	!! WORDS	the case must fail, with WORDS in the message
  *
  * Linked for an NVIDIA GPU, it shows that the cases ask for what hardware does.
@@ -161,6 +162,11 @@ static void add_line(struct test *test, const char *line, unsigned int number)
 	if (!strcmp(line, "--\n")) {
 		fputs(kernel_start, test->out);
 		test->in_kernel = true;
+	} else if (!strncmp(line, ".version ", strlen(".version "))) {
+		rewind(test->out);
+		fputs(line, test->out);
+	} else if (!strncmp(line, ".target ", strlen(".target "))) {
+		fprintf(test->out, "%s.address_size 64\n", line);
 	} else if (sscanf(line, " check %63[^,], %63[^;]", got, wanted) == 2) {
 		add_check(test, got, wanted, number);
 	} else if (sscanf(line, "!! %127[^\n]", test->failure) != 1) {

@@ -23,8 +23,12 @@ static u32 op_cost(const struct decoder *d, u32 pc)
 	const struct vgpu_opcode_info *info = info_at(d, pc);
 	enum vgpu_access access = vgpu_access_of(info);
 
+	if (d->insns[pc].opcode == VGPU_OP_LD_B128 || d->insns[pc].opcode == VGPU_OP_ST_B128)
+		return COST_SERIAL;
 	if (access)
 		return access == VGPU_ACCESS_ATOMIC ? COST_SERIAL : COST_MEMORY;
+	if (info->unit == VGPU_UNIT_SFU)
+		return COST_SLOW;
 	if (info->unit == VGPU_UNIT_MUL_64 || info->unit == VGPU_UNIT_DIV_64)
 		return COST_SERIAL;
 	if (info->unit == VGPU_UNIT_TENSOR || info->unit == VGPU_UNIT_TEX)

@@ -167,7 +167,7 @@ static const char *imm_problem(const struct verifier *v, u32 pc, enum vgpu_imm_k
 	case VGPU_IMM_TABLE:
 		return imm <= U8_MAX ? NULL : "is not a truth table";
 	case VGPU_IMM_TRAP:
-		return imm <= VGPU_TRAP_TX_FORBIDDEN ? NULL : "is not a trap code";
+		return imm <= VGPU_TRAP_MISALIGNED ? NULL : "is not a trap code";
 	}
 	return "is not understood";
 }

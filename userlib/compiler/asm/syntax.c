@@ -66,7 +66,8 @@ static const char *const sregs[] = {
 _Static_assert(ARRAY_SIZE(sregs) == VGPU_SREG_EXPLICIT_CLUSTER + 1,
 	       "each special register has a name");
 
-static const char *const traps[] = { "user", "assert", "stack_overflow", "tx_forbidden" };
+static const char *const traps[] = { "user", "assert", "stack_overflow", "tx_forbidden",
+				     "misaligned" };
 
 const struct field header_fields[] = {
 	FIELD(vgpu_image_header, "version", version),

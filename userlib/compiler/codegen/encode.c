@@ -149,7 +149,7 @@ static void put_plain(struct encoder *e, const struct ir_insn *insn)
 	struct vgpu_insn out = { insn->opcode, insn->mod, insn->imm };
 
 	if (opcode_info(insn->opcode)->mod_kind == VGPU_MOD_FLOAT)
-		out.mod &= ~IR_CONTRACTIBLE;
+		out.mod &= ~(IR_CONTRACTIBLE | IR_NEVER_FOLDED);
 	if (ir_is_call(insn))
 		out.imm = e->c->units.at[insn->imm]->image_index;
 	if (insn->opcode == VGPU_OP_BRX)

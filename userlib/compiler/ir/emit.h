@@ -9,6 +9,8 @@ struct ir_value;
 
 /* In the mod of a float add, sub or mul with no rounding modifier: it may become part of an fma. */
 #define IR_CONTRACTIBLE (1u << 15)
+/* In that of an approximate function: it has the unit's bits even if its source is a constant. */
+#define IR_NEVER_FOLDED (1u << 14)
 
 /* The inputs of a truth table: VGPU_OP_PLOP with TABLE_A & ~TABLE_B is a && !b. */
 #define TABLE_A 0xf0u

@@ -41,9 +41,24 @@ static struct ir_value *emit_cas(struct lower *l, const struct access *access, u
 		    VALUES(access->base, expected, desired));
 }
 
+enum half_op {
+	HALF_ADD,
+	HALF_MIN,
+	HALF_MAX,
+};
+
+static struct ir_value *combine_halves(struct lower *l, enum half_op op, enum ptx_type type,
+				       struct ir_value *a, struct ir_value *b)
+{
+	if (op == HALF_ADD)
+		return emit_half_add(l, type, a, b);
+	return emit_half_extremum(l, type, op == HALF_MIN ? VGPU_OP_MIN_F32 : VGPU_OP_MAX_F32, a,
+				  b);
+}
+
 /* The ISA has no atomics on halves. The first guess at the old value is zero. */
-static struct ir_value *add_halves(struct lower *l, const struct access *access, enum ptx_type type,
-				   struct ir_value *addend)
+static struct ir_value *update_halves(struct lower *l, const struct access *access, enum half_op op,
+				      enum ptx_type type, struct ir_value *value)
 {
 	struct ir_variable *guess = new_variable(l, IR_R);
 	struct ir_block *loop = new_block(l);
@@ -53,11 +68,89 @@ static struct ir_value *add_halves(struct lower *l, const struct access *access,
 	start_block(l, loop);
 	expected = read_variable(l, guess);
 	old = emit_cas(l, access, ptx_type_bits(type), expected,
-		       emit_half_add(l, type, expected, addend));
+		       combine_halves(l, op, type, expected, value));
 	old = extend(l, old, type);
 	write_variable(l, guess, old);
 	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, old, expected), true, loop);
 	return old;
+}
+
+/* Only each element is atomic. Operand @address is the address, after the result if there is one. */
+static void modify_vector(struct lower *l, const struct access *access, unsigned int address,
+			  unsigned int count)
+{
+	enum half_op op = need_choice(l, "add min max");
+	enum ptx_type type = take_type(l, TYPES_HALF | (op == HALF_ADD ? TYPE(F32) : 0));
+	const struct ptx_operand *values = vector_operand(l, address + 1, count);
+	uint32_t size = ptx_type_bits(type) / 8;
+
+	if (type != PTX_F32)
+		need_choice(l, "noftz");
+	trap_if_misaligned(l, access, count * size);
+	for (unsigned int i = 0; i < count; i++) {
+		struct access element = access_at(l, access, i * size);
+		struct ir_value *value = read_operand(l, &values[i], type), *old;
+
+		if (type == PTX_F32)
+			old = emit_atomic(l, &element, address ? VGPU_OP_ATOM_B32 : VGPU_OP_RED_B32,
+					  VGPU_ATOMIC_FADD, value);
+		else
+			old = update_halves(l, &element, op, type, value);
+		if (address && operand(l, 0)->kind != PTX_OPERAND_SINK)
+			write_operand(l, &vector_operand(l, 0, count)[i], type, old);
+	}
+}
+
+static void get_b128(struct lower *l, unsigned int index, struct ir_value *halves[2])
+{
+	const struct ptx_operand *parts = halves_of(l, operand(l, index));
+
+	for (unsigned int i = 0; i < 2; i++)
+		halves[i] = read_raw(l, &parts[i], PTX_B64);
+}
+
+/* Returns the low half of the old value. */
+static struct ir_value *emit_cas_b128(struct lower *l, const struct access *access,
+				      struct ir_value *expected[2], struct ir_value *desired[2])
+{
+	return emit(l, VGPU_OP_CAS_B128, access->mod, access->offset,
+		    VALUES(access->base, expected[0], expected[1], desired[0], desired[1]));
+}
+
+static struct ir_value *exchange_b128(struct lower *l, const struct access *access,
+				      struct ir_value *desired[2])
+{
+	struct ir_variable *guess[2] = { new_variable(l, IR_D), new_variable(l, IR_D) };
+	struct ir_value *expected[2], *same[2], *old;
+	struct ir_block *loop = new_block(l);
+
+	for (unsigned int i = 0; i < 2; i++)
+		write_variable(l, guess[i], constant(l, 0));
+	start_block(l, loop);
+	for (unsigned int i = 0; i < 2; i++)
+		expected[i] = read_variable(l, guess[i]);
+	old = emit_cas_b128(l, access, expected, desired);
+	for (unsigned int i = 0; i < 2; i++) {
+		write_variable(l, guess[i], result(old, i));
+		same[i] = EMIT_MOD(l, SETP_U64, VGPU_CMP_EQ, result(old, i), expected[i]);
+	}
+	branch_if(l, EMIT_TABLE(l, PLOP, TABLE_A & TABLE_B, same[0], same[1]), true, loop);
+	return old;
+}
+
+static void swap_b128(struct lower *l, const struct access *access)
+{
+	const struct ptx_operand *to = halves_of(l, operand(l, 0));
+	bool compares = need_choice(l, "exch cas");
+	struct ir_value *expected[2], *desired[2], *old;
+
+	take_type(l, TYPE(B128));
+	get_b128(l, 2, expected);
+	get_b128(l, 2 + compares, desired);
+	old = compares ? emit_cas_b128(l, access, expected, desired) :
+			 exchange_b128(l, access, desired);
+	for (unsigned int i = 0; i < 2; i++)
+		write_operand(l, &to[i], PTX_B64, result(old, i));
 }
 
 static struct ir_value *modify(struct lower *l, const struct access *access, enum ptx_type *type,
@@ -87,7 +180,7 @@ static struct ir_value *modify(struct lower *l, const struct access *access, enu
 	*type = take_type(l, forms[form].types);
 	if (ptx_type_in(*type, TYPES_HALF)) {
 		need_choice(l, "noftz");
-		return add_halves(l, access, *type, get_src(l, source, *type));
+		return update_halves(l, access, HALF_ADD, *type, get_src(l, source, *type));
 	}
 	op = ptx_type_is_signed(*type) ? forms[form].signed_op : forms[form].op;
 	if (ptx_type_in(*type, TYPES_FLOAT))
@@ -101,11 +194,16 @@ static void lower_atomic(struct lower *l)
 {
 	unsigned int address = rule_arg(l), ordering = take_ordering(l, VGPU_ORDER_RELAXED);
 	struct access access = get_writable(l, address, take_space(l), ordering);
+	int vector = take_choice(l, "v2 v4 v8");
 	struct ir_value *old, *expected;
 	enum ptx_type type;
 
 	if (take_cache_hints(l))
 		operand(l, nr_operands(l) - 1);
+	if (vector >= 0)
+		return modify_vector(l, &access, address, 2 << vector);
+	if (address && peek_type(l) == PTX_B128)
+		return swap_b128(l, &access);
 	if (address && take_flag(l, "cas")) {
 		type = take_type(l, WORDS | TYPE(B16));
 		expected = get_src(l, 2, type);
@@ -223,8 +321,8 @@ static void lower_mbarrier(struct lower *l)
 }
 
 const struct lower_rule lower_atomic_rules[] = {
-	{ "atom", lower_atomic, .arg = 1, .limits = "no vectors or .b128" },
-	{ "red", lower_atomic, .limits = "no vectors or .async" },
+	{ "atom", lower_atomic, .arg = 1 },
+	{ "red", lower_atomic, .limits = "no .async" },
 	{ "mbarrier", lower_mbarrier, .limits = "no transaction counts" },
 	{},
 };

@@ -4,6 +4,7 @@
 
 #define STORABLE (TYPES_BITS | TYPES_INTEGER | TYPES_BYTE | TYPES_FLOAT | TYPES_HALF)
 #define MAX_ELEMENTS 8
+/* Of the ISA. PTX has accesses of twice the size. */
 #define WIDEST_ACCESS 16
 
 /* What ld and st have in common. */
@@ -56,6 +57,42 @@ struct access get_access(struct lower *l, unsigned int index, enum vgpu_space sp
 	return access;
 }
 
+void trap_if_misaligned(struct lower *l, const struct access *access, uint32_t size)
+{
+	struct ir_block *aligned = new_block(l);
+	struct ir_value *low = access->base;
+
+	if (VGPU_MEM_SPACE(access->mod) > VGPU_SPACE_GLOBAL)
+		reject(l, VGPU_PTX_INVALID, "it works only on global memory");
+	low = EMIT(l, AND_B32, EMIT(l, LO, low), constant(l, size - 1));
+	branch_if(l,
+		  EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, low,
+			   constant(l, -access->offset & (size - 1))),
+		  false, aligned);
+	end_with(l, VGPU_OP_TRAP, VGPU_TRAP_MISALIGNED);
+	start_block(l, aligned);
+}
+
+struct access access_at(struct lower *l, const struct access *access, uint32_t distance)
+{
+	struct access part = *access;
+
+	if (distance)
+		part.base = EMIT(l, ADD_B64, part.base, constant(l, distance));
+	return part;
+}
+
+/*
+ * PTX promises this only of a .b128, but a GPU does it for two 64-bit elements too, and the scans
+ * of NVIDIA's own libraries count on that.
+ */
+static bool must_not_tear(const struct access *access, enum ir_file file, uint32_t size)
+{
+	return file == IR_D && size == WIDEST_ACCESS &&
+	       VGPU_MEM_ORDER(access->mod) != VGPU_ORDER_WEAK &&
+	       VGPU_MEM_SPACE(access->mod) <= VGPU_SPACE_GLOBAL;
+}
+
 /*
  * On a GPU a kernel's parameters lie in global memory. Here they have a window of their own, which
  * only a generic load can reach.
@@ -75,8 +112,11 @@ void emit_load(struct lower *l, const struct access *access, enum ir_file file, 
 			   VGPU_OP_LD_B32X4 },
 		[IR_D] = { [3] = VGPU_OP_LD_B64, VGPU_OP_LD_B64X2 },
 	};
-	struct ir_value *first = emit(l, opcodes[file][__builtin_ctz(size)], mod_of_load(l, access),
-				      access->offset, &access->base, 1);
+	enum vgpu_opcode opcode = must_not_tear(access, file, size) ?
+					  VGPU_OP_LD_B128 :
+					  opcodes[file][__builtin_ctz(size)];
+	struct ir_value *first = emit(l, opcode, mod_of_load(l, access), access->offset,
+				      &access->base, 1);
 
 	for (uint32_t i = 0; i < first->def->nr_dsts; i++)
 		words[i] = result(first, i);
@@ -98,8 +138,10 @@ void emit_store(struct lower *l, const struct access *access, enum ir_file file,
 		reject(l, VGPU_PTX_INVALID, "that space is read-only");
 	for (uint32_t i = 0; i < count; i++)
 		sources[1 + i] = words[i];
-	emit(l, opcodes[file][__builtin_ctz(size)], access->mod, access->offset, sources,
-	     1 + count);
+	emit(l,
+	     must_not_tear(access, file, size) ? VGPU_OP_ST_B128 :
+						 opcodes[file][__builtin_ctz(size)],
+	     access->mod, access->offset, sources, 1 + count);
 }
 
 static bool is_in_slots(const struct lower *l, const struct ptx_operand *base)
@@ -126,14 +168,16 @@ static struct transfer take_transfer(struct lower *l, unsigned int address, unsi
 	bool is_address = brackets->kind == PTX_OPERAND_ADDRESS && brackets->nr_elements == 1;
 	const struct ptx_operand *base = is_address ? brackets->elements : NULL;
 	enum vgpu_space space = take_space_for(l, base);
-	struct transfer t = { .type = take_type(l, STORABLE) };
+	struct transfer t = { .type = take_type(l, STORABLE | TYPE(B128)) };
 	unsigned int ordering = take_ordering(l, VGPU_ORDER_WEAK);
 
 	t.count = 1u << (1 + take_choice(l, "v2 v4 v8"));
-	t.element_size = ptx_type_bits(t.type) / 8;
 	t.elements = vector_operand(l, data, t.count);
-	if (t.count * t.element_size > WIDEST_ACCESS)
-		refuse(l, "an access of over %u bytes is not supported", WIDEST_ACCESS);
+	if (t.type == PTX_B128 && t.count == 1)
+		t = (struct transfer){ PTX_B64, 2, .elements = halves_of(l, t.elements) };
+	t.element_size = ptx_type_bits(t.type) / 8;
+	if (t.type == PTX_B128 || t.count * t.element_size > 2 * WIDEST_ACCESS)
+		reject(l, VGPU_PTX_INVALID, "PTX has no such vector");
 	if (take_cache_hints(l))
 		operand(l, 2);
 	if (base && is_in_slots(l, base)) {
@@ -145,6 +189,24 @@ static struct transfer take_transfer(struct lower *l, unsigned int address, unsi
 	return t;
 }
 
+/* @words has a value for each element, or for each word if the elements are smaller. */
+static void move_words(struct lower *l, const struct transfer *t, bool is_store,
+		       struct ir_value **words)
+{
+	uint32_t size = t->count * t->element_size, nr_parts = size > WIDEST_ACCESS ? 2 : 1;
+
+	if (nr_parts > 1)
+		trap_if_misaligned(l, &t->access, size);
+	for (uint32_t i = 0; i < nr_parts; i++, words += t->count / 2) {
+		struct access part = access_at(l, &t->access, i * WIDEST_ACCESS);
+
+		if (is_store)
+			emit_store(l, &part, file_of(t->type), size / nr_parts, words);
+		else
+			emit_load(l, &part, file_of(t->type), size / nr_parts, words);
+	}
+}
+
 static void lower_ld(struct lower *l)
 {
 	struct transfer t = take_transfer(l, 1, 0);
@@ -154,7 +216,7 @@ static void lower_ld(struct lower *l)
 		words[0] = emit(l, t.type == PTX_S8 ? VGPU_OP_LD_S8 : VGPU_OP_LD_S16,
 				mod_of_load(l, &t.access), t.access.offset, &t.access.base, 1);
 	else if (!t.param)
-		emit_load(l, &t.access, file_of(t.type), t.count * t.element_size, words);
+		move_words(l, &t, false, words);
 	for (uint32_t i = 0; i < t.count; i++) {
 		uint32_t at = i * t.element_size;
 		struct ir_value *value = words[t.element_size < 4 ? at / 4 : i];
@@ -167,11 +229,36 @@ static void lower_ld(struct lower *l)
 	}
 }
 
+/* A store of 32 bytes may have the sink for the elements that it leaves as they are. */
+static bool has_gaps(const struct transfer *t)
+{
+	for (uint32_t i = 0; !t->param && i < t->count; i++)
+		if (t->elements[i].kind == PTX_OPERAND_SINK)
+			return t->count * t->element_size > WIDEST_ACCESS;
+	return false;
+}
+
+static void store_with_gaps(struct lower *l, const struct transfer *t)
+{
+	trap_if_misaligned(l, &t->access, t->count * t->element_size);
+	for (uint32_t i = 0; i < t->count; i++) {
+		struct access part = access_at(l, &t->access, i * t->element_size);
+		struct ir_value *value;
+
+		if (t->elements[i].kind == PTX_OPERAND_SINK)
+			continue;
+		value = read_raw(l, &t->elements[i], t->type);
+		emit_store(l, &part, file_of(t->type), t->element_size, &value);
+	}
+}
+
 static void lower_st(struct lower *l)
 {
 	struct transfer t = take_transfer(l, 0, 1);
 	struct ir_value *words[MAX_ELEMENTS] = {};
 
+	if (has_gaps(&t))
+		return store_with_gaps(l, &t);
 	for (uint32_t i = 0; i < t.count; i++) {
 		struct ir_value *value = read_raw(l, &t.elements[i], t.type);
 		uint32_t at = i * t.element_size;
@@ -185,7 +272,7 @@ static void lower_st(struct lower *l)
 		*word = value;
 	}
 	if (!t.param)
-		emit_store(l, &t.access, file_of(t.type), t.count * t.element_size, words);
+		move_words(l, &t, true, words);
 }
 
 /* Every fence is sequentially consistent. All proxies see the same memory. */
@@ -293,9 +380,9 @@ static void lower_createpolicy(struct lower *l)
 }
 
 const struct lower_rule lower_memory_rules[] = {
-	{ "ld", lower_ld, .limits = "up to 16 bytes; no .b128" },
+	{ "ld", lower_ld },
 	{ "ldu", lower_ld },
-	{ "st", lower_st, .limits = "up to 16 bytes; no .b128, .async or .bulk" },
+	{ "st", lower_st, .limits = "no .async or .bulk" },
 	{ "membar", lower_fence },
 	{ "fence", lower_fence },
 	{ "cp", lower_cp, .limits = "only cp.async, which completes at once; no .bulk" },

@@ -67,13 +67,48 @@ static void move_vector(struct lower *l, enum ptx_type type, unsigned int count)
 	}
 }
 
+/* A .b128 as two parts, or as the 2 or 4 that stand in its place. */
+static const struct ptx_operand *parts_of_b128(struct lower *l, unsigned int index,
+					       unsigned int *count)
+{
+	const struct ptx_operand *whole = operand(l, index);
+
+	*count = whole->kind == PTX_OPERAND_VECTOR && whole->nr_elements == 4 ? 4 : 2;
+	if (whole->kind == PTX_OPERAND_VECTOR && whole->nr_elements > 1)
+		return vector_operand(l, index, *count);
+	return halves_of(l, vector_operand(l, index, 1));
+}
+
+static void move_b128(struct lower *l)
+{
+	unsigned int nr_to, nr_from;
+	const struct ptx_operand *to = parts_of_b128(l, 0, &nr_to);
+	const struct ptx_operand *from = parts_of_b128(l, 1, &nr_from);
+
+	for (size_t i = 0; i < 2; i++) {
+		struct ir_value *half = nr_from == 2 ?
+						read_raw(l, &from[i], PTX_B64) :
+						EMIT(l, PACK, read_raw(l, &from[2 * i], PTX_B32),
+						     read_raw(l, &from[2 * i + 1], PTX_B32));
+
+		if (nr_to == 2) {
+			write_operand(l, &to[i], PTX_B64, half);
+		} else {
+			write_operand(l, &to[2 * i], PTX_B32, EMIT(l, LO, half));
+			write_operand(l, &to[2 * i + 1], PTX_B32, EMIT(l, HI, half));
+		}
+	}
+}
+
 static void lower_mov(struct lower *l)
 {
 	int vector = take_choice(l, "v2 v4");
-	enum ptx_type type = take_type(l, MOVABLE);
+	enum ptx_type type = take_type(l, MOVABLE | (vector < 0 ? TYPE(B128) : 0));
 	const struct ptx_operand *to = operand(l, 0), *from = operand(l, 1);
 
-	if (vector >= 0)
+	if (type == PTX_B128)
+		move_b128(l);
+	else if (vector >= 0)
 		move_vector(l, type, 2 << vector);
 	else if (to->nr_elements > 1 && to->kind == PTX_OPERAND_VECTOR)
 		unpack(l, type, to);
@@ -155,7 +190,7 @@ static void lower_isspacep(struct lower *l)
 }
 
 const struct lower_rule lower_move_rules[] = {
-	{ "mov", lower_mov, .limits = "no .b128" },
+	{ "mov", lower_mov },
 	{ "cvta", lower_cvta, .limits = "only .u64" },
 	{ "isspacep", lower_isspacep },
 	{},

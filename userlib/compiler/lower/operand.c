@@ -69,7 +69,8 @@ static struct ir_variable *variable_of(struct lower *l, const struct ptx_operand
 	if (reg->is_module_scope)
 		refuse(l, "%s: a register declared outside a function is not supported", reg->name);
 	if (reg->type == PTX_B128)
-		refuse(l, "registers of 128 bits are not supported");
+		refuse(l, "%s has 128 bits, and cannot stand for a .%s", reg->name,
+		       ptx_type_name(type));
 	if (use->selector || use->bits || (use->negated && type != PTX_PRED))
 		invalid(l, "%s takes no sign, selector or offset here", reg->name);
 	if (ptx_type_bits(reg->type) < ptx_type_bits(type) ||
@@ -79,6 +80,27 @@ static struct ir_variable *variable_of(struct lower *l, const struct ptx_operand
 	variable = &l->in->registers[reg->index];
 	variable->file = file_of(reg->type);
 	return variable;
+}
+
+const struct ptx_operand *halves_of(struct lower *l, const struct ptx_operand *whole)
+{
+	struct ptx_operand *halves = NEW_ARRAY(&l->c->scratch, struct ptx_operand, 2);
+	struct ptx_register *registers = NEW_ARRAY(&l->c->scratch, struct ptx_register, 2);
+
+	halves[0] = *whole;
+	halves[1] = *whole;
+	halves[1].bits = 0;
+	if (whole->kind == PTX_OPERAND_SINK || whole->kind == PTX_OPERAND_INTEGER)
+		return halves;
+	if (whole->kind != PTX_OPERAND_REGISTER || whole->reg->type != PTX_B128 || whole->bits)
+		refuse(l, "an operand of 128 bits must be a .b128 register");
+	for (unsigned int i = 0; i < 2; i++) {
+		registers[i] = *whole->reg;
+		registers[i].type = PTX_B64;
+		registers[i].index += i;
+		halves[i].reg = &registers[i];
+	}
+	return halves;
 }
 
 const struct ptx_symbol *definition_of(struct lower *l, const struct ptx_symbol *symbol)

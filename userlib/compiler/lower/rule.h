@@ -119,6 +119,9 @@ struct ir_value *result(const struct ir_value *first, unsigned int index);
 /* The sum of two f16 or bf16, or of two pairs, rounded to nearest. */
 struct ir_value *emit_half_add(struct lower *l, enum ptx_type type, struct ir_value *a,
 			       struct ir_value *b);
+/* The lesser or greater of them, as @opcode gives it for f32. */
+struct ir_value *emit_half_extremum(struct lower *l, enum ptx_type type, enum vgpu_opcode opcode,
+				    struct ir_value *a, struct ir_value *b);
 
 struct ir_value *emit_sreg(struct lower *l, enum vgpu_sreg sreg);
 

@@ -83,6 +83,8 @@ void end_with(struct lower *l, enum vgpu_opcode opcode, uint32_t imm);
 
 /* operand.c */
 enum ir_file file_of(enum ptx_type type);
+/* An operand of 128 bits as two operands of 64 bits, the low one first. */
+const struct ptx_operand *halves_of(struct lower *l, const struct ptx_operand *whole);
 /* The address of a variable in its own space, or the id of a function, as a d. */
 struct ir_value *symbol_address(struct lower *l, const struct ptx_symbol *symbol);
 const struct ptx_symbol *definition_of(struct lower *l, const struct ptx_symbol *symbol);
@@ -135,6 +137,10 @@ unsigned int take_ordering(struct lower *l, enum vgpu_order otherwise);
 bool take_cache_hints(struct lower *l);
 struct access get_access(struct lower *l, unsigned int index, enum vgpu_space space,
 			 unsigned int ordering);
+/* For a global or generic access of @size bytes that is about to be made in parts. */
+void trap_if_misaligned(struct lower *l, const struct access *access, uint32_t size);
+/* The part of an access that starts @distance bytes further on. */
+struct access access_at(struct lower *l, const struct access *access, uint32_t distance);
 /* Moves 1 to 16 bytes as r values, or 8 or 16 as d values. */
 void emit_load(struct lower *l, const struct access *access, enum ir_file file, uint32_t size,
 	       struct ir_value **words);

@@ -117,6 +117,31 @@ static void lower_match(struct lower *l)
 	set_pair(l, EMIT(l, SEL_B32, same, constant(l, 0), agree), agree);
 }
 
+/* Makes the order of f32 that of s32, and the reverse. */
+static struct ir_value *emit_ordered(struct lower *l, struct ir_value *value)
+{
+	return EMIT_TABLE(l, LOP3, TABLE_A ^ (TABLE_B & TABLE_C), value,
+			  EMIT(l, SHR_S32, value, constant(l, 31)), constant(l, INT32_MAX));
+}
+
+/* A NaN goes to the end of the order at which it wins, with .NaN, or else loses. */
+static void lower_redux_f32(struct lower *l)
+{
+	bool is_max = need_choice(l, "min max"), nan_is_top = is_max == take_flag(l, "NaN");
+	struct ir_value *value = get_src(l, 1, take_type(l, TYPE(F32)));
+	struct ir_value *nan = constant(l, nan_is_top ? INT32_MAX : 1u << 31), *key;
+
+	if (take_flag(l, "abs"))
+		value = EMIT(l, ABS_F32, value);
+	key = EMIT(l, SEL_B32, nan, emit_ordered(l, value),
+		   EMIT_MOD(l, SETP_F32, VGPU_CMP_NAN, value, value));
+	key = EMIT_MOD(l, REDUX, is_max ? VGPU_ATOMIC_MAX_S : VGPU_ATOMIC_MIN_S, key,
+		       member_mask(l, 2));
+	set_dst(l, 0, PTX_F32,
+		EMIT(l, SEL_B32, constant(l, INT32_MAX), emit_ordered(l, key),
+		     EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, key, nan)));
+}
+
 static void lower_redux(struct lower *l)
 {
 	static const enum vgpu_atomic_op ops[][2] = {
@@ -153,7 +178,8 @@ const struct lower_rule lower_sync_rules[] = {
 	{ "vote", lower_vote },
 	{ "shfl", lower_shfl },
 	{ "match", lower_match },
-	{ "redux", lower_redux, .limits = "no .f32" },
+	{ "redux", lower_redux_f32, TYPE(F32) },
+	{ "redux", lower_redux },
 	{ "elect", lower_elect },
 	{ "activemask", lower_activemask },
 	{},

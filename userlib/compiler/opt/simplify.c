@@ -91,7 +91,10 @@ static struct ir_value *apply_rules(struct simplifier *s, struct ir_insn *insn)
 		order_sources(insn);
 	if (opcode_info(insn->opcode)->imm_kind == VGPU_IMM_OFFSET)
 		fold_offset(s, insn);
-	return fold_constants(s, insn) ?: rewrite_integer(s, insn) ?: rewrite_logic(s, insn);
+	return fold_constants(s, insn)		   ?:
+		       fold_approximation(s, insn) ?:
+		       rewrite_integer(s, insn)	   ?:
+						     rewrite_logic(s, insn);
 }
 
 static void simplify_insn(struct simplifier *s, struct ir_insn *insn)

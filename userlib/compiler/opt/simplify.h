@@ -23,6 +23,8 @@ typedef struct ir_value *simplify_rule(struct simplifier *s, struct ir_insn *ins
 
 /* fold.c: only the instructions on integers whose result is the same everywhere. */
 simplify_rule fold_constants;
+/* fold_approx.c */
+simplify_rule fold_approximation;
 /* rewrite_integer.c, rewrite_logic.c */
 simplify_rule rewrite_integer, rewrite_logic;
 void fold_offset(struct simplifier *s, struct ir_insn *insn);

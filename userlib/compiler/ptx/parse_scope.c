@@ -102,8 +102,10 @@ static void make_registers(struct parser *p, struct ptx_binding *binding, struct
 	binding->width = width;
 	binding->registers = NEW_ARRAY(p->arena, struct ptx_register, width);
 	for (uint32_t i = 0; i < width; i++) {
-		uint32_t index = is_module_scope ? 0 : p->function->nr_registers++;
+		uint32_t index = is_module_scope ? 0 : p->function->nr_registers;
 
+		if (!is_module_scope)
+			p->function->nr_registers += type == PTX_B128 ? 2 : 1;
 		binding->registers[i] = (struct ptx_register){ name->text, type, index,
 							       is_module_scope };
 	}

@@ -43,7 +43,7 @@ struct ptx_opcode {
 struct ptx_register {
 	const char *name;
 	enum ptx_type type;
-	/* Among its function's registers. */
+	/* Among its function's registers. The upper half of a .b128 has the next index. */
 	uint32_t index;
 	/* Declared outside all functions, so it has no index. */
 	bool is_module_scope;

@@ -220,7 +220,7 @@ __VGPU_HALF_MATH(log2) __VGPU_HALF_WIDE_MATH(log) __VGPU_HALF_WIDE_MATH(log10)
 __VGPU_HALF_WIDE_MATH(exp) __VGPU_HALF_WIDE_MATH(exp2) __VGPU_HALF_WIDE_MATH(sin)
 __VGPU_HALF_WIDE_MATH(cos)
 __VGPU_HALF1(__VGPU_DEVICE, hrcp, h2rcp, 1 / (float)a)
-__VGPU_HALF1(__VGPU_DEVICE, htanh_approx, h2tanh_approx, __tanhf(a))
+__VGPU_HALF1(__VGPU_DEVICE, htanh_approx, h2tanh_approx, __float2half_rz(__tanhf(a)))
 
 #define __VGPU_HALF_SHUFFLE(name) __VGPU_SHUFFLE_OF(__half, name) __VGPU_SHUFFLE_OF(__half2, name)
 

@@ -115,6 +115,40 @@ static __always_inline vu64 vgpu_mul_wide_s(vu64 a, vu64 b)
 	return (vu64)__builtin_ia32_pmuldq256((vs32)a, (vs32)b);
 }
 
+#define vgpu_mulhi16 vgpu_mulhi16
+static __always_inline vu16 vgpu_mulhi16(vu16 a, vu16 b)
+{
+	return (vu16)__builtin_ia32_pmulhuw256((vs16)a, (vs16)b);
+}
+
+#define vgpu_dot16 vgpu_dot16
+static __always_inline vs32 vgpu_dot16(vu32 a, vu32 b)
+{
+	return __builtin_ia32_pmaddwd256((vs16)a, (vs16)b);
+}
+
+/* The instruction for this is slower than plain loads, and with some microcode many times so. */
+#define vgpu_gather_pairs vgpu_gather_pairs
+static __always_inline void vgpu_gather_pairs(const void *table, vu32 index, vu32 *first,
+					      vu32 *second)
+{
+	const u64 *pairs = table;
+	u32 at[VGPU_LANES32] __aligned(sizeof(index));
+	vs32 even, odd;
+
+	/* Through memory, the indices cost the vector units nothing. */
+	*(vu32 *)at = index;
+	__asm__("" : "+m"(at));
+#define ONE(n) ((vs32)vgpu_splat64(pairs[at[n]]))
+#define TWO(n) __builtin_ia32_pblendd256(ONE(n), ONE((n) + 1), 0xcc)
+	even = __builtin_ia32_pblendd256(TWO(0), TWO(4), 0xf0);
+	odd = __builtin_ia32_pblendd256(TWO(2), TWO(6), 0xf0);
+#undef TWO
+#undef ONE
+	*first = (vu32)__builtin_ia32_shufps256((vf32)even, (vf32)odd, 0x88);
+	*second = (vu32)__builtin_ia32_shufps256((vf32)even, (vf32)odd, 0xdd);
+}
+
 #define vgpu_shl32 vgpu_shl32
 static __always_inline vu32 vgpu_shl32(vu32 x, vu32 count)
 {

@@ -283,6 +283,42 @@ static __always_inline vu64 vgpu_mul_wide_s(vu64 a, vu64 b)
 }
 #endif
 
+#ifndef vgpu_mulhi16
+/* The high halves of the products. */
+static __always_inline vu16 vgpu_mulhi16(vu16 a, vu16 b)
+{
+	vu32 x = (vu32)a, y = (vu32)b;
+
+	return (vu16)((x & 0xffff) * (y & 0xffff) >> 16 | ((x >> 16) * (y >> 16) & 0xffff0000));
+}
+#endif
+
+#ifndef vgpu_dot16
+/* The product of the low halves plus that of the high halves, which are all signed. */
+static __always_inline vs32 vgpu_dot16(vu32 a, vu32 b)
+{
+	return ((vs32)(a << 16) >> 16) * ((vs32)(b << 16) >> 16) +
+	       ((vs32)a >> 16) * ((vs32)b >> 16);
+}
+#endif
+
+#ifndef vgpu_gather_pairs
+/* The two words of each of the entries of @table that @index names. */
+static __always_inline void vgpu_gather_pairs(const void *table, vu32 index, vu32 *first,
+					      vu32 *second)
+{
+	vu64 lower = {}, upper = {};
+
+	VGPU_UNROLL
+	for (u32 i = 0; i < VGPU_LANES64; i++) {
+		lower[i] = ((const u64 *)table)[index[i]];
+		upper[i] = ((const u64 *)table)[index[VGPU_LANES64 + i]];
+	}
+	*first = vgpu_low_words(lower, upper);
+	*second = vgpu_high_words(lower, upper);
+}
+#endif
+
 #ifndef vgpu_shl32
 /* A count of the lane's bits or more shifts everything out. Counts are below 2^32. */
 static __always_inline vu32 vgpu_shl32(vu32 x, vu32 count)

@@ -26,6 +26,18 @@ static __always_inline vu64 vgpu_mul_wide_u(vu64 a, vu64 b)
 	return (vu64)__builtin_ia32_pmuludq128((vs32)a, (vs32)b);
 }
 
+#define vgpu_mulhi16 vgpu_mulhi16
+static __always_inline vu16 vgpu_mulhi16(vu16 a, vu16 b)
+{
+	return (vu16)__builtin_ia32_pmulhuw128((vs16)a, (vs16)b);
+}
+
+#define vgpu_dot16 vgpu_dot16
+static __always_inline vs32 vgpu_dot16(vu32 a, vu32 b)
+{
+	return __builtin_ia32_pmaddwd128((vs16)a, (vs16)b);
+}
+
 #define vgpu_unordered32 vgpu_unordered32
 static __always_inline vs32 vgpu_unordered32(vf32 a, vf32 b)
 {

@@ -55,6 +55,8 @@
 /* The engine's memory is laid out for all builds alike, and aligned only as far as a mask is. */
 #define VGPU_WHOLE_VECTOR VGPU_VECTOR(VGPU_VECTOR_BYTES) __aligned(VGPU_ROW_VECTOR_BYTES)
 
+typedef u16 vu16 VGPU_WHOLE_VECTOR;
+typedef s16 vs16 VGPU_WHOLE_VECTOR;
 typedef u32 vu32 VGPU_WHOLE_VECTOR;
 typedef s32 vs32 VGPU_WHOLE_VECTOR;
 typedef float vf32 VGPU_WHOLE_VECTOR;

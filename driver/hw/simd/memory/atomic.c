@@ -12,13 +12,8 @@
 /* A gang that has tried this often in a row to change one word, in vain, waits for a lock. */
 #define FUTILE_LIMIT 3
 
-/*
- * The host may keep changing a word, and preemption is off, so an instruction's tries are bounded.
- * The bound is far above what SMs that compete for one word need.
- */
+/* Lanes that have one address try this often to make one update of it. */
 #define MAX_JOINT_TRIES 8
-#define MAX_RETRIES (1u << 18)
-#define RETRY_COST 4
 
 /* All but @op is a constant wherever these functions are used. */
 struct atomic {
@@ -107,7 +102,7 @@ static __always_inline bool update_alone(struct atomic what, void *memory,
 		return true;
 	}
 	while (!update(what, memory, operands, BIT(lane), true, releases, seen, outcome))
-		if (outcome->retries >= MAX_RETRIES)
+		if (outcome->retries >= VGPU_MAX_RETRIES)
 			return false;
 	return true;
 }
@@ -198,7 +193,7 @@ static __always_inline void run_atomic(struct vgpu_gang *gang, const struct vgpu
 			return;
 		}
 	}
-	gang->extra_cost += outcome.retries * RETRY_COST;
+	gang->extra_cost += outcome.retries * VGPU_RETRY_COST;
 	if (what.has_result)
 		note_outcome(gang, address, outcome.changed);
 }

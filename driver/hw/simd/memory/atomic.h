@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The sums of atomic operations on floats. */
+/* What atomic operations share: their patience, and sums of floats. */
 #ifndef VGPU_HW_SIMD_ATOMIC_H
 #define VGPU_HW_SIMD_ATOMIC_H
 
 #include "../arch/arch.h"
+
+/*
+ * The host may keep changing a word, and preemption is off, so an instruction's tries are bounded.
+ * The bound is far above what SMs that compete for one word need.
+ */
+#define VGPU_MAX_RETRIES (1u << 18)
+#define VGPU_RETRY_COST 4
 
 static __always_inline u32 flush_f32(u32 x)
 {

@@ -69,6 +69,7 @@ VGPU_HANDLER(trap)
 		[VGPU_TRAP_ASSERT] = VGPU_FAULT_ASSERT,
 		[VGPU_TRAP_STACK_OVERFLOW] = VGPU_FAULT_STACK_OVERFLOW,
 		[VGPU_TRAP_TX_FORBIDDEN] = VGPU_FAULT_TX_FORBIDDEN,
+		[VGPU_TRAP_MISALIGNED] = VGPU_FAULT_MISALIGNED,
 	};
 
 	vgpu_gang_fault(gang, op, vgpu_mask_first(&gang->active), reasons[op->imm], 0);

@@ -438,6 +438,36 @@ static noinline void update(struct vgpu_gang *gang, const struct vgpu_request *r
 	}
 }
 
+static noinline void swap_b128(struct vgpu_gang *gang, const struct vgpu_request *request)
+{
+	struct walk walk = start_walk(gang, request);
+	struct piece low = { .size = sizeof(u64) }, high;
+	struct lanes values[4];
+	void *results[2];
+
+	for (u32 n = 0; n < ARRAY_SIZE(values); n++)
+		values[n] = lanes_of(gang, vgpu_operand(gang, request->op, 3 + n));
+	for (u32 n = 0; n < ARRAY_SIZE(results); n++)
+		results[n] = take_destination(gang, request->op, n);
+	for_each_listed(low, gang) {
+		u64 old[2];
+
+		if (!translate(&walk, request->size, request->address->size == sizeof(u64), &low))
+			return;
+		high = (struct piece){ low.lane, low.offset + low.size, low.size,
+				       low.address + low.size };
+		if (!load_piece(&walk, low, &old[0]) || !load_piece(&walk, high, &old[1]))
+			return;
+		if (old[0] == get_lane(values[0], low.lane, true) &&
+		    old[1] == get_lane(values[1], low.lane, true) &&
+		    (!store_piece(&walk, low, get_lane(values[2], low.lane, true)) ||
+		     !store_piece(&walk, high, get_lane(values[3], low.lane, true))))
+			return;
+		set_lane(results[0], low.lane, true, old[0]);
+		set_lane(results[1], low.lane, true, old[1]);
+	}
+}
+
 static noinline void transfer_any(struct vgpu_gang *gang, const struct vgpu_request *request)
 {
 	u32 opcode = request->op->opcode, count = strlen(vgpu_opcode_lookup(opcode)->signature) - 1;
@@ -481,6 +511,8 @@ static noinline u32 log_access(struct vgpu_gang *gang, const struct vgpu_op *op)
 		store_b32(gang, &request);
 	else if (common == VGPU_OP_ST_B64)
 		store_b64(gang, &request);
+	else if (op->opcode == VGPU_OP_CAS_B128)
+		swap_b128(gang, &request);
 	else if (info.access == VGPU_ACCESS_ATOMIC)
 		update(gang, &request);
 	else

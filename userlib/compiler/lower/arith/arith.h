@@ -6,9 +6,15 @@
 #include "../rule.h"
 
 #define F32_SIGN 0x80000000u
+#define F32_NORMAL 0x00800000u
 #define F32_ONE 0x3f800000u
 #define F32_INFINITY 0x7f800000u
 #define F32_NAN 0x7fffffffu
+
+#define F16_INFINITY 0x7c00u
+#define HALF_SIGN 0x8000u
+#define HALF_NAN 0x7fffu
+#define PAIR(half) ((uint32_t)((half) * 0x10001u))
 
 /* Selectors of prmt: the low halves of both sources, and the high ones. */
 #define PRMT_LOW_HALVES 0x5410
@@ -51,6 +57,12 @@ struct ir_value *emit_saturate(struct lower *l, enum ptx_type type, struct ir_va
 struct ir_value *emit_field(struct lower *l, struct ir_value *value, unsigned int start,
 			    unsigned int bits, bool is_signed);
 struct ir_value *emit_pair(struct lower *l, struct ir_value *low, struct ir_value *high);
+
+static inline struct ir_value *emit_word(struct lower *l, enum int_op op, struct ir_value *a,
+					 uint32_t b)
+{
+	return emit_int_const(l, op, PTX_U32, a, b);
+}
 
 /* int_carry.c: the rest of an add, sub or mad, given its terms. */
 void finish_sum(struct lower *l, enum ptx_type type, enum int_op op, struct ir_value *a,
@@ -103,5 +115,15 @@ struct ir_value *emit_from_half(struct lower *l, enum ptx_type type, struct ir_v
 				unsigned int index, unsigned int mod);
 struct ir_value *emit_to_half(struct lower *l, enum ptx_type type, struct ir_value *value,
 			      unsigned int mod);
+/* emit_relu() on each half. */
+struct ir_value *emit_half_relu(struct lower *l, enum ptx_type type, struct ir_value *value);
+/* Clamps an f32 to the finite values of a half. A NaN stays. */
+struct ir_value *emit_finite_half(struct lower *l, enum ptx_type type, struct ir_value *value);
+
+/* approx.c: lowers div, rcp or sqrt as @opcode, or returns false if it is to be rounded exactly. */
+bool lower_if_approximate(struct lower *l, enum vgpu_opcode opcode);
+
+/* narrow.c: returns false, having taken nothing, unless the cvt is one of that file's. */
+bool lower_narrow_cvt(struct lower *l);
 
 #endif

@@ -101,14 +101,8 @@ static struct ir_value *half_from_f32(struct lower *l, const struct conversion *
 				      unsigned int round, bool relu, bool finite,
 				      struct ir_value *value)
 {
-	uint32_t largest = is_bfloat(cvt->to) ? 0x7f7f0000 : 0x477fe000;
-
-	if (finite) {
-		struct ir_value *within = EMIT(l, MIN_F32, value, constant(l, largest));
-
-		within = EMIT(l, MAX_F32, within, constant(l, F32_SIGN | largest));
-		value = EMIT(l, SEL_B32, value, within, emit_is_nan(l, PTX_F32, value));
-	}
+	if (finite)
+		value = emit_finite_half(l, cvt->to, value);
 	return emit_to_half(l, cvt->to, relu ? emit_relu(l, value) : value, round | cvt->sat);
 }
 
@@ -279,6 +273,8 @@ static void lower_cvt(struct lower *l)
 		lower_cvt_pack(l);
 		return;
 	}
+	if (lower_narrow_cvt(l))
+		return;
 	cvt.to = take_type(l, scalars | TYPES_HALF);
 	cvt.from = take_type(l, ptx_type_in(cvt.to, scalars) ? scalars : TYPE(F32));
 	cvt.ftz = cvt.to == PTX_F32 || cvt.from == PTX_F32 ? take_ftz(l) : 0;
@@ -294,6 +290,6 @@ static void lower_cvt(struct lower *l)
 
 const struct lower_rule lower_convert_rules[] = {
 	{ "cvt", lower_cvt_tf32, TYPE(TF32), 0, NULL },
-	{ "cvt", lower_cvt, 0, 0, "no floats of 8 bits or fewer, and no .rs" },
+	{ "cvt", lower_cvt, 0, 0, "no .s2f6x2" },
 	{},
 };

@@ -3,7 +3,6 @@
 #include "arith.h"
 
 #define F64_ONE 0x3ff0000000000000ull
-#define F32_TWO_TO_126 0x7e800000u
 
 /* A rule's argument: its opcodes for f32 and for f64. */
 #define BOTH(NAME) (VGPU_OP_##NAME##_F32 | VGPU_OP_##NAME##_F64 << 16)
@@ -49,29 +48,70 @@ struct ir_value *emit_relu(struct lower *l, struct ir_value *value)
 		    emit_is_nan(l, PTX_F32, value));
 }
 
-static void lower_add(struct lower *l)
+/* For add, sub or mul, which may be fused with another if it names no rounding mode. */
+static unsigned int take_optional_rounding(struct lower *l)
 {
-	enum ptx_type type = take_type(l, TYPES_FLOAT);
 	int round = take_rounding(l);
-	unsigned int mod = (round < 0 ? IR_CONTRACTIBLE : (unsigned int)round);
 
-	set_dst(l, 0, type,
-		emit(l, rule_opcode(l, type), mod | take_ftz_sat_of(l, type), 0,
-		     VALUES(get_src(l, 1, type), get_src(l, 2, type))));
+	return round < 0 ? IR_CONTRACTIBLE : (unsigned int)round;
 }
 
-static void finish_fma(struct lower *l, unsigned int round)
+/* Each of the two f32 in a d by itself. */
+static void finish_f32x2(struct lower *l, unsigned int mod, unsigned int nr_sources)
 {
-	enum ptx_type type = take_type(l, TYPES_FLOAT);
+	struct ir_value *low[3], *high[3], *first;
 
+	if (!take_flag(l, "f32x2"))
+		refuse(l, "its type is missing or not supported");
+	mod |= take_ftz(l);
+	for (unsigned int i = 0; i < nr_sources; i++) {
+		struct ir_value *pair = get_src(l, 1 + i, PTX_B64);
+
+		low[i] = EMIT(l, LO, pair);
+		high[i] = EMIT(l, HI, pair);
+	}
+	first = emit(l, rule_arg(l), mod, 0, low, nr_sources);
+	set_dst(l, 0, PTX_B64,
+		EMIT(l, PACK, first, emit(l, rule_arg(l), mod, 0, high, nr_sources)));
+}
+
+static void lower_add_f32x2(struct lower *l)
+{
+	finish_f32x2(l, take_optional_rounding(l), 2);
+}
+
+static void lower_fma_f32x2(struct lower *l)
+{
+	finish_f32x2(l, need_rounding(l), 3);
+}
+
+/* With a second type, all the sources but the last are halves. */
+static void finish_arithmetic(struct lower *l, unsigned int mod, unsigned int nr_sources)
+{
+	enum ptx_type type = take_type(l, TYPES_FLOAT), half = PTX_NO_TYPE;
+	struct ir_value *sources[3];
+
+	if (type == PTX_F32 && peek_type(l)) {
+		half = take_type(l, TYPE(F16) | TYPE(BF16));
+		mod &= ~IR_CONTRACTIBLE;
+	}
+	for (unsigned int i = 0; i < nr_sources; i++)
+		sources[i] = half && i < nr_sources - 1 ?
+				     emit_from_half(l, half, get_raw(l, 1 + i, half), 0, 0) :
+				     get_src(l, 1 + i, type);
 	set_dst(l, 0, type,
-		emit(l, rule_opcode(l, type), round | take_ftz_sat_of(l, type), 0,
-		     VALUES(get_src(l, 1, type), get_src(l, 2, type), get_src(l, 3, type))));
+		emit(l, rule_opcode(l, type), mod | take_ftz_sat_of(l, type), 0, sources,
+		     nr_sources));
+}
+
+static void lower_add(struct lower *l)
+{
+	finish_arithmetic(l, take_optional_rounding(l), 2);
 }
 
 static void lower_fma(struct lower *l)
 {
-	finish_fma(l, need_rounding(l));
+	finish_arithmetic(l, need_rounding(l), 3);
 }
 
 /* The PTX of the first GPUs names no rounding mode here. */
@@ -79,82 +119,34 @@ static void lower_mad(struct lower *l)
 {
 	int round = take_rounding(l);
 
-	finish_fma(l, round < 0 ? VGPU_ROUND_NEAREST : round);
-}
-
-/* It multiplies by a reciprocal, which is 0 for a divisor above 2^126. */
-static struct ir_value *emit_div_approx(struct lower *l, unsigned int ftz, struct ir_value *a,
-					struct ir_value *b)
-{
-	struct ir_value *size, *infinity;
-
-	if (ftz)
-		return EMIT_MOD(l, MUL_F32, ftz, a, EMIT_MOD(l, RCP_APPROX, ftz, b));
-	size = EMIT(l, AND_B32, b, constant(l, ~F32_SIGN));
-	infinity = EMIT(l, MUL_F32, b, constant(l, F32_INFINITY));
-	b = EMIT(l, SEL_B32, infinity, b,
-		 emit_compare(l, PTX_U32, VGPU_CMP_GT, size, constant(l, F32_TWO_TO_126)));
-	return EMIT(l, DIV_F32, a, b);
+	finish_arithmetic(l, round < 0 ? VGPU_ROUND_NEAREST : round, 3);
 }
 
 static void lower_div(struct lower *l)
 {
-	enum ptx_type type = take_type(l, TYPES_FLOAT);
-	unsigned int mod = take_ftz_of(l, type);
-	struct ir_value *a = get_src(l, 1, type), *b = get_src(l, 2, type);
+	enum ptx_type type;
 
-	if (!is_wide(type) && take_flag(l, "approx")) {
-		set_dst(l, 0, type, emit_div_approx(l, mod, a, b));
+	if (lower_if_approximate(l, VGPU_OP_DIV_F32))
 		return;
-	}
-	if (is_wide(type) || !take_flag(l, "full"))
-		mod |= need_rounding(l);
-	set_dst(l, 0, type, emit(l, rule_opcode(l, type), mod, 0, VALUES(a, b)));
-}
-
-/* rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 read and write only the upper word. */
-static struct ir_value *emit_upper_reciprocal(struct lower *l, struct ir_value *a, bool of_root)
-{
-	struct ir_value *value = EMIT(l, AND_B64, a, constant(l, ~0ull << 32)), *upper;
-
-	if (of_root)
-		value = EMIT_MOD(l, SQRT_F64, VGPU_FLOAT_FTZ, value);
-	value = EMIT_MOD(l, DIV_F64, VGPU_FLOAT_FTZ, constant(l, F64_ONE), value);
-	upper = EMIT(l, SEL_B32, constant(l, F32_NAN), EMIT(l, HI, value),
-		     emit_is_nan(l, PTX_F64, value));
-	return EMIT(l, PACK, constant(l, 0), upper);
+	type = take_type(l, TYPES_FLOAT);
+	set_dst(l, 0, type,
+		emit(l, rule_opcode(l, type), need_rounding(l) | take_ftz_of(l, type), 0,
+		     VALUES(get_src(l, 1, type), get_src(l, 2, type))));
 }
 
 static void lower_rcp(struct lower *l)
 {
-	enum ptx_type type = take_type(l, TYPES_FLOAT);
-	struct ir_value *a = get_src(l, 1, type), *value;
+	enum ptx_type type;
+	unsigned int ftz;
 
-	if (!take_flag(l, "approx")) {
-		unsigned int mod = need_rounding(l), ftz = take_ftz(l);
-
-		/* PTX allows .ftz on f64 here, and the hardware ignores it. */
-		value = emit(l, rule_opcode(l, type), mod | (is_wide(type) ? 0 : ftz), 0,
-			     VALUES(constant(l, is_wide(type) ? F64_ONE : F32_ONE), a));
-	} else if (is_wide(type)) {
-		need_choice(l, "ftz");
-		value = emit_upper_reciprocal(l, a, false);
-	} else {
-		value = EMIT_MOD(l, RCP_APPROX, take_ftz(l), a);
-	}
-	set_dst(l, 0, type, value);
-}
-
-static void lower_rsqrt_f64(struct lower *l)
-{
-	enum ptx_type type = take_type(l, TYPE(F64));
-	struct ir_value *a = get_src(l, 1, type);
-
-	need_choice(l, "approx");
-	if (take_ftz(l))
-		set_dst(l, 0, type, emit_upper_reciprocal(l, a, true));
-	else
-		set_dst(l, 0, type, EMIT(l, DIV_F64, constant(l, F64_ONE), EMIT(l, SQRT_F64, a)));
+	if (lower_if_approximate(l, VGPU_OP_RCP_APPROX))
+		return;
+	type = take_type(l, TYPES_FLOAT);
+	/* PTX allows .ftz on f64 here, and the hardware ignores it. */
+	ftz = take_ftz(l);
+	set_dst(l, 0, type,
+		emit(l, rule_opcode(l, type), need_rounding(l) | (is_wide(type) ? 0 : ftz), 0,
+		     VALUES(constant(l, is_wide(type) ? F64_ONE : F32_ONE), get_src(l, 1, type))));
 }
 
 static void finish_unary(struct lower *l, enum ptx_type type, unsigned int mod)
@@ -166,20 +158,17 @@ static void finish_unary(struct lower *l, enum ptx_type type, unsigned int mod)
 
 static void lower_sqrt(struct lower *l)
 {
-	enum ptx_type type = take_type(l, TYPES_FLOAT);
+	enum ptx_type type;
 
-	finish_unary(l, type, !is_wide(type) && take_flag(l, "approx") ? 0 : need_rounding(l));
+	if (lower_if_approximate(l, VGPU_OP_SQRT_APPROX))
+		return;
+	type = take_type(l, TYPES_FLOAT);
+	finish_unary(l, type, need_rounding(l));
 }
 
 static void lower_sign(struct lower *l)
 {
 	finish_unary(l, take_type(l, TYPES_FLOAT), 0);
-}
-
-static void lower_approx(struct lower *l)
-{
-	need_choice(l, "approx");
-	finish_unary(l, take_type(l, TYPE(F32)), 0);
 }
 
 struct extremum take_extremum(struct lower *l, enum vgpu_opcode opcode)
@@ -218,10 +207,21 @@ static void lower_extremum(struct lower *l)
 {
 	enum ptx_type type = take_type(l, TYPES_FLOAT);
 	struct extremum how = { .opcode = rule_opcode(l, type) };
+	struct ir_value *value = NULL;
+	bool of_three, of_sizes;
 
 	if (!is_wide(type))
 		how = take_extremum(l, how.opcode);
-	set_dst(l, 0, type, emit_extremum(l, &how, get_src(l, 1, type), get_src(l, 2, type)));
+	of_three = !is_wide(type) && !how.xorsign_abs && nr_operands(l) > 3;
+	of_sizes = of_three && take_flag(l, "abs");
+	for (unsigned int i = 1; i <= 2u + of_three; i++) {
+		struct ir_value *source = get_src(l, i, type);
+
+		if (of_sizes)
+			source = EMIT(l, ABS_F32, source);
+		value = value ? emit_extremum(l, &how, value, source) : source;
+	}
+	set_dst(l, 0, type, value);
 }
 
 static void lower_copysign(struct lower *l)
@@ -239,21 +239,18 @@ const struct lower_rule lower_float_rules[] = {
 	{ "sub", lower_add, TYPES_FLOAT, BOTH(SUB), NULL },
 	{ "mul", lower_add, TYPES_FLOAT, BOTH(MUL), NULL },
 	{ "fma", lower_fma, TYPES_FLOAT, BOTH(FMA), NULL },
+	{ "add", lower_add_f32x2, TYPE(NO_TYPE), VGPU_OP_ADD_F32, NULL },
+	{ "sub", lower_add_f32x2, TYPE(NO_TYPE), VGPU_OP_SUB_F32, NULL },
+	{ "mul", lower_add_f32x2, TYPE(NO_TYPE), VGPU_OP_MUL_F32, NULL },
+	{ "fma", lower_fma_f32x2, TYPE(NO_TYPE), VGPU_OP_FMA_F32, NULL },
 	{ "mad", lower_mad, TYPES_FLOAT, BOTH(FMA), NULL },
 	{ "div", lower_div, TYPES_FLOAT, BOTH(DIV), NULL },
 	{ "rcp", lower_rcp, 0, BOTH(DIV), NULL },
 	{ "sqrt", lower_sqrt, 0, BOTH(SQRT), NULL },
 	{ "abs", lower_sign, TYPES_FLOAT, BOTH(ABS), NULL },
 	{ "neg", lower_sign, TYPES_FLOAT, BOTH(NEG), NULL },
-	{ "min", lower_extremum, TYPES_FLOAT, BOTH(MIN), "two sources only" },
-	{ "max", lower_extremum, TYPES_FLOAT, BOTH(MAX), "two sources only" },
+	{ "min", lower_extremum, TYPES_FLOAT, BOTH(MIN), NULL },
+	{ "max", lower_extremum, TYPES_FLOAT, BOTH(MAX), NULL },
 	{ "copysign", lower_copysign, 0, 0, NULL },
-	{ "rsqrt", lower_rsqrt_f64, TYPE(F64), 0, NULL },
-	{ "rsqrt", lower_approx, TYPE(F32), VGPU_OP_RSQRT_APPROX, NULL },
-	{ "sin", lower_approx, 0, VGPU_OP_SIN_APPROX, NULL },
-	{ "cos", lower_approx, 0, VGPU_OP_COS_APPROX, NULL },
-	{ "lg2", lower_approx, 0, VGPU_OP_LG2_APPROX, NULL },
-	{ "ex2", lower_approx, TYPE(F32), VGPU_OP_EX2_APPROX, NULL },
-	{ "tanh", lower_approx, TYPE(F32), VGPU_OP_TANH_APPROX, NULL },
 	{},
 };

@@ -49,10 +49,20 @@ static void lower_cnot(struct lower *l)
 static void lower_lop3(struct lower *l)
 {
 	enum ptx_type type = take_type(l, TYPE(B32));
+	struct ir_value *value = EMIT_TABLE(l, LOP3, literal_operand(l, 4), get_src(l, 1, type),
+					    get_src(l, 2, type), get_src(l, 3, type));
+	const struct ptx_operand *to = operand(l, 0);
+	int combines = take_choice(l, "and or");
 
-	set_dst(l, 0, type,
-		EMIT_TABLE(l, LOP3, literal_operand(l, 4), get_src(l, 1, type), get_src(l, 2, type),
-			   get_src(l, 3, type)));
+	if (combines < 0)
+		return write_operand(l, to, type, value);
+	if (to->kind != PTX_OPERAND_PAIR)
+		refuse(l, "its result must be a register and a predicate, as in d|p");
+	write_operand(l, &to->elements[0], type, value);
+	write_operand(l, &to->elements[1], PTX_PRED,
+		      EMIT_TABLE(l, PLOP, combines ? TABLE_A | TABLE_B : TABLE_A & TABLE_B,
+				 emit_compare(l, PTX_U32, VGPU_CMP_GT, value, constant(l, 0)),
+				 get_src(l, 5, PTX_PRED)));
 }
 
 static void lower_shift(struct lower *l)
@@ -255,24 +265,14 @@ static void lower_szext(struct lower *l)
 }
 
 const struct lower_rule lower_int_bits_rules[] = {
-	{ "and", lower_logic, 0, INT_AND, NULL },
-	{ "or", lower_logic, 0, INT_OR, NULL },
-	{ "xor", lower_logic, 0, INT_XOR, NULL },
-	{ "not", lower_not, 0, 0, NULL },
-	{ "cnot", lower_cnot, 0, 0, NULL },
-	{ "lop3", lower_lop3, 0, 0, "no predicate result" },
-	{ "shl", lower_shift, 0, INT_SHL, NULL },
-	{ "shr", lower_shift, 0, INT_SHR, NULL },
-	{ "shf", lower_shf, 0, 0, NULL },
-	{ "prmt", lower_prmt, 0, 0, NULL },
-	{ "bfe", lower_bfe, 0, 0, NULL },
-	{ "bfi", lower_bfi, 0, 0, NULL },
-	{ "popc", lower_popc, 0, 0, NULL },
-	{ "clz", lower_clz, 0, 0, NULL },
-	{ "brev", lower_brev, 0, 0, NULL },
-	{ "bfind", lower_bfind, 0, 0, NULL },
-	{ "fns", lower_fns, 0, 0, NULL },
-	{ "bmsk", lower_bmsk, 0, 0, NULL },
-	{ "szext", lower_szext, 0, 0, NULL },
-	{},
+	{ "and", lower_logic, 0, INT_AND, NULL }, { "or", lower_logic, 0, INT_OR, NULL },
+	{ "xor", lower_logic, 0, INT_XOR, NULL }, { "not", lower_not, 0, 0, NULL },
+	{ "cnot", lower_cnot, 0, 0, NULL },	  { "lop3", lower_lop3, 0, 0, NULL },
+	{ "shl", lower_shift, 0, INT_SHL, NULL }, { "shr", lower_shift, 0, INT_SHR, NULL },
+	{ "shf", lower_shf, 0, 0, NULL },	  { "prmt", lower_prmt, 0, 0, NULL },
+	{ "bfe", lower_bfe, 0, 0, NULL },	  { "bfi", lower_bfi, 0, 0, NULL },
+	{ "popc", lower_popc, 0, 0, NULL },	  { "clz", lower_clz, 0, 0, NULL },
+	{ "brev", lower_brev, 0, 0, NULL },	  { "bfind", lower_bfind, 0, 0, NULL },
+	{ "fns", lower_fns, 0, 0, NULL },	  { "bmsk", lower_bmsk, 0, 0, NULL },
+	{ "szext", lower_szext, 0, 0, NULL },	  {},
 };

@@ -44,6 +44,9 @@
 	start " @88/100 v4 " LONG " : " operands
 #define GLOBAL_ACCESSES(start, operands) \
 	ACCESSES(start " ?global", operands), WIDE_ACCESSES(start " ?global" L2_EVICT, operands)
+#define GLOBAL_STORES(start, policy)              \
+	ACCESSES(start " ?global", STORED policy), \
+	WIDE_ACCESSES(start " ?global" L2_EVICT, "[0] _~0*v" policy)
 #define LOADED "_=~0*v [0]"
 #define STORED "[0] ~0*v"
 
@@ -141,10 +144,10 @@ const char *const ptx_memory_forms[] = {
 	"ldu ?global ?v2 " LONG " : " LOADED,
 	"ldu ?global b128@83/70 : " LOADED,
 	ACCESSES("st ?weak@60/70 local|param|param::func@83/20|" SHARED " ?wb|cg|cs|wt", STORED),
-	GLOBAL_ACCESSES("st ?weak@60/70 ?wb|cg|cs|wt|" L1_EVICT HINT, STORED POLICY),
-	GLOBAL_ACCESSES("st volatile", STORED),
+	GLOBAL_STORES("st ?weak@60/70 ?wb|cg|cs|wt|" L1_EVICT HINT, POLICY),
+	GLOBAL_STORES("st volatile", ""),
 	ACCESSES("st volatile " SHARED, STORED),
-	GLOBAL_ACCESSES("st @60/70 relaxed|release " SCOPE " ?" L1_EVICT HINT, STORED POLICY),
+	GLOBAL_STORES("st @60/70 relaxed|release " SCOPE " ?" L1_EVICT HINT, POLICY),
 	ACCESSES("st @60/70 relaxed|release " SCOPE " " SHARED, STORED),
 	"st @82/70 mmio relaxed sys ?global " SMALL "|" WORD "|" LONG "|b128@83/70 : " STORED,
 	"st.async @81/90 ?weak|cluster ?shared::cluster" COMPLETE "?v2|v4 " WORD
