@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: MIT
 
-TESTS_HOST += tests/tools/commands.sh tests/tools/scripts.sh
+TESTS_HOST += tests/tools/cdi.sh tests/tools/commands.sh tests/tools/scripts.sh

@@ -144,7 +144,7 @@ a_report_stays_the_same_file() {
 
 watchers=(check prof sim)
 runners=(run build vm "${watchers[@]}")
-others=(info top dis as dump)
+others=(info cdi top dis as dump)
 
 for name in "${runners[@]}"; do
 	check is_polite "$name" 125

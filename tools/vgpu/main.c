@@ -19,6 +19,7 @@ static const struct {
 	{ "build", "build an unedited CUDA project so that it runs on vgpu" },
 	{ "vm", "run a command in a guest that has vgpu.ko loaded" },
 	{ "info", "list the devices" },
+	{ "cdi", "describe vgpu to Podman, Docker and Kubernetes" },
 	{ "top", "show the clients of the driver and their load" },
 	{ "check", "find a program's memory errors and races" },
 	{ "prof", "measure a program's kernels" },
