@@ -57,8 +57,8 @@ decoys_hide_no_tool() {
 }
 
 absent_header() {
-	echo '#include <thrust/sort.h>' >a.cu
-	refuses "thrust/sort.h.*only with NVIDIA's toolkit" -c a.cu
+	echo '#include <npp.h>' >a.cu
+	refuses "npp.h.*only with NVIDIA's toolkit" -c a.cu
 }
 
 error_leaves_nothing() {

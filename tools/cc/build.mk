@@ -47,6 +47,7 @@ $(TOOLKIT)/version.txt: tools/cc/build.mk
 	$(Q)echo 'INPUT(../../libcuda.so.1)' > $(@D)/lib64/libcuda.so
 	$(Q)echo 'INPUT(libomp.so.5)' > $(@D)/lib64/libgomp.so
 	$(Q)echo '!<arch>' > $(@D)/lib64/libcudadevrt.a
+	$(Q)echo '!<arch>' > $(@D)/lib64/libnvToolsExt.a
 	$(Q)echo 'CUDA Version 13.0.0' > $@
 
 CC_LIBRARY_SCRIPTS := $(foreach name,$(LIBRARY_NAMES),$(TOOLKIT)/lib64/lib$(name).so \

@@ -111,7 +111,9 @@ const char *clang_gpu(struct target target);
 const char *clang_ptx_feature(struct target target);
 void add_target_list(struct words *command, const struct options *opt);
 void add_target_macros(struct words *command, struct target target);
-char *relabel_ptx(const char *ptx, struct target target);
+
+/* ptx.c */
+void finish_ptx(const char *from, struct target target, const char *path);
 
 /* compile.c */
 bool is_source(const struct options *opt, const char *path);

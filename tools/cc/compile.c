@@ -387,20 +387,15 @@ static struct words device_command_from_ir(const struct unit *unit, const char *
 static void compile_device(struct unit *unit, const char *path)
 {
 	const struct options *opt = unit->opt;
-	const char *made = scratch_path(opt, unit->source, ".device.s"), *ptx;
+	const char *made = scratch_path(opt, unit->source, ".device.s");
 	struct words front = device_command(unit);
 	struct words command =
 		device_command_from_ir(unit, make_edited_ir(unit, SIDE_DEVICE, &front, NULL));
-	FILE *file;
 
 	ADD(&command, "-S", "-o", made);
 	run(opt, &command);
-	if (opt->dry_run)
-		return;
-	ptx = relabel_ptx(read_file(made, NULL), unit->target);
-	file = strcmp(path, "-") ? create_file(path) : stdout;
-	fputs(ptx, file);
-	close_file(file, path);
+	if (!opt->dry_run)
+		finish_ptx(made, unit->target, path);
 }
 
 /* Returns the paths of their PTX. */

@@ -41,8 +41,9 @@ static void merge(struct token *one, struct token *other)
 {
 	unsigned int spaces = (spaces_of(one) ?: ON_HOST) | (spaces_of(other) ?: ON_HOST);
 
-	/* The functions of our headers are meant to stand beside the host's. */
-	if ((spaces & KERNEL) || spaces == ON_HOST || is_in_system_header(other))
+	/* The functions of our headers are meant to stand beside the program's. */
+	if ((spaces & KERNEL) || spaces == ON_HOST ||
+	    (is_in_system_header(other) && !is_in_system_header(one)))
 		return;
 	add_spaces(one, spaces, "");
 	add_spaces(other, spaces, "");

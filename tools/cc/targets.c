@@ -145,17 +145,3 @@ void add_target_macros(struct words *command, struct target target)
 		ADD(command, format("-D__CUDA_ARCH_SPECIFIC__=%u0", number),
 		    format("-D__CUDA_ARCH_FEAT_SM%u_ALL", number));
 }
-
-/* Inline assembly may use all that the release of CUDA has, whatever clang knows of it. */
-char *relabel_ptx(const char *ptx, struct target target)
-{
-	const char *version = strstr(ptx, "\n.version "), *name;
-
-	name = version ? strstr(version, "\n.target sm_") : NULL;
-	if (!name)
-		die("the PTX that clang made has no .version and .target");
-	name += strlen("\n.target ");
-	return format("%.*s\n.version %d.%d\n.target sm_%s%s", (int)(version - ptx), ptx,
-		      PTX_VERSION / 10, PTX_VERSION % 10, target_name(target),
-		      name + strcspn(name, ",\n"));
-}

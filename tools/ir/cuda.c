@@ -48,6 +48,8 @@ static void edit_device(LLVMModuleRef module)
 	visit_instructions(module, trap_host_call, NULL);
 	define_behaviour(module);
 	pass_whole_values(module, NULL);
+	note_directives(module);
+	mark_grid_constants(module);
 	read_positions(module);
 	join_static_variables(module);
 	move_to_global_memory(module);

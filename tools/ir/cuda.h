@@ -27,6 +27,10 @@ LLVMValueRef build_value(LLVMBuilderRef builder, const struct redirection *how, 
 /* A visitor, whose context is a struct redirection. */
 void redirect_operands(LLVMBuilderRef builder, LLVMValueRef instruction, const void *how);
 
+/* cuda_annotations.c */
+void note_directives(LLVMModuleRef device);
+void mark_grid_constants(LLVMModuleRef device);
+
 /* cuda_variables.c */
 void read_positions(LLVMModuleRef device);
 void join_static_variables(LLVMModuleRef device);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Cooperative groups: the grid, the block, and groups of lanes of one warp. */
+/* Cooperative groups: the grid, the cluster, the block, and groups of lanes of one warp. */
 #ifndef VGPU_CUDA_COOPERATIVE_GROUPS_H
 #define VGPU_CUDA_COOPERATIVE_GROUPS_H
 
@@ -145,6 +145,47 @@ public:
 	using thread_block_tile<Size>::thread_block_tile;
 };
 
+__VGPU_DEVICE dim3 __threads_of(dim3 blocks)
+{
+	return dim3(blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z);
+}
+
+__VGPU_DEVICE dim3 __thread_in(dim3 block)
+{
+	dim3 first = __threads_of(block);
+
+	return dim3(first.x + threadIdx.x, first.y + threadIdx.y, first.z + threadIdx.z);
+}
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+#define _CG_HAS_CLUSTER_GROUP
+
+class cluster_group {
+public:
+	struct arrival_token {};
+
+	__VGPU_DEVICE unsigned int block_rank() { return __clusterRelativeBlockRank(); }
+	__VGPU_DEVICE unsigned int num_blocks() { return __clusterSizeInBlocks(); }
+	__VGPU_DEVICE unsigned int thread_rank() { return block_rank() * __block_size() + __rank_in_block(); }
+	__VGPU_DEVICE unsigned int num_threads() { return num_blocks() * __block_size(); }
+	__VGPU_DEVICE unsigned int size() { return num_threads(); }
+	__VGPU_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+	__VGPU_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+	__VGPU_DEVICE dim3 thread_index() { return __thread_in(block_index()); }
+	__VGPU_DEVICE dim3 dim_threads() { return __threads_of(dim_blocks()); }
+	__VGPU_DEVICE arrival_token barrier_arrive() { __cluster_barrier_arrive(); return {}; }
+	__VGPU_DEVICE void barrier_wait(arrival_token = {}) { __cluster_barrier_wait(); }
+	__VGPU_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+	__VGPU_DEVICE unsigned int query_shared_rank(const void *p) { return __cluster_query_shared_rank(p); }
+	template <class T> __VGPU_DEVICE T *map_shared_rank(T *p, int rank)
+	{
+		return (T *)__cluster_map_shared_rank((const void *)p, rank);
+	}
+};
+
+__VGPU_DEVICE cluster_group this_cluster() { return {}; }
+#endif
+
 class grid_group {
 	/* A cooperative launch leaves here the address of two words; the second is the barrier's. */
 	__VGPU_DEVICE unsigned int *__workspace()
@@ -183,6 +224,19 @@ public:
 	__VGPU_DEVICE dim3 group_dim() { return gridDim; }
 	__VGPU_DEVICE dim3 dim_blocks() { return gridDim; }
 	__VGPU_DEVICE dim3 block_index() { return blockIdx; }
+	__VGPU_DEVICE dim3 dim_threads() { return __threads_of(gridDim); }
+	__VGPU_DEVICE dim3 thread_index() { return __thread_in(blockIdx); }
+#ifdef _CG_HAS_CLUSTER_GROUP
+	__VGPU_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+	__VGPU_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+	__VGPU_DEVICE unsigned long long num_clusters() { return num_blocks() / __clusterSizeInBlocks(); }
+	__VGPU_DEVICE unsigned long long cluster_rank()
+	{
+		dim3 index = cluster_index(), all = dim_clusters();
+
+		return (1ull * index.z * all.y + index.y) * all.x + index.x;
+	}
+#endif
 	__VGPU_DEVICE void sync()
 	{
 		if (!is_valid())
@@ -204,6 +258,13 @@ __VGPU_DEVICE coalesced_group coalesced_threads() { return { __activemask(), 0, 
 
 template <class Group> __VGPU_DEVICE void sync(const Group &group) { group.sync(); }
 template <class Group> __VGPU_DEVICE void synchronize(const Group &group) { group.sync(); }
+
+template <class Group, class Function, class... Arguments>
+__VGPU_DEVICE void invoke_one(const Group &group, Function &&function, Arguments &&...arguments)
+{
+	if (!group.thread_rank())
+		function(static_cast<Arguments &&>(arguments)...);
+}
 
 template <unsigned int Size, class Parent>
 __VGPU_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)

@@ -20,6 +20,7 @@
 #include "device/math.h"
 #include "device/atomics.h"
 #include "device/warp.h"
+#include "device/cluster.h"
 #include "host/math.h"
 
 /* What nvcc's programs get without asking. */

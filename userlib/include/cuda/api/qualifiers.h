@@ -6,6 +6,9 @@
 #ifndef VGPU_CUDA_API_QUALIFIERS_H
 #define VGPU_CUDA_API_QUALIFIERS_H
 
+/* Without this name, Thrust takes the qualifiers for its own and undefines them. */
+#define __HOST_DEFINES_H__
+
 #ifdef __CUDA__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -25,11 +28,22 @@
 #define __launch_bounds__(...)
 #endif
 
+/* clang lacks these three, so cuda-ir turns the annotations into what PTX has for them. */
+#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+#define __grid_constant__ __attribute__((annotate("vgpu.grid_constant")))
+#define __maxnreg__(count) __attribute__((annotate(".maxnreg", (int)(count))))
+#define __cluster_dims__(...)                       \
+	__attribute__((annotate(".explicitcluster") \
+			       __VA_OPT__(, annotate(".reqnctapercluster", __VA_ARGS__))))
+#else
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __cluster_dims__(...)
+#endif
+
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
-#define __grid_constant__
-#define __maxnreg__(count)
 #define __inline_hint__
 #define __nv_pure__
 #define __device_builtin__

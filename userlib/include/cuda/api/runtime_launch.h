@@ -45,6 +45,13 @@ enum cudaSharedCarveout {
 	cudaSharedmemCarveoutMaxShared = 100,
 };
 
+enum cudaRoundMode {
+	cudaRoundNearest,
+	cudaRoundZero,
+	cudaRoundPosInf,
+	cudaRoundMinInf,
+};
+
 enum cudaFuncCache {
 	cudaFuncCachePreferNone,
 	cudaFuncCachePreferShared,

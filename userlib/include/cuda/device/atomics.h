@@ -59,6 +59,16 @@ __VGPU_DEVICE unsigned short atomicCAS(unsigned short *p, unsigned short expecte
 	return old;
 }
 
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+/* Each element is atomic by itself. */
+#define __VGPU_VECTOR_ADD(name)								\
+	__VGPU_DEVICE float2 name(float2 *p, float2 v) { return { name(&p->x, v.x), name(&p->y, v.y) }; } \
+	__VGPU_DEVICE float4 name(float4 *p, float4 v)					\
+	{ return { name(&p->x, v.x), name(&p->y, v.y), name(&p->z, v.z), name(&p->w, v.w) }; }
+#else
+#define __VGPU_VECTOR_ADD(name)
+#endif
+
 #define __VGPU_BLOCK(name, op, T, reg)							\
 	__VGPU_DEVICE T name##_block(T *p, T value)					\
 	{										\
@@ -100,6 +110,7 @@ __VGPU_DEVICE unsigned int atomicSub_block(unsigned int *p, unsigned int value)
 {
 	return atomicAdd_block(p, 0u - value);
 }
+__VGPU_VECTOR_ADD(atomicAdd) __VGPU_VECTOR_ADD(atomicAdd_system) __VGPU_VECTOR_ADD(atomicAdd_block)
 /* clang-format on */
 
 #endif

@@ -48,6 +48,20 @@ __VGPU_SPACE(Shared, shared, shared)
 __VGPU_SPACE(Constant, constant, const)
 __VGPU_SPACE(Local, local, local)
 
+__VGPU_DEVICE unsigned int __isGridConstant(const void *p)
+{
+	unsigned int is;
+
+	__asm__("{ .reg .pred p; isspacep.param p, %1; selp.b32 %0, 1, 0, p; }" : "=r"(is) : "l"(p));
+	return is;
+}
+
+/* Not static, because programs declare it too. */
+extern "C" __device__ __VGPU_INLINE unsigned int __nvvm_get_smem_pointer(void *p)
+{
+	return __cvta_generic_to_shared(p);
+}
+
 /* The device's compiler supplies these when it loads a module. */
 extern "C" {
 __device__ int printf(const char *format, ...);

@@ -45,8 +45,15 @@ __VGPU_DEVICE_CALL(EventRecord, (cudaEvent_t event, cudaStream_t stream = 0), (e
 __VGPU_DEVICE_CALL(EventDestroy, (cudaEvent_t event), (event))
 
 /* An error only where it is compiled: to clang, a lambda of the host is also one of the device. */
-__device__ cudaError_t cudaDeviceSynchronize(void) __attribute__((error(
-	"since CUDA 12 a kernel cannot wait for its children; launch the rest in cudaStreamTailLaunch")));
+#define __VGPU_NO_WAIT __attribute__((error( \
+	"since CUDA 12 a kernel cannot wait for its children; launch the rest in cudaStreamTailLaunch")))
+#define __VGPU_NO_BUFFER __attribute__((error("in a kernel, vgpu launches only by <<<>>>")))
+__device__ cudaError_t cudaDeviceSynchronize(void) __VGPU_NO_WAIT;
+/* Thrust and CUB name these, and call them only for an algorithm that a kernel starts with -rdc. */
+__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(void) __VGPU_NO_WAIT;
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t size) __VGPU_NO_BUFFER;
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *buffer, dim3 grid, dim3 block,
+					unsigned int shared, cudaStream_t stream) __VGPU_NO_BUFFER;
 
 template <class T> __VGPU_DEVICE cudaError_t cudaMalloc(T **p, size_t size)
 {
