@@ -143,7 +143,7 @@ static void limits_refuse(void)
 	CHECK_REFUSED(HEADER ".entry k(.param .b8 x[32765]) {}", VGPU_PTX_LIMIT, "32764");
 	CHECK_REFUSED(HEADER KERNEL(".local .b8 x[1<<30];"), VGPU_PTX_LIMIT,
 		      "local memory is over");
-	CHECK_REFUSED(HEADER KERNEL(".shared .b8 x[65537]; st.shared.b8 [x], 0;"), VGPU_PTX_LIMIT,
+	CHECK_REFUSED(HEADER KERNEL(".shared .b8 x[233473]; st.shared.b8 [x], 0;"), VGPU_PTX_LIMIT,
 		      "shared memory is over");
 	compile(HEADER KERNEL(".reg .b32 %many<4000000000>; mov.b32 %many999999999, 1;"));
 }

@@ -15,7 +15,9 @@ enum {
 enum {
 	PLAIN = 0,
 	LZ4 = 0x2000,
-	ZSTD = 0x8000
+	ZSTD = 0x8000,
+	ARCHITECTURE = 0x100000,
+	FAMILY = 0x200000
 };
 
 struct image {
@@ -95,6 +97,31 @@ static void chooses_the_nearest_target(void)
 	CHECK(census.ptx == 6 && census.machine_code == 1);
 }
 
+static void follows_suffixes(void)
+{
+	static const struct {
+		unsigned int capability;
+		struct fatbin_target chosen;
+		bool runs;
+	} gpus[] = {
+		{ 89, { 90, 0 }, false },    { 90, { 90, 'a' }, true }, { 100, { 100, 'a' }, true },
+		{ 103, { 100, 'f' }, true }, { 120, { 90, 0 }, true },
+	};
+	struct fatbin_target target;
+	struct image image = {};
+
+	add(&image, PTX, 90, ARCHITECTURE, "90a");
+	add(&image, PTX, 100, FAMILY, "100f");
+	add(&image, PTX, 100, ARCHITECTURE, "100a");
+	add(&image, PTX, 90, PLAIN, "90");
+	for (size_t i = 0; i < sizeof(gpus) / sizeof(gpus[0]); i++) {
+		CHECK(fatbin_find_ptx(image.bytes, image.size, gpus[i].capability, &target));
+		CHECK_EQ(target.capability, gpus[i].chosen.capability);
+		CHECK_EQ(target.suffix, gpus[i].chosen.suffix);
+		CHECK_EQ(fatbin_target_runs_on(target, gpus[i].capability), gpus[i].runs);
+	}
+}
+
 static void names_damage(void)
 {
 	static const struct {
@@ -140,4 +167,5 @@ static void finds_fatbins_among_other_data(void)
 }
 
 TAP_MAIN(TAP_CASE(unpacks_each_compression), TAP_CASE(chooses_the_nearest_target),
-	 TAP_CASE(names_damage), TAP_CASE(finds_fatbins_among_other_data))
+	 TAP_CASE(follows_suffixes), TAP_CASE(names_damage),
+	 TAP_CASE(finds_fatbins_among_other_data))

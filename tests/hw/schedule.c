@@ -198,6 +198,28 @@ static void limits_come_from_the_profile(void)
 	client_close(&small);
 }
 
+static void a_job_keeps_its_profile(void)
+{
+	static const struct vgpu_profile profiles[] = VGPU_PROFILES;
+	const struct vgpu_profile *hopper = &profiles[4];
+	struct launch launch = make_launch(PROGRAM, KERNEL_MEET, 64, 64, WORD(0), 64 * 64);
+	char why[VGPU_REJECTION_SIZE];
+	struct vgpu_hw_job *job;
+	struct job made = {};
+
+	rig_restart(2, 2, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(profiles); i++)
+		CHECK_EQ(vgpu_context_set_profile(client.context, &profiles[i]), 0);
+	launch.packet.header.flags = VGPU_LAUNCH_COOPERATIVE;
+	CHECK_EQ(vgpu_context_set_profile(client.context, hopper), 0);
+	job_make(&made, client.queue, &launch, sizeof(launch));
+	CHECK_EQ(vgpu_context_set_profile(client.context, &vgpu_base_profile), 0);
+	CHECK_EQ(vgpu_job_create(client.queue, &launch, sizeof(launch), NULL, &job, why), -E2BIG);
+	CHECK_EQ(vgpu_queue_ring(client.queue, made.hw), 0);
+	CHECK_EQ(job_finish(&made), 0);
+	CHECK_EQ(client.words[0], 64 * 64);
+}
+
 static void a_profile_past_the_ceilings_is_refused(void)
 {
 	struct vgpu_profile profile = vgpu_base_profile;
@@ -286,6 +308,7 @@ RIG_MAIN(TAP_CASE(time_is_shared_level_by_level), TAP_CASE(sleeping_earns_one_sl
 	 TAP_CASE(a_high_priority_gets_most_and_a_low_one_some),
 	 TAP_CASE(all_queues_progress_on_one_thread),
 	 TAP_CASE(a_cooperative_grid_is_resident_on_fewer_threads_than_sms),
-	 TAP_CASE(limits_come_from_the_profile), TAP_CASE(a_profile_past_the_ceilings_is_refused),
+	 TAP_CASE(limits_come_from_the_profile), TAP_CASE(a_job_keeps_its_profile),
+	 TAP_CASE(a_profile_past_the_ceilings_is_refused),
 	 TAP_CASE(a_full_ring_refuses_and_loses_nothing),
 	 TAP_CASE(slots_grow_under_a_running_kernel), TAP_CASE(a_waiter_runs_short_jobs_itself))

@@ -38,6 +38,28 @@ TEST_F(basic, tells_its_profile)
 	EXPECT_EQ(65536, profile.block_shared_size);
 }
 
+TEST_F(basic, plays_each_profile)
+{
+	static const struct vgpu_profile profiles[] = VGPU_PROFILES;
+	struct vgpu_profile answer;
+	struct drm_vgpu_dev_query query = { DRM_VGPU_QUERY_PROFILE, sizeof(answer),
+					    POINTER(&answer) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(profiles); i++) {
+		struct drm_vgpu_profile_set set = { POINTER(&profiles[i]), sizeof(answer), 0 };
+		struct job job = launch_job(self, KERNEL_ADD, 4, 8,
+					    (struct params){ .out = WORD(0), .in = WORD(0) });
+
+		ASSERT_EQ(0, call(self->fd, DRM_IOCTL_VGPU_PROFILE_SET, &set));
+		ASSERT_EQ(0, call(self->fd, DRM_IOCTL_VGPU_DEV_QUERY, &query));
+		EXPECT_EQ(0, memcmp(&answer, &profiles[i], sizeof(answer)));
+		job.launch.packet.shared_size = answer.block_shared_size;
+		EXPECT_EQ(0, job_run(self, job));
+		job.launch.packet.shared_size += answer.reserved_shared_size + 1;
+		EXPECT_EQ(-EINVAL, submit(self->fd, job_args(self->queue, &job)));
+	}
+}
+
 TEST_F(basic, query_fits_any_size)
 {
 	struct drm_vgpu_dev_query args = { .type = DRM_VGPU_QUERY_INFO };

@@ -133,6 +133,13 @@ static size_t apply(const struct rule *rule, const struct kernel *kernel, struct
 	return count;
 }
 
+static const char *remedy_for(const char *limit)
+{
+	if (!strcmp(limit, "registers"))
+		return "fewer registers, as __launch_bounds__ can enforce";
+	return strcmp(limit, "shared memory") ? "larger blocks" : "less shared memory a thread";
+}
+
 size_t advise(const struct kernel *kernel, struct advice advice[MAX_ADVICE])
 {
 	const uint32_t *block = kernel->longest->block;
@@ -154,9 +161,7 @@ size_t advise(const struct kernel *kernel, struct advice advice[MAX_ADVICE])
 		snprintf(
 			advice[count++].text, sizeof(advice->text),
 			"Only %.0f%% of an SM's warps can be resident, which hides little latency. Use %s.",
-			100 * occupancy.fraction,
-			strcmp(occupancy.limit, "shared memory") ? "larger blocks" :
-								   "less shared memory a thread");
+			100 * occupancy.fraction, remedy_for(occupancy.limit));
 	}
 	return count;
 }

@@ -96,6 +96,9 @@ struct vgpu_ptx_kernel {
 	uint32_t max_threads[3];
 	uint32_t required_threads[3];
 	struct vgpu_ptx_clusters clusters;
+	/* From .maxnreg and .minnctapersm; likewise. */
+	uint32_t max_registers;
+	uint32_t min_blocks;
 	/* Of its text: 75 for sm_75, and 90 for PTX 9.0. */
 	uint32_t target;
 	uint32_t version;
@@ -141,7 +144,7 @@ struct vgpu_ptx_program {
 	/* 8-byte aligned. notes.h reads the names and source lines in it. */
 	const void *image;
 	size_t image_size;
-	/* Static shared memory of a block. */
+	/* Static shared memory of a block. The image has any reserved memory that it uses besides. */
 	uint32_t shared_size;
 	/* Local memory of a thread, a multiple of 16, and how deep calls nest. */
 	uint32_t local_size;
@@ -152,6 +155,8 @@ struct vgpu_ptx_program {
 	 */
 	bool needs_stack;
 	uint32_t nr_r, nr_d, nr_p;
+	/* Words that a thread holds at once. It is given more registers, which cost nothing. */
+	uint32_t most_live;
 	/* The functions and variables that it reaches in texts that are not VGPU_PTX_PROGRAM. */
 	const char *const *library_symbols;
 	uint32_t nr_library_symbols;

@@ -114,12 +114,37 @@ static void place_webs(struct allocator *a, struct web *webs)
 	}
 }
 
+/*
+ * The most words that are live at once. Invariants are left out: only the engine gains by keeping
+ * them, and a GPU reads its parameters and computes the others where it needs them.
+ */
+static uint32_t most_live(const struct ir_function *function, struct web *webs)
+{
+	int live = 0, *changes;
+	uint32_t end = 0, most = 0;
+
+	for_each_block(block, function)
+		for_each_insn(insn, block)
+			end += 2;
+	changes = NEW_ARRAY(function->scratch, int, end + 1);
+	for (struct web *web = webs; web < webs + function->nr_values; web++)
+		if (web->value && web_root(web) == web && !web->value->is_invariant &&
+		    web->value->file != IR_P)
+			segments_tally(&web->live, web->value->file == IR_D ? 2 : 1, changes);
+	for (uint32_t time = 0; time < end; time++) {
+		live += changes[time];
+		raise_to(&most, live);
+	}
+	return most;
+}
+
 void assign_registers(struct compilation *c, struct unit *unit)
 {
 	struct allocator a = { c, unit, unit->code };
 	struct web *webs = find_live_ranges(c, unit);
 
 	coalesce_copies(a.function, webs);
+	raise_to(&c->most_live, most_live(a.function, webs));
 	place_webs(&a, webs);
 	for (enum ir_file file = 0; file < IR_NR_FILES; file++)
 		raise_to(&unit->footprint.long_registers[file],

@@ -43,6 +43,8 @@ struct web *find_live_ranges(const struct compilation *c, const struct unit *uni
 bool segments_conflict(const struct segments *large, const struct segments *small);
 void segments_insert(struct arena *arena, struct segments *segments, struct segment new);
 void segments_add(struct arena *arena, struct segments *large, const struct segments *small);
+/* Adds @weight to @changes where each segment starts, and takes it away where that ends. */
+void segments_tally(const struct segments *segments, int weight, int *changes);
 
 /* coalesce.c */
 struct web *web_root(struct web *web);

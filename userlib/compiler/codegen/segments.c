@@ -80,3 +80,11 @@ void segments_add(struct arena *arena, struct segments *large, const struct segm
 	for (uint32_t i = 0; i < small->count; i++)
 		segments_insert(arena, large, *segment_at(small, i));
 }
+
+void segments_tally(const struct segments *segments, int weight, int *changes)
+{
+	for (uint32_t i = 0; i < segments->count; i++) {
+		changes[segment_at(segments, i)->start] += weight;
+		changes[segment_at(segments, i)->end] -= weight;
+	}
+}

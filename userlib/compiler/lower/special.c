@@ -28,6 +28,17 @@ static struct ir_value *read_sreg(struct lower *l, uint32_t sreg)
 	return emit_sreg(l, sreg);
 }
 
+static struct ir_value *read_constant(struct lower *l, uint32_t value)
+{
+	return constant(l, value);
+}
+
+static struct ir_value *read_shared_size(struct lower *l, uint32_t unused)
+{
+	return EMIT(l, SUB_B32, emit_sreg(l, VGPU_SREG_SHARED_SIZE),
+		    constant(l, l->c->reserved_shared_size));
+}
+
 static struct ir_value *read_sm_warps(struct lower *l, uint32_t unused)
 {
 	return constant(l, l->c->placement->sm_warps ?: VGPU_SM_WARPS);
@@ -75,7 +86,12 @@ static const struct special specials[] = {
 	{ "%nsmid", read_sreg, VGPU_SREG_NSMID },
 	{ "%gridid", read_sreg, VGPU_SREG_GRIDID },
 	{ "%dynamic_smem_size", read_sreg, VGPU_SREG_DYNAMIC_SHARED_SIZE },
-	{ "%total_smem_size", read_sreg, VGPU_SREG_SHARED_SIZE },
+	{ "%total_smem_size", read_shared_size },
+	{ "%reserved_smem_offset_begin", read_constant, 0 },
+	{ "%reserved_smem_offset_0", read_constant, 0 },
+	{ "%reserved_smem_offset_1", read_constant, 0 },
+	{ "%reserved_smem_offset_end", read_constant, RESERVED_SHARED_USED },
+	{ "%reserved_smem_offset_cap", read_constant, RESERVED_SHARED_SIZE },
 	{ "%lanemask_eq", read_lane_mask, VGPU_CMP_EQ },
 	{ "%lanemask_lt", read_lane_mask, VGPU_CMP_LT },
 	{ "%lanemask_le", read_lane_mask, VGPU_CMP_LT | VGPU_CMP_EQ },

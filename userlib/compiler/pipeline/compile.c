@@ -135,10 +135,11 @@ static void compile_kernel(void *arg)
 	if (wants_dump(c, "encode"))
 		vgpu_disassemble(header, program.image_size, stderr, &ignored);
 	program.image = header;
-	program.shared_size = c->shared_size;
+	program.shared_size = c->shared_size - c->reserved_shared_size;
 	program.local_size = footprint.local_size;
 	program.call_depth = footprint.call_depth;
 	program.needs_stack = c->needs_stack;
+	program.most_live = c->most_live;
 	program.nr_r = header->nr_r;
 	program.nr_d = header->nr_d;
 	program.nr_p = header->nr_p;

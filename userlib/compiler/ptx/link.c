@@ -160,6 +160,8 @@ static struct vgpu_ptx_kernel describe_kernel(struct arena *arena, const struct 
 		.nr_params = function->params.count,
 		.param_size = function->param_size,
 		.clusters = function->clusters,
+		.max_registers = function->max_registers,
+		.min_blocks = function->min_blocks,
 		.target = symbol->text->target,
 		.version = symbol->text->version,
 	};

@@ -57,6 +57,14 @@ static bool is_call(const struct ptx_opcode *opcode)
 	return !strcmp(opcode->mnemonic, "call");
 }
 
+static bool names_reserved_shared(const struct ptx_operand *operand)
+{
+	static const char prefix[] = "%reserved_smem_offset_";
+
+	return operand->kind == PTX_OPERAND_NAME &&
+	       !strncmp(operand->name->text, prefix, strlen(prefix));
+}
+
 static void parse_instruction(struct parser *p, struct token word, struct ptx_operand *guard)
 {
 	const struct ptx_opcode *opcode = parse_opcode(p, word.name);
@@ -75,6 +83,8 @@ static void parse_instruction(struct parser *p, struct token word, struct ptx_op
 				    !strcmp(opcode->mnemonic, "stackrestore");
 	p->function->exposes_params |= !strcmp(opcode->mnemonic, "cvta") &&
 				       strstr(opcode->text, ".param");
+	for (uint32_t i = 0; i < list.nr_elements; i++)
+		p->function->uses_reserved_shared |= names_reserved_shared(&list.elements[i]);
 	p->function->uses_ranks |= opcode->uses_ranks;
 }
 

@@ -92,7 +92,6 @@ static void lay_out_params(struct parser *p, const struct ptx_name *kernel)
 		require_feature(p, "a kernel with over 4352 bytes of parameters", "81/70");
 }
 
-/* Hints about registers and residency mean nothing here. */
 static void parse_tuning(struct parser *p, enum tuning which)
 {
 	const char *name = tunings[which].name;
@@ -111,6 +110,10 @@ static void parse_tuning(struct parser *p, enum tuning which)
 		memcpy(p->function->max_threads, numbers, sizeof(numbers));
 	if (which == REQNTID)
 		memcpy(p->function->required_threads, numbers, sizeof(numbers));
+	if (which == MAXNREG)
+		p->function->max_registers = numbers[0];
+	if (which == MINNCTAPERSM)
+		p->function->min_blocks = numbers[0];
 	if (which == REQNCTAPERCLUSTER)
 		memcpy(p->function->clusters.shape, numbers, sizeof(numbers));
 	if (which == MAXCLUSTERRANK)

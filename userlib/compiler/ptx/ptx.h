@@ -105,11 +105,13 @@ struct ptx_function {
 	bool uses_alloca;
 	/* It has a cvta.param, so that a generic pointer may lead to a kernel's parameter. */
 	bool exposes_params;
+	/* It asks where the shared memory is that a GPU reserves for the system. */
+	bool uses_reserved_shared;
 	/* It can tell which block of a cluster a shared address is in. */
 	bool uses_ranks;
 	DECLARE_VECTOR(struct ptx_formal) params, results;
 	uint32_t param_size;
-	uint32_t max_threads[3], required_threads[3];
+	uint32_t max_threads[3], required_threads[3], max_registers, min_blocks;
 	struct vgpu_ptx_clusters clusters;
 	struct ptx_statement *statements;
 	uint32_t nr_statements, nr_registers, nr_labels;

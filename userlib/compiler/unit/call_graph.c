@@ -113,6 +113,8 @@ static void visit_unit(struct search *search, struct unit *unit)
 	see(search, function->symbol);
 	c->needs_stack |= function->uses_alloca;
 	c->exposes_params |= function->exposes_params;
+	if (function->uses_reserved_shared)
+		c->reserved_shared_size = RESERVED_SHARED_SIZE;
 	c->has_ranked_addresses |= function->uses_ranks;
 	c->has_transactions |= ptx_begins_transaction(function);
 	if (!function->is_kernel)

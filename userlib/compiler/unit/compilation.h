@@ -23,6 +23,9 @@ enum {
 /* Each of the r and d files passes that many words of arguments. */
 #define ARGUMENT_REGISTERS 32
 #define FRAME_ALIGN 16
+/* The shared memory that a GPU reserves for each block, and the part of it that is in use. */
+#define RESERVED_SHARED_SIZE 1024
+#define RESERVED_SHARED_USED 288
 
 /* What a call may overwrite. */
 struct footprint {
@@ -81,10 +84,13 @@ struct compilation {
 	/* Variables in shared memory, and those in local memory that belong to no function. */
 	DECLARE_VECTOR(struct placed_variable *) shared, thread_variables;
 	DECLARE_VECTOR(const struct ptx_symbol *) library_symbols;
-	uint32_t shared_size;
+	/* The reserved part comes first in @shared_size, and only if the kernel asks where it is. */
+	uint32_t shared_size, reserved_shared_size;
 	/* For constant_span(), once it has been asked. */
 	const struct span *constant_span;
 	bool needs_stack, has_transactions, exposes_params, has_ranked_addresses;
+	/* Words, in any one unit. */
+	uint32_t most_live;
 	/* The end of what precedes the frames in local memory. */
 	uint32_t frames_start;
 

@@ -33,7 +33,7 @@ static void lay_out_shared(struct compilation *c)
 {
 	struct placed_variable **variables = c->shared.at;
 	uint32_t count = c->shared.count, gap = shared_gap(c);
-	uint64_t size = 0;
+	uint64_t size = c->reserved_shared_size;
 
 	if (count)
 		qsort(variables, count, sizeof(struct placed_variable *), compare_declarations);

@@ -38,6 +38,8 @@ struct loaded_program {
 	const void *image;
 	size_t image_size;
 	uint32_t shared_size;
+	/* Of a thread, as a GPU would count them. */
+	uint32_t registers;
 	/* What `vgpu prof` knows it as, once it has been launched. */
 	struct prof_program *recorded;
 };

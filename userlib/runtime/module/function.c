@@ -8,6 +8,9 @@
 #include "../device/device.h"
 #include "module.h"
 
+/* What a GPU reports for an empty kernel. */
+#define LEAST_REGISTERS 4
+
 void function_destroy(struct vgpu_function *function)
 {
 	if (!function)
@@ -47,9 +50,33 @@ static struct vgpu_ptx_program *compile(const struct vgpu_function *function)
 	return program;
 }
 
+/* Those that the kernel needs, but no more than its bounds would leave to a GPU's compiler. */
+static uint32_t count_registers(const struct vgpu_function *function,
+				const struct vgpu_ptx_program *program)
+{
+	const struct vgpu_profile *profile = device_profile_of(function);
+	const struct vgpu_ptx_kernel *kernel = function->kernel;
+	size_t warps = round_up(function_max_threads(function), VGPU_WARP_SIZE) / VGPU_WARP_SIZE;
+	size_t most = min_size(kernel->max_registers ?: MAX_THREAD_REGISTERS, MAX_THREAD_REGISTERS);
+
+	if (kernel->min_blocks <= min_size(profile->sm_blocks, profile->sm_warps / warps))
+		warps *= kernel->min_blocks ?: 1;
+	if (kernel->max_threads[0] || kernel->required_threads[0])
+		most = min_size(most, registers_for(profile, warps));
+	return min_size(program->most_live + LEAST_REGISTERS, most);
+}
+
+/* From 9.0 on, a kernel that declares more than the default has opted in by that. */
+static uint32_t shared_limit(const struct vgpu_profile *profile, uint32_t declared)
+{
+	if (profile->capability >= 90 && declared > profile->default_shared_size)
+		return profile->block_shared_size;
+	return profile->default_shared_size;
+}
+
 static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_program *program)
 {
-	uint32_t most_shared = device_profile_of(function)->default_shared_size;
+	uint32_t most_shared = shared_limit(device_profile_of(function), program->shared_size);
 	struct client *client = function->module->client;
 	const char *name = function->kernel->name;
 	char why[VGPU_BE_WHY_SIZE] = "";
@@ -77,6 +104,7 @@ static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_progr
 	function->loaded.image = program->image;
 	function->loaded.image_size = program->image_size;
 	function->loaded.shared_size = program->shared_size;
+	function->loaded.registers = count_registers(function, program);
 	function->program = program;
 	function->needs = devlib_needs(program);
 	function->max_dynamic_shared = most_shared - program->shared_size;
@@ -116,6 +144,13 @@ unsigned int function_max_threads(const struct vgpu_function *function)
 	return threads;
 }
 
+unsigned int function_advised_threads(const struct vgpu_function *function)
+{
+	size_t warps = vgpu_register_warps(device_profile_of(function), function->loaded.registers);
+
+	return min_size(function_max_threads(function), warps * VGPU_WARP_SIZE);
+}
+
 vgpuError_t vgpuFuncLoad(vgpuFunction_t function)
 {
 	API_CALL;
@@ -135,14 +170,11 @@ vgpuError_t vgpuFuncGetAttribute(int *value, int attribute, vgpuFunction_t funct
 	program = function->program;
 
 	const long long values[] = {
-		[vgpuFuncAttributeMaxThreadsPerBlock] = function_max_threads(function),
+		[vgpuFuncAttributeMaxThreadsPerBlock] = function_advised_threads(function),
 		[vgpuFuncAttributeSharedSizeBytes] = program->shared_size,
 		[vgpuFuncAttributeConstSizeBytes] = (int)function->module->constant_size,
 		[vgpuFuncAttributeLocalSizeBytes] = program->local_size,
-		/* Registers limit nothing, so a full block is said to fit. */
-		[vgpuFuncAttributeNumRegs] = (int)min_size(
-			program->nr_r + 2 * program->nr_d + 1,
-			device_profile_of(function)->sm_registers / VGPU_MAX_BLOCK_THREADS),
+		[vgpuFuncAttributeNumRegs] = function->loaded.registers,
 		[vgpuFuncAttributePtxVersion] = function->kernel->target,
 		[vgpuFuncAttributeBinaryVersion] = device_profile_of(function)->capability,
 		[vgpuFuncAttributeMaxDynamicSharedMemorySize] = function->max_dynamic_shared,

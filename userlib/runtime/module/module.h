@@ -67,7 +67,9 @@ vgpuError_t variables_place(struct vgpu_module *module);
 /* Checks the handle, and compiles the kernel if need be. Sleeps. */
 vgpuError_t function_load(struct vgpu_function *function);
 void function_destroy(struct vgpu_function *function);
+/* The largest block that can be launched, and the largest that its registers would allow. */
 unsigned int function_max_threads(const struct vgpu_function *function);
+unsigned int function_advised_threads(const struct vgpu_function *function);
 
 /* Both sleep. */
 vgpuError_t launch_check(const vgpuKernelParams *params);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The occupancy calculator. What it reports really is resident together. */
 #include "../core/tool.h"
+#include "../device/device.h"
 #include "module.h"
 
 unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared)
@@ -13,11 +14,25 @@ unsigned int occupancy(const struct vgpu_function *function, size_t threads, siz
 	if (threads > function_max_threads(function) ||
 	    dynamic_shared > function->max_dynamic_shared)
 		return 0;
-	blocks = vgpu_occupancy(profile, threads, shared + profile->reserved_shared_size, 0).blocks;
+	blocks = occupancy_on(profile, threads, shared, function->loaded.registers).blocks;
 	for_each_tool(tool, residency)
 		blocks = min_size(blocks, tool->residency(tool, program->image, program->image_size,
 							  warps, shared));
 	return blocks;
+}
+
+/* A preferred carveout is only a hint, so it lowers this figure and forbids no launch. */
+static unsigned int expected_occupancy(const struct vgpu_function *function, size_t threads,
+				       size_t dynamic_shared)
+{
+	unsigned int blocks = occupancy(function, threads, dynamic_shared);
+	size_t shared = function->program->shared_size + dynamic_shared;
+	struct vgpu_profile carved = *device_profile_of(function);
+
+	if (!blocks)
+		return 0;
+	carved.sm_shared_size = shared_carveout(&carved, function->carveout, shared);
+	return min_size(blocks, occupancy_on(&carved, threads, shared, 0).blocks);
 }
 
 static vgpuError_t prepare(struct vgpu_function *function, int block_size, const void *result)
@@ -36,7 +51,7 @@ vgpuError_t vgpuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, vgpuFunct
 	vgpuError_t err = prepare(function, blockSize, blocks);
 
 	if (!err)
-		*blocks = (int)occupancy(function, blockSize, sharedBytes);
+		*blocks = (int)expected_occupancy(function, blockSize, sharedBytes);
 	return err;
 }
 
@@ -48,7 +63,7 @@ static int search_bounds(struct vgpu_function *function, int limit, int *nr_sms)
 	if (prepare(function, limit ? limit : 1, nr_sms))
 		return 0;
 	*nr_sms = (int)function->module->client->device->be->nr_sms;
-	return (int)min_size(function_max_threads(function),
+	return (int)min_size(function_advised_threads(function),
 			     limit ? limit : VGPU_MAX_BLOCK_THREADS);
 }
 
@@ -94,9 +109,9 @@ vgpuError_t vgpuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, vgpuF
 	if (blocks < 1 || blocks > (int)occupancy(function, blockSize, 0))
 		return fail(vgpuErrorInvalidValue, "an SM cannot hold %d such blocks", blocks);
 	profile = device_profile_of(function);
+	/* NVIDIA's answer leaves no room for the reserved part either. */
 	share = profile->sm_shared_size / blocks & ~(profile->shared_granule - 1);
-	*sharedBytes =
-		min_size(share - profile->reserved_shared_size - function->program->shared_size,
-			 function->max_dynamic_shared);
+	*sharedBytes = min_size(share - function->program->shared_size,
+				function->max_dynamic_shared);
 	return vgpuSuccess;
 }

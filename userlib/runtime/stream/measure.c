@@ -12,6 +12,7 @@
 #include <time.h>
 
 #include "../context/context.h"
+#include "../device/device.h"
 #include "measure.h"
 #include "prof.h"
 
@@ -99,10 +100,11 @@ static const struct block *block_at(uint64_t address)
 	return allocation && allocation->role != ROLE_INTERNAL ? allocation->block : NULL;
 }
 
-static void note_occupancy(struct prof_operation *launch, const struct vgpu_profile *gpu)
+static void note_occupancy(struct prof_operation *launch, const struct vgpu_profile *gpu,
+			   uint32_t registers)
 {
 	uint32_t threads = launch->block[0] * launch->block[1] * launch->block[2];
-	struct vgpu_occupancy fit = vgpu_occupancy(gpu, threads, launch->bytes, 0);
+	struct vgpu_occupancy fit = occupancy_on(gpu, threads, launch->bytes, registers);
 
 	launch->resident_warps = fit.blocks * round_up(threads, VGPU_WARP_SIZE) / VGPU_WARP_SIZE;
 	launch->sm_warps = gpu->sm_warps;
@@ -125,7 +127,7 @@ static vgpuError_t describe_launch(struct measurement *measurement, struct clien
 	measurement->operation.bytes = program->shared_size + launch->shared_size;
 	memcpy(measurement->operation.grid, launch->grid, sizeof(launch->grid));
 	memcpy(measurement->operation.block, launch->block, sizeof(launch->block));
-	note_occupancy(&measurement->operation, &client->device->be->profile);
+	note_occupancy(&measurement->operation, &client->device->be->profile, program->registers);
 	return vgpuSuccess;
 }
 
