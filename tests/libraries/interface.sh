@@ -27,11 +27,11 @@ none() {
 tests_every_call() {
 	symbols "$library" T >implemented
 	[[ -s implemented ]] || fail 'nothing is implemented'
-	symbols "$VGPU_BUILD/tests/libraries-$folder" U | comm -23 implemented - | none 'in no test'
+	symbols "$VGPU_BUILD/tests/libraries-$part" U | comm -23 implemented - | none 'in no test'
 }
 
 lists_only_what_is_missing() {
-	sed 's/#.*//' "$checkout/userlib/libraries/$folder/missing" | xargs -rn 1 | sort >listed
+	sed 's/#.*//' "$checkout/userlib/libraries/$part/missing" | xargs -rn 1 | sort >listed
 	symbols "$library" T | comm -12 listed - | none 'implemented, and listed as missing'
 }
 
@@ -106,8 +106,8 @@ check_theirs() {
 }
 
 for description in "${VGPU_BUILD:?}"/tests/libraries/*.interface; do
-	read -r folder name headers <"$description"
-	[[ $# == 0 || " $* " == *" $folder "* ]] || continue
+	read -r part name headers <"$description"
+	[[ $# == 0 || " $* " == *" $part "* ]] || continue
 	library=$VGPU_BUILD/lib/vgpu/lib$name.so
 	theirs=$toolkit/lib/$(readlink "$library")
 	check tests_every_call "$name"

@@ -163,43 +163,50 @@ void note_number(long long number, const char *label, ...)
 	TAKE_NOTE(text, are_equal, 0);
 }
 
-static void put_hash(char *text, const unsigned char *bytes, size_t size)
+static uint32_t hash_bytes(const unsigned char *bytes, size_t size)
 {
 	uint64_t hash = 0xcbf29ce484222325;
 
 	for (size_t i = 0; i < size; i++)
 		hash = ((hash ^ bytes[i]) * 0x100000001b3) ^ hash >> 29;
-	sprintf(text, "#%08x", (uint32_t)(hash ^ hash >> 32));
+	return hash ^ hash >> 32;
 }
 
 void note_bits(const void *memory, size_t size, const char *label, ...)
 {
 	char text[32];
 
-	put_hash(text, to_host(memory, size), size);
+	sprintf(text, "#%08x", hash_bytes(to_host(memory, size), size));
 	TAKE_NOTE(text, are_equal, 0);
 }
 
 /* The real and the imaginary part of each element. */
-static double *parts_of(cudaDataType type, const void *memory, size_t count)
+static double *parts_of(cudaDataType type, const void *array, size_t count)
 {
-	const void *host = to_host(memory, count * type_size(type));
 	double _Complex *values = calloc(count + 1, sizeof(*values));
 
 	for (size_t i = 0; i < count; i++)
-		values[i] = get_element(type, host, i);
+		values[i] = get_element(type, array, i);
 	return (double *)values;
+}
+
+uint32_t hash_exact(cudaDataType type, const void *array, size_t count)
+{
+	double *parts = parts_of(type, array, count);
+	uint32_t hash;
+
+	for (size_t i = 0; i < 2 * count; i++)
+		parts[i] = isnan(parts[i]) ? NAN : parts[i] + 0.0;
+	hash = hash_bytes((void *)parts, 2 * count * sizeof(*parts));
+	free(parts);
+	return hash;
 }
 
 void note_exact(cudaDataType type, const void *memory, size_t count, const char *label, ...)
 {
-	double *parts = parts_of(type, memory, count);
 	char text[32];
 
-	for (size_t i = 0; i < 2 * count; i++)
-		parts[i] = isnan(parts[i]) ? NAN : parts[i] + 0.0;
-	put_hash(text, (void *)parts, 2 * count * sizeof(*parts));
-	free(parts);
+	sprintf(text, "#%08x", hash_exact(type, to_host(memory, count * type_size(type)), count));
 	TAKE_NOTE(text, are_equal, 0);
 }
 
@@ -213,7 +220,8 @@ static double next_weight(uint64_t *state)
 void note_close(cudaDataType type, const void *memory, size_t count, double tolerance,
 		const char *label, ...)
 {
-	double *parts = parts_of(type, memory, count), norm = 0, sums[NR_SUMS] = {};
+	double *parts = parts_of(type, to_host(memory, count * type_size(type)), count);
+	double norm = 0, sums[NR_SUMS] = {};
 	int digits = fmin(17, 3 - log10(tolerance));
 	char text[256], *end = text;
 	size_t not_finite = 0;

@@ -55,6 +55,9 @@ void note_exact(cudaDataType type, const void *memory, size_t count, const char 
 void note_close(cudaDataType type, const void *memory, size_t count, double tolerance,
 		const char *label, ...) LABEL_AT(5);
 
+/* The hash that note_exact() takes, of elements on the host, for a note that sums up many results. */
+uint32_t hash_exact(cudaDataType type, const void *array, size_t count);
+
 /* For what needs no recording. Both fail the case; the first also ends it. */
 #define MUST(call) must(call, #call, __FILE__, __LINE__)
 #define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)

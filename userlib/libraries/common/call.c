@@ -29,6 +29,27 @@ vgpuError_t vlib_start(const char *call)
 	return error;
 }
 
+void vlib_wait(void)
+{
+	vgpuCtxState state;
+
+	if (vcu_current() && !vgpuCtxGetState(NULL, &state) && state.active)
+		vgpuCtxWait(NULL);
+}
+
+vgpuError_t vlib_copy(const char *call, const vgpuMemcpy3DParams *params,
+		      const cudaStream_t *stream)
+{
+	vgpuError_t error = vcu_enter_on(stream ? *stream : NULL, VCU_RUNTIME);
+
+	if (!error)
+		error = vcu_copy(*params, stream ? vcu_queued(*stream) : vcu_blocking(NULL));
+	if (error == vgpuErrorInvalidValue || error == vgpuErrorInvalidPitchValue)
+		vcu_explain();
+	vcu_leave(call, error);
+	return error;
+}
+
 bool vlib_is_on_device(const void *pointer)
 {
 	vgpuPointerAttributes attributes;

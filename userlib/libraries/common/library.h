@@ -29,6 +29,11 @@ extern const int vlib_soversion;
 int vlib_refuse(const char *call, int status, const char *format, ...) VLIB_PRINTF(3);
 /* Starts CUDA as a call of its runtime would. A call that creates a handle needs this. */
 vgpuError_t vlib_start(const char *call);
+/* Waits for the work of the current context, if there is one. */
+void vlib_wait(void);
+/* A copy as CUDA's runtime makes it: in that @stream, or for NULL like cudaMemcpy(). */
+vgpuError_t vlib_copy(const char *call, const vgpuMemcpy3DParams *params,
+		      const cudaStream_t *stream);
 /* Whether the host would crash if it used this pointer, because it is to device memory. */
 bool vlib_is_on_device(const void *pointer);
 
