@@ -268,7 +268,8 @@
  * A whole warp computes a * b + c for 8 rows and 8 columns. The sources are two registers of a, two
  * of b, and then c. Lanes 4n to 4n + 3 hold row n of a and column n of b, in the same order, and
  * two neighbouring elements each of row n of c and of the result. Floats of 8 bits are summed with
- * fewer bits than the others, as by Hopper's wgmma.
+ * fewer bits than the others, as by Hopper's wgmma. mma.f64 has one register of a and one of b, and
+ * is a chain of four fma.f64 for each result.
  *
  * mma.sp has a sparse a, and a b that is twice as long. It takes their registers in pairs, and then
  * a's indices, a half for each register. Word w of a row of a meets words 2w and 2w + 1 of b. Two
@@ -301,7 +302,8 @@
 	X(MMA_SP_F16_F8, mma_sp_f16_f8, 0x1ec, "Rdddrr", F8, NONE, EFFECT) \
 		P(MATRIX, TENSOR, .flops = 128) \
 	X(MMA_SP_F32_F8, mma_sp_f32_f8, 0x1ed, "RRdddrrr", F8, NONE, EFFECT) \
-		P(MATRIX, TENSOR, .flops = 128)
+		P(MATRIX, TENSOR, .flops = 128) \
+	X(MMA_F64, mma_f64, 0x1ee, "DDdddd", FLOAT, NONE, EFFECT) P(MATRIX, TENSOR, .flops = 16)
 
 /* tex gives the four channels of a texture at x, y and z; see vgpu_texture.h. */
 #define VGPU_OPCODES_TEXTURE(X, P) \

@@ -17,6 +17,7 @@ passes() {
 
 check passes conformance-forms
 check passes conformance-cases
+check passes conformance-matrix
 check passes ptx-cases
 check passes texture/sampling
 finish

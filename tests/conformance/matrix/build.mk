@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 
 TESTS_DEVICE += tests/conformance-matrix
+TESTS_THOROUGH += tests/conformance/matrix/portable.sh
+THOROUGH_DEPS += $(CONFORMANCE)-matrix
 
 MATRIX_TEST_OBJS := $(call objs,$(wildcard tests/conformance/matrix/*.c))
 

@@ -274,6 +274,12 @@ static __always_inline vu32 vgpu_min_u32(vu32 a, vu32 b)
 	return (vu32)__builtin_ia32_pminud256((vs32)a, (vs32)b);
 }
 
+#define vgpu_max_s32 vgpu_max_s32
+static __always_inline vs32 vgpu_max_s32(vs32 a, vs32 b)
+{
+	return __builtin_ia32_pmaxsd256(a, b);
+}
+
 #define vgpu_zext vgpu_zext
 static __always_inline vu64 vgpu_zext(hu32 x)
 {

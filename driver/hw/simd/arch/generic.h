@@ -248,6 +248,13 @@ static __always_inline vu32 vgpu_min_u32(vu32 a, vu32 b)
 }
 #endif
 
+#ifndef vgpu_max_s32
+static __always_inline vs32 vgpu_max_s32(vs32 a, vs32 b)
+{
+	return (vs32)vgpu_select32(a > b, (vu32)a, (vu32)b);
+}
+#endif
+
 #ifndef vgpu_zext
 /* Each word becomes 64 bits, with zeros or with its sign. */
 static __always_inline vu64 vgpu_zext(hu32 x)

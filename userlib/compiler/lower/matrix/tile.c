@@ -69,24 +69,11 @@ static void multiply_directly(struct lower *l, const struct product *product,
 		sums[1] = result(sums[0], 1);
 }
 
-/* One register of each factor is a chain of four fused multiply-adds. */
 static void multiply_f64(struct lower *l, const struct product *product, const struct tile *tile,
 			 struct ir_value **sums)
 {
-	struct ir_value *row = emit_lane_bits(l, 2, 3), *pair = emit_lane_bits(l, 0, 2);
-
-	for (unsigned int k = 0; k < QUAD_LANES; k++) {
-		struct ir_value *step = constant(l, k);
-		struct ir_value *x = emit_wide_from_lane(l, tile->a[0],
-							 emit_quad_lane(l, row, 1, 0, step));
-
-		for (unsigned int i = 0; i < 2; i++) {
-			struct ir_value *y = emit_wide_from_lane(
-				l, tile->b[0], emit_quad_lane(l, pair, 2, i, step));
-
-			sums[i] = EMIT_MOD(l, FMA_F64, product->round, y, x, sums[i]);
-		}
-	}
+	sums[0] = EMIT_MOD(l, MMA_F64, product->round, tile->a[0], tile->b[0], sums[0], sums[1]);
+	sums[1] = result(sums[0], 1);
 }
 
 /* Some elements of a register, as a wider type. */
