@@ -22,7 +22,7 @@ vgpu-portable := $(call vgpu-objects,driver/hw/simd/*.c driver/hw/simd/*/*.c \
 	$(call vgpu-tm,driver/hw/tm/simd/*.c))
 # The kernel has no observers, and so nothing of observer/.
 vgpu-engine := $(call vgpu-objects, \
-	$(addprefix driver/hw/,*.c cp/*.c program/*.c sm/*.c $(call vgpu-tm,tm/*.c)))
+	$(addprefix driver/hw/,*.c async/*.c cp/*.c program/*.c sm/*.c $(call vgpu-tm,tm/*.c)))
 vgpu-builds := $(vgpu-simd-builds-$(if $(CONFIG_X86_64),x86_64,aarch64))
 vgpu-simd := $(vgpu-portable) $(foreach build,$(vgpu-builds),$(vgpu-portable:.o=.$(build).o))
 

@@ -177,6 +177,8 @@ enum vgpu_mod_kind {
 	VGPU_MOD_REDUX, /* enum vgpu_atomic_op up to VGPU_ATOMIC_XOR */
 	VGPU_MOD_TEX, /* VGPU_TEX_* */
 	VGPU_MOD_F8, /* VGPU_E5M2_* */
+	VGPU_MOD_WAIT, /* VGPU_WAIT_* of vgpu_async.h */
+	VGPU_MOD_TRANSFER, /* VGPU_TRANSFER() of vgpu_async.h, and VGPU_TRANSFER_MULTICAST */
 };
 
 /* A comparison is true if the bit of its outcome is set. */

@@ -30,6 +30,8 @@ enum vgpu_op_kind {
 	VGPU_KIND_CONVERT,
 	VGPU_KIND_MATRIX, /* needs a whole warp */
 	VGPU_KIND_TEXTURE,
+	VGPU_KIND_ASYNC, /* starts asynchronous operations, or groups them, or waits for groups */
+	VGPU_KIND_MBARRIER,
 };
 
 /* The part of a GPU that would execute an instruction, which decides how long it takes. */

@@ -309,6 +309,37 @@
 #define VGPU_OPCODES_TEXTURE(X, P) \
 	X(TEX, tex, 0x200, "RRRRdrrr", TEX, NONE, EFFECT) P(TEXTURE, TEX)
 
+/*
+ * Asynchronous operations; see vgpu_async.h. P says whether the instruction is done.
+ *
+ * async.copy takes the source, the target and how many bytes to read, and zeroes the rest.
+ * async.wait waits until at most r committed groups are pending. async.arrive arrives at a barrier
+ * once the thread's earlier async.copy are done.
+ *
+ * mbarrier.arrive takes a barrier, a number of arrivals and one of further bytes to expect, and
+ * gives the state before. mbarrier.test says whether the current phase has another parity than r.
+ *
+ * A transfer takes a place in shared memory first. Then come, for async.store, the size, the value
+ * and the barrier; for bulk.*, the other end, the size, the barrier and the mask of a multicast; and
+ * for tensor.*, the map, five coordinates, the barrier, and three offsets and the mask in one d.
+ * bulk.send copies from the block's own shared memory.
+ */
+#define VGPU_OPCODES_ASYNC(X, P) \
+	X(ASYNC_COPY_B32, async_copy_b32, 0x210, "arr", NONE, OFFSET, EFFECT) P(ASYNC, LSU, .size = 4) \
+	X(ASYNC_COPY_B64, async_copy_b64, 0x211, "arr", NONE, OFFSET, EFFECT) P(ASYNC, LSU, .size = 8) \
+	X(ASYNC_COPY_B128, async_copy_b128, 0x212, "arr", NONE, OFFSET, EFFECT) P(ASYNC, LSU, .size = 16) \
+	X(ASYNC_COMMIT, async_commit, 0x213, "", WAIT, NONE, EFFECT) P(ASYNC, LSU) \
+	X(ASYNC_WAIT, async_wait, 0x214, "Pr", WAIT, NONE, EFFECT) P(ASYNC, LSU) \
+	X(ASYNC_ARRIVE, async_arrive, 0x215, "Pr", NONE, NONE, EFFECT) P(ASYNC, LSU) \
+	X(ASYNC_STORE, async_store, 0x216, "Prrddr", TRANSFER, NONE, EFFECT) P(ASYNC, LSU) \
+	X(BULK_LOAD, bulk_load, 0x217, "Prdrrr", TRANSFER, NONE, EFFECT) P(ASYNC, LSU) \
+	X(BULK_STORE, bulk_store, 0x218, "Prdr", TRANSFER, NONE, EFFECT) P(ASYNC, LSU) \
+	X(BULK_SEND, bulk_send, 0x219, "Prrrr", TRANSFER, NONE, EFFECT) P(ASYNC, LSU) \
+	X(TENSOR_LOAD, tensor_load, 0x21a, "Prdddrrd", TRANSFER, NONE, EFFECT) P(ASYNC, LSU) \
+	X(TENSOR_STORE, tensor_store, 0x21b, "Prdddr", TRANSFER, NONE, EFFECT) P(ASYNC, LSU) \
+	X(MBARRIER_ARRIVE, mbarrier_arrive, 0x21c, "Drrr", WAIT, NONE, EFFECT) P(MBARRIER, LSU) \
+	X(MBARRIER_TEST, mbarrier_test, 0x21d, "Prr", WAIT, NONE, EFFECT) P(MBARRIER, LSU)
+
 #define VGPU_INSTRUCTIONS(X, P) \
 	VGPU_OPCODES_FLOW(X, P) \
 	VGPU_OPCODES_SYNC(X, P) \
@@ -320,7 +351,8 @@
 	VGPU_OPCODES_FLOAT(X, P) \
 	VGPU_OPCODES_CONVERT(X, P) \
 	VGPU_OPCODES_MATRIX(X, P) \
-	VGPU_OPCODES_TEXTURE(X, P)
+	VGPU_OPCODES_TEXTURE(X, P) \
+	VGPU_OPCODES_ASYNC(X, P)
 
 /* The same table, for a reader that needs only the encodings. */
 #define VGPU_OPCODES(X) VGPU_INSTRUCTIONS(X, VGPU_SKIP_PROPERTIES)

@@ -279,6 +279,8 @@ enum vgpu_fault_reason {
 	VGPU_FAULT_TX_UNBALANCED, /* a commit with no begin; an exit or return with no commit */
 	VGPU_FAULT_TX_ENDLESS, /* a transaction whose reads are valid does not reach its commit */
 	VGPU_FAULT_BLOCK_EXITED, /* an access to the shared memory of a block that has exited */
+	VGPU_FAULT_MBARRIER, /* more arrivals than its phase expects; the address is the barrier's */
+	VGPU_FAULT_BAD_TRANSFER, /* a tensor map, or coordinates or a type that do not go with it */
 };
 
 enum vgpu_access {

@@ -7,7 +7,7 @@ CONFIG_DRM_VGPU_TM ?= y
 include driver/hw/simd/arch/builds.mk
 
 HW_SIMD_SRCS := $(wildcard driver/hw/simd/*.c driver/hw/simd/*/*.c)
-HW_SCALAR_SRCS := $(wildcard $(addprefix driver/hw/,*.c cp/*.c observer/*.c program/*.c sm/*.c os/user.c))
+HW_SCALAR_SRCS := $(wildcard $(addprefix driver/hw/,*.c async/*.c cp/*.c observer/*.c program/*.c sm/*.c os/user.c))
 ifeq ($(CONFIG_DRM_VGPU_TM),y)
 HW_SIMD_SRCS += $(wildcard driver/hw/tm/simd/*.c)
 HW_SCALAR_SRCS += $(wildcard driver/hw/tm/*.c)

@@ -25,6 +25,7 @@ struct vgpu_slice;
  * @block: Its block's index in x, y and z.
  * @warp: Its number within the block.
  * @alive: The lanes that have not exited.
+ * @tag: What an observer that drives has last given to vgpu_block_slot_tag().
  * @gang: For the functions that read a view.
  */
 struct vgpu_warp_view {
@@ -36,6 +37,7 @@ struct vgpu_warp_view {
 	const u32 *block;
 	u32 warp;
 	u32 alive;
+	void *tag;
 	const struct vgpu_gang *gang;
 };
 
@@ -60,7 +62,7 @@ struct vgpu_access_view {
  * @pc: Its index in the image.
  * @insn: The instruction.
  * @lanes: Those that execute it.
- * @access: NULL unless it has an address.
+ * @access: NULL unless it has an address and accesses that at once.
  * @in_transaction: Either all the lanes are in a transaction, or none.
  */
 struct vgpu_step_view {
@@ -69,6 +71,72 @@ struct vgpu_step_view {
 	u32 lanes;
 	const struct vgpu_access_view *access;
 	bool in_transaction;
+};
+
+/**
+ * enum vgpu_async_wait - How a program waits for an asynchronous operation
+ * @VGPU_ASYNC_BY_GROUP: Its thread waits for a group of copies by lane.
+ * @VGPU_ASYNC_BY_BULK_GROUP: Its thread waits for a group of transfers.
+ * @VGPU_ASYNC_BY_BARRIER: Any thread tests an mbarrier.
+ */
+enum vgpu_async_wait {
+	VGPU_ASYNC_BY_GROUP,
+	VGPU_ASYNC_BY_BULK_GROUP,
+	VGPU_ASYNC_BY_BARRIER,
+};
+
+/**
+ * struct vgpu_async_view - An asynchronous operation that starts
+ * @pc: Its instruction.
+ * @lanes: Those that start it. A transfer has one, and a multicast is a transfer for each block.
+ * @wait: How it is waited for.
+ * @barrier: For VGPU_ASYNC_BY_BARRIER: an address in the shared memory of the cluster.
+ */
+struct vgpu_async_view {
+	u32 pc;
+	u32 lanes;
+	enum vgpu_async_wait wait;
+	u32 barrier;
+};
+
+/**
+ * struct vgpu_place - An address, as &struct vgpu_access_view gives them
+ * @space: Never generic.
+ * @address: Within that.
+ */
+struct vgpu_place {
+	enum vgpu_space space;
+	u64 address;
+};
+
+/**
+ * struct vgpu_piece_view - Bytes that an asynchronous operation will move, before they are checked
+ * @lane: Whose they are.
+ * @from: The source, if @read_size is not 0.
+ * @to: The target.
+ * @size: Bytes of the target.
+ * @read_size: Bytes of the source. The rest of the target gets a filling, or an operand's value.
+ */
+struct vgpu_piece_view {
+	u32 lane;
+	struct vgpu_place from;
+	struct vgpu_place to;
+	u32 size;
+	u32 read_size;
+};
+
+/**
+ * enum vgpu_mbarrier_event - What happens at an mbarrier
+ * @VGPU_MBARRIER_ARRIVES: A lane arrives, or changes the count of bytes.
+ * @VGPU_MBARRIER_SIGNALLED: The oldest operation that is to signal it has taken effect.
+ * @VGPU_MBARRIER_PHASE_ENDS: Either of those has ended its phase.
+ * @VGPU_MBARRIER_PASSES: Lanes find that the phase has ended.
+ */
+enum vgpu_mbarrier_event {
+	VGPU_MBARRIER_ARRIVES,
+	VGPU_MBARRIER_SIGNALLED,
+	VGPU_MBARRIER_PHASE_ENDS,
+	VGPU_MBARRIER_PASSES,
 };
 
 /**
@@ -105,6 +173,18 @@ struct vgpu_observer {
 	/* During the step of a tex: a lane reads this texel, or a blend that starts with it. */
 	void (*texel)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp, u32 lane,
 		      u64 address, u32 size);
+	/*
+	 * During the step of the instruction that starts it, and then for each of its pieces. One in a
+	 * group ends with the step of the async.wait that covers it, or of its thread's exit.
+	 */
+	void (*async_start)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
+			    const struct vgpu_async_view *operation);
+	void (*async_piece)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
+			    const struct vgpu_async_view *operation,
+			    const struct vgpu_piece_view *piece);
+	/* @warp is the one that is running. Only the first and the last kind of event have @lanes. */
+	void (*mbarrier)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
+			 enum vgpu_mbarrier_event event, u32 barrier, u32 lanes);
 	/* All living lanes of the warp have reached a barrier. */
 	void (*barrier_arrive)(struct vgpu_observer *observer, const struct vgpu_warp_view *warp,
 			       u32 barrier);
@@ -286,6 +366,13 @@ void vgpu_block_slot_access(const struct vgpu_block_slot *slot, u32 warp,
  * Return: What a counter would add.
  */
 u32 vgpu_block_slot_conflicts(const struct vgpu_block_slot *slot, u32 warp, u32 lanes);
+
+/**
+ * vgpu_block_slot_tag() - Give the hooks a way back to the driver's own state
+ * @slot: The slot.
+ * @tag: For the views of its warps from now on.
+ */
+void vgpu_block_slot_tag(struct vgpu_block_slot *slot, void *tag);
 
 /**
  * vgpu_block_slot_step() - Execute a warp's next instruction

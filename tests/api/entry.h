@@ -18,7 +18,7 @@
 /* Integers and pointers are passed alike, so one caller serves nearly every call. */
 typedef uintptr_t word;
 
-#define MAX_ARGUMENTS 12
+#define MAX_ARGUMENTS 15
 #define POINTER(value) ((void *)(word)(value))
 
 /*

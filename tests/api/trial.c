@@ -279,9 +279,9 @@ word spoils_process(void)
 
 static int call_with_words(void *call, const word *a)
 {
-	return ((int (*)(word, word, word, word, word, word, word, word, word, word, word,
-			 word))call)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
-				     a[10], a[11]);
+	return ((int (*)(word, word, word, word, word, word, word, word, word, word, word, word,
+			 word, word, word))call)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7],
+						 a[8], a[9], a[10], a[11], a[12], a[13], a[14]);
 }
 
 struct trial *prepare_trial(struct api_case *of)

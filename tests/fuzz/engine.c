@@ -7,6 +7,7 @@
 #include "children.h"
 #include "engine_program.h"
 #include "hw.h"
+#include "vgpu_async.h"
 
 #define NR_SMS 2
 #define MAX_STEPS 6
@@ -20,8 +21,29 @@ struct machine {
 	int steps_left;
 };
 
+/* Tensors that run over the ends of mappings, in shapes that follow from @variety. */
+static void write_maps(struct vgpu_tensor_map *maps, u32 variety)
+{
+	for (u32 i = 0; i < FUZZ_NR_MAPS; i++)
+		maps[i] = (struct vgpu_tensor_map){
+			.address = FUZZ_MEMORY + 2 * FUZZ_MAPPING_SIZE - 256 * (variety % 7),
+			.last_axis = i < VGPU_TENSOR_MAX_RANK ? i : i - 3,
+			.element = variety % (VGPU_ELEMENT_TF32_FTZ + 1),
+			.interleave = variety % 5 % 3 * (i > 1),
+			.swizzle = variety % 4,
+			.strides = { 48, -256ull, 1024, 0 },
+			.last = { 20, 2, 3, 1, U32_MAX },
+			.box = { 16, 5, 2, 3, 2 },
+			.steps = { 1 + variety % 2, 2, 1, 1, 1 },
+			.fills_nan = variety % 11 == 1,
+			.pixels = i < VGPU_TENSOR_MAX_RANK ? 0 : 40,
+			.lower = { -(variety % 3) },
+			.upper = { 0, -1 },
+		};
+}
+
 /* Full of descriptors of child launches, each with 16 bytes of parameters. */
-static void map_memory(struct machine *machine)
+static void map_memory(struct machine *machine, u32 variety)
 {
 	struct vgpu_mmu_table *table;
 
@@ -37,6 +59,7 @@ static void map_memory(struct machine *machine)
 							       FUZZ_MAPPING_SIZE, host,
 							       i + 1 < FUZZ_NR_MAPPINGS });
 	}
+	write_maps((void *)(table->mappings[0].host + (FUZZ_MAPS - FUZZ_MEMORY)), variety);
 	machine->table = table;
 }
 
@@ -207,7 +230,7 @@ static void run(struct vgpu_launch *launches, u32 count)
 		machine.control[i] = vgpu_os_zalloc(machine.size.control);
 		machine.data[i] = vgpu_os_zalloc(machine.size.data);
 	}
-	map_memory(&machine);
+	map_memory(&machine, vgpu_program_image(launches->program)->header->nr_insns);
 
 	for (u32 i = 0; i < count; i++)
 		run_family(&machine, &launches[i]);

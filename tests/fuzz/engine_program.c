@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "engine_program.h"
 #include "opcodes.h"
+#include "vgpu_async.h"
 
 #define MAX_FUNCTIONS 4
 #define MAX_INSNS 256
 #define MAX_OPCODE 0x1000
 #define NR_CHOSEN_CONSTANTS 4
+#define FIRST_MAP_CONSTANT (ARRAY_SIZE(known_constants) + NR_CHOSEN_CONSTANTS)
 
 #define K(index) (VGPU_OPERAND_CONSTANT | (index))
 
@@ -59,7 +61,7 @@ struct maker {
 	struct input *input;
 	struct vgpu_image_header header;
 	struct vgpu_image_function functions[MAX_FUNCTIONS];
-	u64 constants[ARRAY_SIZE(known_constants) + NR_CHOSEN_CONSTANTS];
+	u64 constants[FIRST_MAP_CONSTANT + FUZZ_NR_MAPS];
 	struct vgpu_insn insns[MAX_INSNS];
 };
 
@@ -94,6 +96,20 @@ static u16 memory_mod(u32 opcode, u32 bits, u32 op)
 	return VGPU_MEM(space, bits % (VGPU_ORDER_ACQ_REL + 1), bits / 64, op);
 }
 
+/* One that the verifier accepts. */
+static u16 transfer_mod(u32 opcode, u32 bits)
+{
+	bool loads = opcode == VGPU_OP_BULK_LOAD || opcode == VGPU_OP_TENSOR_LOAD;
+	u32 rank = 1 + bits % VGPU_TENSOR_MAX_RANK, mode = VGPU_TENSOR_TILE;
+	u32 mod = loads ? (bits >> 7) * VGPU_TRANSFER_MULTICAST : bits / 16 % (VGPU_REDUCE_XOR + 1);
+
+	if (opcode != VGPU_OP_TENSOR_LOAD && opcode != VGPU_OP_TENSOR_STORE)
+		return mod | VGPU_TRANSFER(0, bits % (VGPU_ELEMENT_BF16 + 1), 0, 0);
+	if (bits & 8 && rank > 1)
+		mode = rank == 2 ? VGPU_TENSOR_FOUR_ROWS : VGPU_TENSOR_IM2COL;
+	return mod | VGPU_TRANSFER(0, 0, rank, mode);
+}
+
 static u16 take_mod(struct input *input, u32 opcode, enum vgpu_mod_kind kind)
 {
 	u32 bits = kind == VGPU_MOD_NONE ? 0 : take(input, 1);
@@ -112,6 +128,10 @@ static u16 take_mod(struct input *input, u32 opcode, enum vgpu_mod_kind kind)
 	case VGPU_MOD_REDUX:
 		return bits % 8;
 	case VGPU_MOD_F8:
+	case VGPU_MOD_WAIT:
+		return bits & VGPU_WAIT_ALL_MODS;
+	case VGPU_MOD_TRANSFER:
+		return transfer_mod(opcode, bits);
 	case VGPU_MOD_SHFL:
 	case VGPU_MOD_SCOPE:
 		return bits % 4;
@@ -146,6 +166,24 @@ static u32 take_imm(struct maker *m, enum vgpu_imm_kind kind, u32 first, u32 end
 	}
 }
 
+/* A transfer whose operands all suit each other by chance is too rare. */
+static void mend_transfer(struct vgpu_insn *insn, u32 kept)
+{
+	const char *signature = vgpu_opcode_lookup(insn->opcode)->signature;
+	const u32 rank = VGPU_TRANSFER_RANK(insn->mod);
+	const bool is_im2col = VGPU_TRANSFER_MODE(insn->mod) == VGPU_TENSOR_IM2COL;
+
+	for (u32 i = 1; signature[i]; i++) {
+		if (kept & BIT(i))
+			continue;
+		if (rank)
+			insn->operand[i] =
+				i == 2 ? K(FIRST_MAP_CONSTANT + rank - 1 + 3 * is_im2col) : K(0);
+		else
+			insn->operand[i] = signature[i] == 'd' ? K(4) : K(3);
+	}
+}
+
 static void make_insn(struct maker *m, struct vgpu_insn *insn, u16 opcode, u32 first, u32 end)
 {
 	const struct vgpu_opcode_info *info = vgpu_opcode_lookup(opcode);
@@ -162,6 +200,11 @@ static void make_insn(struct maker *m, struct vgpu_insn *insn, u16 opcode, u32 f
 		else
 			insn->operand[i] = choice % vgpu_file_size(&m->header,
 								   vgpu_operand_file(insn, letter));
+	}
+	if (info->mod_kind == VGPU_MOD_TRANSFER) {
+		u32 kept = take(m->input, 1);
+
+		mend_transfer(insn, kept & take(m->input, 1));
 	}
 }
 
@@ -247,8 +290,11 @@ void *make_program(struct input *input, size_t *size)
 	declare_functions(&m);
 	for (u32 i = 0; i < m.header.nr_functions; i++)
 		make_function(&m, &m.functions[i]);
-	for (u32 i = ARRAY_SIZE(known_constants); i < ARRAY_SIZE(m.constants); i++)
+	for (u32 i = ARRAY_SIZE(known_constants); i < FIRST_MAP_CONSTANT; i++)
 		m.constants[i] = take(input, 8);
+	for (u32 i = 0; i < FUZZ_NR_MAPS; i++)
+		m.constants[FIRST_MAP_CONSTANT + i] = FUZZ_MAPS +
+						      i * sizeof(struct vgpu_tensor_map);
 
 	functions_size = m.header.nr_functions * sizeof(m.functions[0]);
 	insns_size = m.header.nr_insns * sizeof(m.insns[0]);

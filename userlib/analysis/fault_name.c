@@ -37,6 +37,10 @@ const char *vgpu_fault_name(enum vgpu_fault_reason reason)
 		return "endless transaction";
 	case VGPU_FAULT_BLOCK_EXITED:
 		return "access to a block of the cluster that has exited";
+	case VGPU_FAULT_MBARRIER:
+		return "too many arrivals at an mbarrier";
+	case VGPU_FAULT_BAD_TRANSFER:
+		return "invalid tensor copy";
 	case VGPU_FAULT_NONE:
 		break;
 	}

@@ -23,6 +23,7 @@
 #include "vgpu/host_op.h"
 #include "vgpu/graph.h"
 #include "vgpu/texture.h"
+#include "vgpu/tensor.h"
 #include "vgpu/check.h"
 
 #endif

@@ -134,6 +134,11 @@ u32 vgpu_block_slot_conflicts(const struct vgpu_block_slot *slot, u32 warp, u32 
 	return gang->program->build->conflicts(gang, vgpu_next_op(gang), lanes);
 }
 
+void vgpu_block_slot_tag(struct vgpu_block_slot *slot, void *tag)
+{
+	slot->sm->drive_state = tag;
+}
+
 void vgpu_block_slot_step(struct vgpu_block_slot *slot, u32 warp, u64 clock)
 {
 	struct vgpu_gang *gang = enter(slot, warp);

@@ -21,6 +21,7 @@ struct vgpu_warp_view vgpu_view_warp(const struct vgpu_gang *gang)
 		.block = warp->block->index,
 		.warp = warp->index,
 		.alive = gang->alive.warp[0],
+		.tag = sm->drive_state,
 		.gang = gang,
 	};
 }
@@ -94,7 +95,7 @@ struct vgpu_step_view vgpu_view_step(const struct vgpu_gang *gang, const struct 
 		.pc = pc,
 		.insn = &gang->program->image.insns[pc],
 		.lanes = gang->active.warp[0],
-		.access = op->address_operand ? access : NULL,
+		.access = op->address_operand && access->access ? access : NULL,
 		.in_transaction = in_transaction,
 	};
 }

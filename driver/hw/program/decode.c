@@ -75,6 +75,10 @@ static void find_leaders(struct decoder *d)
 
 		if (info->flags & VGPU_OPF_WAIT)
 			d->marks[pc] |= VGPU_MARK_LEADER;
+		/* An exit is repeated until the thread's asynchronous operations are done. */
+		if (d->program->has_async &&
+		    (d->insns[pc].opcode == VGPU_OP_EXIT || d->insns[pc].opcode == VGPU_OP_RET))
+			d->marks[pc] |= VGPU_MARK_LEADER;
 		if (info->flags & VGPU_OPF_FLOW)
 			d->marks[pc + 1] |= VGPU_MARK_LEADER;
 		if (info->imm_kind == VGPU_IMM_TARGET)
@@ -82,14 +86,13 @@ static void find_leaders(struct decoder *d)
 	}
 }
 
-static bool has_transactions(const struct decoder *d)
+static void find_features(const struct decoder *d)
 {
 	for (u32 pc = 0; pc < d->nr_insns; pc++) {
-		if (vgpu_needs_tm(d->insns[pc].opcode))
-			return true;
+		d->program->has_transactions |= vgpu_needs_tm(d->insns[pc].opcode);
+		d->program->has_async |= info_at(d, pc)->kind == VGPU_KIND_ASYNC;
 		vgpu_relax_at(pc);
 	}
-	return false;
 }
 
 static void number_runs(struct decoder *d)
@@ -224,15 +227,16 @@ static void extend_run(const struct decoder *d, u32 pc, const struct vgpu_opcode
 {
 	struct vgpu_run *run = &d->program->runs[d->run_of[pc]];
 	const struct vgpu_op *op = &d->program->ops[pc];
+	/* A branch must not end lanes ahead of their turn if they may have work to finish. */
+	const bool may_exit_early = !d->program->has_transactions && !d->program->has_async;
 
 	if (!run->first) {
 		run->first = op;
 		run->spin = 1;
 		run->invariant = d->marks[pc] & VGPU_MARK_INVARIANT;
 		run->waits = info->flags & VGPU_OPF_WAIT;
-		/* A branch must not end lanes ahead of their turn if they may be in a transaction. */
-		run->exits = op->opcode == VGPU_OP_EXIT && !d->program->has_transactions;
-		run->returns = op->opcode == VGPU_OP_RET && !d->program->has_transactions;
+		run->exits = op->opcode == VGPU_OP_EXIT && may_exit_early;
+		run->returns = op->opcode == VGPU_OP_RET && may_exit_early;
 	}
 	run->cost += op_cost(d, pc);
 	run->spin = max_t(u32, run->spin, op_spin(&d->insns[pc]));
@@ -252,7 +256,7 @@ static int decode(struct decoder *d)
 	struct vgpu_program *program = d->program;
 	u32 nr_functions = program->image.header->nr_functions;
 
-	program->has_transactions = has_transactions(d);
+	find_features(d);
 	find_leaders(d);
 	note_operands(d);
 	vgpu_find_invariants(d);

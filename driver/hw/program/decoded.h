@@ -153,6 +153,8 @@ enum vgpu_fixed_predicate {
  * @step: The other half: runs that instruction. Neither half is for lanes in transactions.
  * @conflicts: Gives the bank conflicts of some lanes of the first warp, whose addresses are in
  *     shared memory.
+ * @reduce: Combines @size bytes of elements atomically, as a VGPU_TRANSFER() says. Returns false if
+ *     it has had to give up.
  * @handlers: By opcode.
  * @fused_handlers: By row of patterns.h; NULL where this build has none.
  * @has_slow_floats: Its vectors are narrow, or it has to fuse and round in software.
@@ -163,6 +165,7 @@ struct vgpu_simd_build {
 	const struct vgpu_op *(*fetch)(struct vgpu_gang *gang);
 	void (*step)(struct vgpu_gang *gang);
 	u32 (*conflicts)(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lanes);
+	bool (*reduce)(struct vgpu_gang *gang, void *to, const void *from, u32 size, u32 mod);
 	vgpu_handler *const *handlers;
 	vgpu_handler *const *fused_handlers;
 	bool has_slow_floats;
@@ -187,6 +190,7 @@ struct vgpu_simd_build {
  * @nr_constants32: Of @constants32.
  * @nr_constants64: Of @constants64.
  * @has_transactions: Some instruction begins or commits one.
+ * @has_async: Some instruction needs the queue of asynchronous operations.
  */
 struct vgpu_program {
 	refcount_t refs;
@@ -206,6 +210,7 @@ struct vgpu_program {
 	u32 nr_constants32;
 	u32 nr_constants64;
 	bool has_transactions;
+	bool has_async;
 };
 
 int vgpu_decode(struct vgpu_program *program);

@@ -7,6 +7,7 @@
 #include "../opcodes.h"
 #include "../program.h"
 #include "../tm.h"
+#include "vgpu_async.h"
 
 struct verifier {
 	const struct vgpu_image *image;
@@ -93,6 +94,23 @@ static bool memory_mod_is_valid(const struct vgpu_insn *insn, u32 last_op)
 	}
 }
 
+static bool transfer_mod_is_valid(const struct vgpu_insn *insn)
+{
+	const bool loads = insn->opcode == VGPU_OP_BULK_LOAD || insn->opcode == VGPU_OP_TENSOR_LOAD;
+	const u32 mod = insn->mod, rank = VGPU_TRANSFER_RANK(mod), mode = VGPU_TRANSFER_MODE(mod);
+
+	if (loads ? VGPU_TRANSFER_REDUCTION(mod) : mod & VGPU_TRANSFER_MULTICAST)
+		return false;
+	if (VGPU_TRANSFER_REDUCTION(mod) > VGPU_REDUCE_XOR)
+		return false;
+	if (insn->opcode != VGPU_OP_TENSOR_LOAD && insn->opcode != VGPU_OP_TENSOR_STORE)
+		return !rank && !mode && VGPU_TRANSFER_ELEMENT(mod) <= VGPU_ELEMENT_BF16;
+	if (VGPU_TRANSFER_ELEMENT(mod) || !rank || rank > VGPU_TENSOR_MAX_RANK)
+		return false;
+	return mode == VGPU_TENSOR_TILE || (mode == VGPU_TENSOR_IM2COL && rank >= 3) ||
+	       (mode == VGPU_TENSOR_FOUR_ROWS && rank == 2);
+}
+
 static bool mod_is_valid(const struct vgpu_insn *insn, enum vgpu_mod_kind kind)
 {
 	const u32 outcomes = VGPU_CMP_LT | VGPU_CMP_EQ | VGPU_CMP_GT;
@@ -124,6 +142,10 @@ static bool mod_is_valid(const struct vgpu_insn *insn, enum vgpu_mod_kind kind)
 		return mod <= VGPU_SHFL_BFLY;
 	case VGPU_MOD_REDUX:
 		return mod <= VGPU_ATOMIC_XOR;
+	case VGPU_MOD_WAIT:
+		return !(mod & ~VGPU_WAIT_ALL_MODS);
+	case VGPU_MOD_TRANSFER:
+		return transfer_mod_is_valid(insn);
 	case VGPU_MOD_TEX:
 		return mod <= (VGPU_TEX_3D | VGPU_TEX_INDEX) ||
 		       mod == VGPU_TEX_GATHER(VGPU_TEX_CHANNEL(mod));

@@ -84,6 +84,7 @@ struct vgpu_cluster_barrier {
  * @rank: Within its cluster. A group's blocks always have the same one.
  * @cluster: The first group of its cluster.
  * @cluster_barrier: Its part of that barrier.
+ * @async: Its pending asynchronous operations; NULL unless the program has any.
  * @barriers: By number.
  */
 struct vgpu_block {
@@ -95,6 +96,7 @@ struct vgpu_block {
 	u32 rank;
 	struct vgpu_group *cluster;
 	struct vgpu_cluster_barrier cluster_barrier;
+	struct vgpu_async_queue *async;
 	struct vgpu_barrier barriers[VGPU_MAX_BARRIERS];
 };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Lays an SM's memory out for a launch, and starts blocks in it. */
+#include "../async.h"
 #include "../observer.h"
 #include "../tm.h"
 #include "slots.h"
@@ -75,6 +76,9 @@ static void plan_blocks(const struct vgpu_launch *launch, u32 resident, struct v
 		ALIGN(layout->group_gangs * (sizeof(struct vgpu_gang) + layout->gang.control) +
 			      layout->group_blocks * sizeof(struct vgpu_block),
 		      VGPU_SM_ALIGN);
+	/* The blocks' queues of asynchronous operations come last. */
+	layout->group.control += layout->group_blocks *
+				 vgpu_async_queue_size(launch, layout->block_warps);
 	layout->group.data = (size_t)layout->group_blocks * layout->block_shared +
 			     layout->group_gangs * layout->gang.data;
 }
@@ -194,6 +198,7 @@ static void build_group(struct vgpu_sm *sm, struct vgpu_group *group, u32 rank)
 	size_t index = group - sm->groups;
 	u8 *shared = sm->data + index * layout->group.data;
 	u8 *data = shared + (size_t)layout->group_blocks * layout->block_shared;
+	size_t queue_size = vgpu_async_queue_size(sm->launch, layout->block_warps);
 	u8 *control;
 
 	group->gangs = (void *)(sm + 1) + index * layout->group.control;
@@ -222,6 +227,9 @@ static void build_group(struct vgpu_sm *sm, struct vgpu_group *group, u32 rank)
 		group->blocks[i].gang = group->gangs;
 		group->blocks[i].rank = rank;
 		group->blocks[i].cluster = group - rank;
+		group->blocks[i].async = queue_size ? (void *)group->gangs + layout->group.control -
+							      (i + 1) * queue_size :
+						      NULL;
 		group->blocks[i].first_warp = i * layout->block_warps;
 	}
 }
@@ -345,6 +353,8 @@ static void start_block(const struct vgpu_sm *sm, struct vgpu_block *block, u64 
 	block->cluster_barrier = (struct vgpu_cluster_barrier){};
 	block->live = U32_MAX >> (VGPU_MAX_BLOCK_WARPS - sm->layout.block_warps);
 	block->busy = 0;
+	if (unlikely(block->async))
+		vgpu_async_queue_init(block->async, sm->layout.block_warps);
 }
 
 static noinline void find_threads(const struct vgpu_layout *layout, struct vgpu_gang *gang,

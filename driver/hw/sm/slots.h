@@ -140,7 +140,7 @@ struct vgpu_known_cost {
  * @samples: Likewise, but only SM 0 has them.
  * @tm_batch: Only for a program with transactions, after the groups in the control memory.
  * @known_costs: Only for a counted launch, at the end of the control memory.
- * @drive_state: Of an observer that drives from this SM.
+ * @drive_state: Of an observer that drives from this SM; in a block slot, its tag.
  * @nr_drives: The steps that such an observer has had.
  * @clock: If this is a block slot of such an observer: what the clock reads.
  * @first_block_slot: And its number.

@@ -87,7 +87,7 @@ void sim_coalesce(struct sim_sm *sm, const struct sim_warp *warp, struct sim_acc
 	struct vgpu_access_view view;
 
 	vgpu_block_slot_access(warp->block->engine, index, &view);
-	access->kind = view.access;
+	access->kind = warp->insn->is_async_copy ? VGPU_ACCESS_READ : view.access;
 	access->bank_turns = 0;
 	access->is_remote = false;
 	access->nr_requests = 0;

@@ -135,6 +135,7 @@ struct sim_gpu *sim_gpu_create(const struct sim_config *config, struct vgpu_sm *
 
 	gpu->config = config;
 	gpu->policy = sim_scheduler_named(config->scheduler);
+	gpu->image = image;
 	gpu->insns = sim_decode(config, image);
 	gpu->nr_registers = image->header->nr_r + image->header->nr_d + image->header->nr_p;
 	gpu->block_warps = DIV_ROUND_UP(launch->block[0] * launch->block[1] * launch->block[2],

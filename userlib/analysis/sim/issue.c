@@ -52,6 +52,7 @@ static void execute(struct sim_sm *sm, struct sim_warp *warp)
 	warp->resumes = gpu->now + (insn->is_control ? gpu->config->branch_latency : 0);
 	warp->resume_reason = SIM_BRANCH;
 	if (insn->unit == SIM_LSU) {
+		vgpu_block_slot_tag(warp->block->engine, warp);
 		sim_lsu_start(sm, warp);
 	} else {
 		sim_port_book(&sm->units[insn->unit], gpu->now, VGPU_WARP_SIZE);

@@ -40,7 +40,8 @@ static void classify(const struct sim_config *config, struct sim_insn *insn,
 	case VGPU_UNIT_MUL_64:
 		break;
 	case VGPU_UNIT_LSU:
-		if (vgpu_access_of(info))
+		insn->is_async_copy = info->kind == VGPU_KIND_ASYNC && info->size;
+		if (vgpu_access_of(info) || insn->is_async_copy)
 			classify_access(config, insn, info);
 		else
 			use(insn, SIM_LSU, config->shared_latency);

@@ -182,6 +182,8 @@ static void finish(struct sim_sm *sm, u64 free)
 	if (lsu->warp->age != lsu->warp_age)
 		return;
 	lsu->warp->drained = max(lsu->warp->drained, lsu->done);
+	if (lsu->insn->is_async_copy)
+		lsu->warp->groups[0].open = max(lsu->warp->groups[0].open, lsu->done);
 	sim_warp_write(sm, lsu->warp, lsu->insn, lsu->done, true);
 }
 
@@ -242,6 +244,9 @@ void sim_lsu_start(struct sim_sm *sm, struct sim_warp *warp)
 	if (!warp->insn->has_address) {
 		if (warp->insn->code->opcode == VGPU_OP_FENCE)
 			fence(sm, warp);
+		else if (warp->insn->code->opcode == VGPU_OP_ASYNC_COMMIT ||
+			 warp->insn->code->opcode == VGPU_OP_ASYNC_WAIT)
+			sim_groups_issue(warp, sm->gpu->image);
 		lsu->done = now + warp->insn->latency;
 		finish(sm, now + 1);
 		return;

@@ -18,6 +18,9 @@
 /* Each lane's 16 bytes of local memory are in four lines. */
 #define SIM_MAX_REQUESTS (4 * VGPU_WARP_SIZE)
 
+/* Of asynchronous operations, that a warp can leave pending. */
+#define SIM_MAX_GROUPS 16
+
 #define for_each_member(n, set)                                                          \
 	for (u64 n##_left = (set), n; n##_left && (n = __builtin_ctzll(n##_left), true); \
 	     n##_left &= n##_left - 1)
@@ -45,6 +48,7 @@ struct sim_insn {
 	bool has_address;
 	/* A load that may go through L1. */
 	bool is_cached_load;
+	bool is_async_copy;
 	/* The warp's next instruction waits for it. */
 	bool is_control;
 	/* Warps that wait at a barrier may go on because of it. */
@@ -81,6 +85,13 @@ struct sim_access {
 	struct sim_request requests[SIM_MAX_REQUESTS];
 };
 
+/* When groups of asynchronous operations are complete, each with all before it. */
+struct sim_groups {
+	u64 open;
+	u64 count;
+	u64 committed[SIM_MAX_GROUPS];
+};
+
 enum sim_warp_state {
 	SIM_WARP_EXITED,
 	SIM_WARP_FETCHED,
@@ -105,6 +116,8 @@ struct sim_warp {
 	enum sim_slot resume_reason;
 	/* When all its accesses so far are complete. */
 	u64 drained;
+	/* Of copies by lane, and of transfers. */
+	struct sim_groups groups[2];
 	/* By register: twice the time at which it is ready, plus 1 if it comes from memory. */
 	u64 *scoreboard;
 	/* A ring of its lines that L1 has evicted. */
@@ -114,6 +127,8 @@ struct sim_warp {
 };
 
 struct sim_block {
+	/* When the operations that signal an mbarrier are complete, by a hash of its address. */
+	u64 signalled[64];
 	/* That of its cluster, which the block of rank 0 owns. */
 	struct vgpu_block_slot *engine;
 	u32 rank;
@@ -231,6 +246,7 @@ struct sim_gpu {
 	bool has_faulted;
 
 	struct sim_insn *insns;
+	const struct vgpu_image *image;
 	u32 nr_registers;
 	u32 block_warps;
 	u32 local_size;
@@ -329,6 +345,15 @@ void sim_coalesce(struct sim_sm *sm, const struct sim_warp *warp, struct sim_acc
 /* lsu.c */
 void sim_lsu_start(struct sim_sm *sm, struct sim_warp *warp);
 void sim_lsu_continue(struct sim_sm *sm);
+
+/* async.c. The first is for async.commit and async.wait, and the others are hooks. */
+void sim_groups_issue(struct sim_warp *warp, const struct vgpu_image *image);
+void sim_async_start(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+		     const struct vgpu_async_view *operation);
+void sim_async_piece(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+		     const struct vgpu_async_view *operation, const struct vgpu_piece_view *piece);
+void sim_mbarrier(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+		  enum vgpu_mbarrier_event event, u32 barrier, u32 lanes);
 
 /* memory.c */
 void sim_memory_init(struct sim_gpu *gpu);

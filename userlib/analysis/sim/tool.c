@@ -155,6 +155,9 @@ const char *vgpu_sim_start(const char *path, struct vgpu_tool **tool)
 	mutex_init(&sim->lock);
 	INIT_LIST_HEAD(&sim->runs);
 	sim->observer.drive = drive;
+	sim->observer.async_start = sim_async_start;
+	sim->observer.async_piece = sim_async_piece;
+	sim->observer.mbarrier = sim_mbarrier;
 	sim->observer.block_end = block_end;
 	sim->tool = (struct vgpu_tool){ .observer = &sim->observer,
 					.log = log,

@@ -146,6 +146,7 @@ static void start_block(struct sim_sm *sm, const struct sim_block *block)
 		warp->resumes = gpu->now + 1;
 		warp->resume_reason = SIM_BRANCH;
 		warp->drained = 0;
+		memset(warp->groups, 0, sizeof(warp->groups));
 		memset(warp->scoreboard, 0, gpu->nr_registers * sizeof(*warp->scoreboard));
 		memset(warp->victims, 0, gpu->config->victim_tags * sizeof(*warp->victims));
 		sm->by_age[sm->nr_resident++] = slot;

@@ -2,6 +2,7 @@
 /* The words of the assembly language. */
 #include "../support/arena.h"
 #include "syntax.h"
+#include "vgpu_async.h"
 
 /* clang-format off */
 #define FLAG(name, bit) { name, bit, bit }
@@ -27,6 +28,10 @@
 	{ "le", 7, VGPU_CMP_LT | VGPU_CMP_EQ }, { "ge", 7, VGPU_CMP_GT | VGPU_CMP_EQ }, \
 	{ "ne", 7, VGPU_CMP_LT | VGPU_CMP_GT }, { "num", 7, 7 }
 #define GATHER(name, channel) { name, VGPU_TEX_GATHER(3), VGPU_TEX_GATHER(channel) }
+#define REDUCTION(name, NAME) { name, VGPU_TRANSFER(15, 0, 0, 0), VGPU_REDUCE_##NAME }
+#define ELEMENT(name, NAME) { name, VGPU_TRANSFER(0, 15, 0, 0), VGPU_TRANSFER(0, VGPU_ELEMENT_##NAME, 0, 0) }
+#define RANK(n) { "rank" #n, VGPU_TRANSFER(0, 0, 15, 0), VGPU_TRANSFER(0, 0, n, 0) }
+#define MODE(name, NAME) { name, VGPU_TRANSFER(0, 0, 0, 7), VGPU_TRANSFER(0, 0, 0, VGPU_TENSOR_##NAME) }
 #define WORDS(...) (const struct mod_word[]){ __VA_ARGS__, {} }
 
 static const struct mod_word *const words_by_kind[] = {
@@ -46,6 +51,16 @@ static const struct mod_word *const words_by_kind[] = {
 	[VGPU_MOD_SHFL] = WORDS({ "idx", 3, VGPU_SHFL_IDX }, { "up", 3, VGPU_SHFL_UP },
 				{ "down", 3, VGPU_SHFL_DOWN }, { "bfly", 3, VGPU_SHFL_BFLY }),
 	[VGPU_MOD_REDUX] = WORDS(OPS(0)),
+	[VGPU_MOD_WAIT] = WORDS(FLAG("bulk", VGPU_WAIT_BULK), FLAG("read", VGPU_WAIT_READ),
+				FLAG("drop", VGPU_WAIT_DROP), FLAG("relaxed", VGPU_WAIT_RELAXED)),
+	[VGPU_MOD_TRANSFER] = WORDS(REDUCTION("add", ADD), REDUCTION("min", MIN), REDUCTION("max", MAX),
+				    REDUCTION("inc", INC), REDUCTION("dec", DEC), REDUCTION("and", AND),
+				    REDUCTION("or", OR), REDUCTION("xor", XOR), ELEMENT("u32", U32),
+				    ELEMENT("s32", S32), ELEMENT("u64", U64), ELEMENT("s64", S64),
+				    ELEMENT("f16", F16), ELEMENT("bf16", BF16), ELEMENT("f32", F32),
+				    ELEMENT("f64", F64), RANK(1), RANK(2), RANK(3), RANK(4), RANK(5),
+				    MODE("im2col", IM2COL), MODE("four_rows", FOUR_ROWS),
+				    FLAG("multicast", VGPU_TRANSFER_MULTICAST)),
 	[VGPU_MOD_TEX] = WORDS(FLAG("volume", VGPU_TEX_3D), FLAG("index", VGPU_TEX_INDEX),
 			       GATHER("gather_x", 0), GATHER("gather_y", 1), GATHER("gather_z", 2),
 			       GATHER("gather_w", 3)),

@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Atomics, and the barriers in memory that are made of them. */
+/* Atomics. */
 #include "state.h"
 
 #define WORDS (TYPE(B32) | TYPE(U32) | TYPE(S32) | TYPE(B64) | TYPE(U64) | TYPE(S64))
-
-/*
- * An mbarrier is the phase in bit 63, the arrivals still pending in the upper word, and those that
- * each phase expects in the lower one.
- */
-#define MBARRIER_PHASE (1ull << 63)
-#define MBARRIER_COUNT_MASK 0xfffffu
 
 static struct access get_writable(struct lower *l, unsigned int index, enum vgpu_space space,
 				  unsigned int ordering)
@@ -215,114 +208,14 @@ static void lower_atomic(struct lower *l)
 		set_dst(l, 0, type, old);
 }
 
-static struct ir_value *pending_count(struct lower *l, struct ir_value *state)
+static void lower_red(struct lower *l)
 {
-	return EMIT(l, AND_B32, EMIT(l, HI, state), constant(l, MBARRIER_COUNT_MASK));
-}
-
-/* The last to arrive starts the next phase. Nobody may arrive for that one before it starts. */
-static struct ir_value *arrive(struct lower *l, const struct access *barrier,
-			       struct ir_value *count, bool drops)
-{
-	struct ir_value *change = EMIT(l, PACK, drops ? count : constant(l, 0), count), *old,
-			*restart;
-	struct ir_block *done = new_block(l);
-
-	old = emit_atomic(l, barrier, VGPU_OP_ATOM_B64, VGPU_ATOMIC_ADD,
-			  EMIT(l, SUB_B64, constant(l, 0), change));
-	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, pending_count(l, old), count), true, done);
-	restart = EMIT(l, PACK, constant(l, 0), EMIT(l, LO, EMIT(l, SUB_B64, old, change)));
-	emit_atomic(l, barrier, VGPU_OP_RED_B64, VGPU_ATOMIC_ADD,
-		    EMIT(l, OR_B64, restart, constant(l, MBARRIER_PHASE)));
-	start_block(l, done);
-	return old;
-}
-
-static struct access get_barrier(struct lower *l, unsigned int index, enum vgpu_order order)
-{
-	unsigned int ordering = take_ordering(l, order);
-
-	take_type(l, TYPE(B64));
-	return get_writable(l, index, take_space(l), ordering);
-}
-
-/* The copies are done, so an arrival that first raises the pending count changes nothing. */
-void lower_copy_arrive(struct lower *l)
-{
-	struct access barrier = get_barrier(l, 0, VGPU_ORDER_RELEASE);
-
-	need_choice(l, "arrive");
-	if (take_flag(l, "noinc"))
-		arrive(l, &barrier, constant(l, 1), false);
-}
-
-static void mbarrier_init(struct lower *l)
-{
-	struct access barrier = get_barrier(l, 0, VGPU_ORDER_WEAK);
-	struct ir_value *count = get_src(l, 1, PTX_U32), *state = EMIT(l, PACK, count, count);
-
-	emit_store(l, &barrier, IR_D, 8, &state);
-}
-
-static void mbarrier_inval(struct lower *l)
-{
-	get_barrier(l, 0, VGPU_ORDER_WEAK);
-}
-
-static void mbarrier_arrive_as(struct lower *l, bool drops)
-{
-	struct access barrier = get_barrier(l, 1, VGPU_ORDER_RELEASE);
-	struct ir_value *count = nr_operands(l) > 2 ? get_src(l, 2, PTX_U32) : constant(l, 1);
-
-	take_flag(l, "noComplete");
-	set_dst(l, 0, PTX_B64, arrive(l, &barrier, count, drops));
-}
-
-static void mbarrier_arrive(struct lower *l)
-{
-	mbarrier_arrive_as(l, false);
-}
-
-static void mbarrier_arrive_drop(struct lower *l)
-{
-	mbarrier_arrive_as(l, true);
-}
-
-static void mbarrier_wait(struct lower *l)
-{
-	struct access barrier = get_barrier(l, 1, VGPU_ORDER_ACQUIRE);
-	struct ir_value *state, *phase;
-
-	if (take_flag(l, "parity"))
-		phase = EMIT(l, SHL_B32, get_src(l, 2, PTX_U32), constant(l, 31));
-	else
-		phase = EMIT(l, HI, get_src(l, 2, PTX_B64));
-	/* How long try_wait may sleep. */
-	if (nr_operands(l) > 3)
-		operand(l, 3);
-	emit_load(l, &barrier, IR_D, 8, &state);
-	phase = EMIT(l, XOR_B32, phase, EMIT(l, HI, state));
-	set_dst(l, 0, PTX_PRED, EMIT_MOD(l, SETP_S32, VGPU_CMP_LT, phase, constant(l, 0)));
-}
-
-static void mbarrier_pending_count(struct lower *l)
-{
-	set_dst(l, 0, PTX_U32, pending_count(l, get_src(l, 1, take_type(l, TYPE(B64)))));
-}
-
-static void lower_mbarrier(struct lower *l)
-{
-	static void (*const forms[])(struct lower *l) = {
-		mbarrier_init, mbarrier_inval, mbarrier_arrive,	       mbarrier_arrive_drop,
-		mbarrier_wait, mbarrier_wait,  mbarrier_pending_count,
-	};
-
-	forms[need_choice(l, "init inval arrive arrive_drop test_wait try_wait pending_count")](l);
+	if (!lower_async_store(l, true))
+		lower_atomic(l);
 }
 
 const struct lower_rule lower_atomic_rules[] = {
 	{ "atom", lower_atomic, .arg = 1 },
-	{ "red", lower_atomic, .limits = "no .async" },
-	{ "mbarrier", lower_mbarrier, .limits = "no transaction counts" },
+	{ "red", lower_red },
 	{},
 };

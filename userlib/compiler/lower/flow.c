@@ -100,8 +100,7 @@ static void lower_nanosleep(struct lower *l)
 	emit(l, VGPU_OP_YIELD, 0, 0, NULL, 0);
 }
 
-/* Hints to hardware that vgpu does not have. */
-static void lower_nothing(struct lower *l)
+void lower_nothing(struct lower *l)
 {
 	l->now.taken_modifiers = UINT32_MAX;
 	for (unsigned int i = 0; i < nr_operands(l); i++)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Loads, stores, fences and asynchronous copies. */
+/* Loads, stores and fences. */
 #include "state.h"
 
 #define STORABLE (TYPES_BITS | TYPES_INTEGER | TYPES_BYTE | TYPES_FLOAT | TYPES_HALF)
@@ -252,7 +252,7 @@ static void store_with_gaps(struct lower *l, const struct transfer *t)
 	}
 }
 
-static void lower_st(struct lower *l)
+static void plain_store(struct lower *l)
 {
 	struct transfer t = take_transfer(l, 0, 1);
 	struct ir_value *words[MAX_ELEMENTS] = {};
@@ -275,99 +275,34 @@ static void lower_st(struct lower *l)
 		move_words(l, &t, true, words);
 }
 
+static void lower_st(struct lower *l)
+{
+	if (take_flag(l, "bulk"))
+		lower_bulk_store(l);
+	else if (!lower_async_store(l, false))
+		plain_store(l);
+}
+
 /* Every fence is sequentially consistent. All proxies see the same memory. */
 static void lower_fence(struct lower *l)
 {
 	int scope = take_flag(l, "gl") ? VGPU_SCOPE_DEVICE : take_scope(l);
 
 	if (take_flag(l, "proxy")) {
-		need_choice(l, "alias async");
+		int kind = need_choice(l, "alias async async::generic tensormap::generic");
+
 		take_space(l);
-		return;
+		if (kind < 2)
+			return;
+		/* The map that is acquired, and its size. */
+		for (unsigned int i = 0; i < nr_operands(l); i++)
+			operand(l, i);
 	}
+	take_choice(l, "mbarrier_init sync_restrict::shared::cta sync_restrict::shared::cluster");
 	take_choice(l, "sc acq_rel acquire release");
 	if (scope < 0)
 		refuse(l, "its scope is missing or not supported");
 	emit(l, VGPU_OP_FENCE, scope, 0, NULL, 0);
-}
-
-static void copy_whole(struct lower *l, const struct access *to, const struct access *from,
-		       uint32_t size)
-{
-	struct ir_value *words[4] = {};
-
-	emit_load(l, from, IR_R, size, words);
-	emit_store(l, to, IR_R, size, words);
-}
-
-/* Zeroes all @size bytes, then copies the first @valid ones. */
-static void copy_part(struct lower *l, struct access to, struct access from, uint32_t size,
-		      struct ir_value *valid)
-{
-	struct ir_value *zero = constant(l, 0), *zeroes[] = { zero, zero, zero, zero }, *next;
-	struct ir_block *loop = new_block(l), *done = new_block(l);
-	struct ir_variable *index = new_variable(l, IR_R);
-
-	emit_store(l, &to, IR_R, size, zeroes);
-	write_variable(l, index, zero);
-	start_block(l, loop);
-	next = read_variable(l, index);
-	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_LT, next, valid), true, done);
-	to.base = EMIT(l, ADD_B32, to.base, next);
-	from.base = EMIT(l, ADD_B64, from.base, EMIT(l, ZEXT, next));
-	copy_whole(l, &to, &from, 1);
-	write_variable(l, index, EMIT(l, ADD_B32, next, constant(l, 1)));
-	jump_to(l, loop);
-	start_block(l, done);
-}
-
-static void copy_async(struct lower *l)
-{
-	bool has_policy = take_cache_hints(l);
-	uint64_t size = literal_operand(l, 2);
-	struct ir_block *whole, *done;
-	const struct ptx_operand *limit;
-	struct access to, from;
-	struct ir_value *valid;
-	bool to_shared;
-
-	to_shared = take_space(l) == VGPU_SPACE_SHARED;
-	if (!to_shared || take_space(l) != VGPU_SPACE_GLOBAL ||
-	    (size != 4 && size != 8 && size != 16))
-		refuse(l, "it must copy 4, 8 or 16 bytes from global to shared memory");
-	to = get_access(l, 0, VGPU_SPACE_SHARED, 0);
-	from = get_access(l, 1, VGPU_SPACE_GLOBAL, 0);
-	if (has_policy)
-		operand(l, nr_operands(l) - 1);
-	if (nr_operands(l) <= 3u + has_policy)
-		return copy_whole(l, &to, &from, size);
-	limit = operand(l, 3);
-	if (limit->kind == PTX_OPERAND_REGISTER && limit->reg->type == PTX_PRED)
-		valid = EMIT(l, SEL_B32, constant(l, 0), constant(l, size),
-			     get_src(l, 3, PTX_PRED));
-	else
-		valid = get_src(l, 3, PTX_U32);
-	whole = new_block(l);
-	done = new_block(l);
-	branch_if(l, EMIT_MOD(l, SETP_U32, VGPU_CMP_LT, valid, constant(l, size)), true, whole);
-	copy_part(l, to, from, size, valid);
-	jump_to(l, done);
-	start_block(l, whole);
-	copy_whole(l, &to, &from, size);
-	start_block(l, done);
-}
-
-/* A copy is complete at once, so there is never anything to wait for. */
-static void lower_cp(struct lower *l)
-{
-	if (!take_flag(l, "async") || take_choice(l, "bulk reduce") >= 0)
-		refuse(l, "this instruction is not supported");
-	if (take_flag(l, "mbarrier"))
-		lower_copy_arrive(l);
-	else if (take_flag(l, "wait_group"))
-		literal_operand(l, 0);
-	else if (take_choice(l, "commit_group wait_all") < 0)
-		copy_async(l);
 }
 
 /* A policy is opaque, and nothing reads it. */
@@ -382,10 +317,9 @@ static void lower_createpolicy(struct lower *l)
 const struct lower_rule lower_memory_rules[] = {
 	{ "ld", lower_ld },
 	{ "ldu", lower_ld },
-	{ "st", lower_st, .limits = "no .async or .bulk" },
+	{ "st", lower_st },
 	{ "membar", lower_fence },
 	{ "fence", lower_fence },
-	{ "cp", lower_cp, .limits = "only cp.async, which completes at once; no .bulk" },
 	{ "createpolicy", lower_createpolicy, .limits = "policies have no effect" },
 	{},
 };

@@ -80,6 +80,8 @@ void jump_to(struct lower *l, struct ir_block *target);
 void start_block(struct lower *l, struct ir_block *block);
 void branch_if(struct lower *l, struct ir_value *condition, bool negated, struct ir_block *target);
 void end_with(struct lower *l, enum vgpu_opcode opcode, uint32_t imm);
+/* The rule of a hint to hardware that vgpu does not have. */
+void lower_nothing(struct lower *l);
 
 /* operand.c */
 enum ir_file file_of(enum ptx_type type);
@@ -108,8 +110,9 @@ void write_slots(struct lower *l, const struct ptx_symbol *symbol, uint64_t offs
 struct ir_value *get_fixed(struct lower *l, enum ir_file file, uint32_t index);
 void set_fixed(struct lower *l, enum ir_file file, uint32_t index, struct ir_value *value);
 
-/* atomic.c: cp.async.mbarrier.arrive. */
-void lower_copy_arrive(struct lower *l);
+/* async/bulk.c. The first returns false if the st or red is a plain one, and the rule's to lower. */
+bool lower_async_store(struct lower *l, bool reduces);
+void lower_bulk_store(struct lower *l);
 
 /* cluster.c. The readers are for the table of special registers. */
 struct ir_value *read_cluster_id(struct lower *l, uint32_t axis);

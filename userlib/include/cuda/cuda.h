@@ -7,6 +7,7 @@
 #include "api/driver_graph.h"
 #include "api/driver_memory.h"
 #include "api/driver_names.h"
+#include "api/driver_tensor.h"
 #include "api/driver_texture.h"
 
 #define CUDA_VERSION 13000
@@ -504,6 +505,20 @@ VGPU_CUDA_API CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *desc, CUtexO
 VGPU_CUDA_API CUresult cuSurfObjectCreate(CUsurfObject *object, const CUDA_RESOURCE_DESC *resource);
 VGPU_CUDA_API CUresult cuSurfObjectDestroy(CUsurfObject object);
 VGPU_CUDA_API CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *desc, CUsurfObject object);
+
+/* Tensor maps */
+VGPU_CUDA_API CUresult cuTensorMapEncodeTiled(
+	CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank, void *address,
+	const cuuint64_t *sizes, const cuuint64_t *strides, const cuuint32_t *box,
+	const cuuint32_t *steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+	CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
+VGPU_CUDA_API CUresult cuTensorMapEncodeIm2col(
+	CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank, void *address,
+	const cuuint64_t *sizes, const cuuint64_t *strides, const int *lower, const int *upper,
+	cuuint32_t channels, cuuint32_t pixels, const cuuint32_t *steps,
+	CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+	CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
+VGPU_CUDA_API CUresult cuTensorMapReplaceAddress(CUtensorMap *map, void *address);
 
 /* Finding calls */
 VGPU_CUDA_API CUresult cuGetProcAddress(const char *call, void **entry, int version,

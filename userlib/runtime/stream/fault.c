@@ -36,6 +36,7 @@ static vgpuError_t error_of(enum vgpu_fault_reason reason)
 	case VGPU_FAULT_BAD_TARGET:
 		return vgpuErrorInvalidPc;
 	case VGPU_FAULT_BAD_OPERAND:
+	case VGPU_FAULT_BAD_TRANSFER:
 	case VGPU_FAULT_TX_FORBIDDEN:
 	case VGPU_FAULT_TX_UNBALANCED:
 		return vgpuErrorIllegalInstruction;
@@ -111,6 +112,9 @@ static void put_advice(FILE *out, const struct client *client, const struct vgpu
 			(unsigned long long)fault->address, VGPU_MAX_TX_LOG_SIZE);
 	if (fault->reason == VGPU_FAULT_TX_UNBALANCED)
 		fputs(": each vgpu_tx_begin() needs one vgpu_tx_commit() before its function returns",
+		      out);
+	if (fault->reason == VGPU_FAULT_BAD_TRANSFER)
+		fputs(": the map must be valid, and have the instruction's rank, mode and a type that it can reduce; the first coordinate must be a multiple of 16 bytes, and those of a store not negative",
 		      out);
 	if (fault->reason == VGPU_FAULT_TX_ENDLESS)
 		fputs(": it keeps running although nothing that it has read has changed", out);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Divergence, calls and the ends of threads. */
+#include "../../async.h"
 #include "../../sm/slots.h"
 #include "flow.h"
 
 void VGPU_SIMD(vgpu_yield)(struct vgpu_gang *gang, u64 key)
 {
+	if (unlikely(gang->program->has_async))
+		vgpu_async_idle(gang);
 	vgpu_path_park(gang, &gang->active, key, VGPU_PATH_YIELDED);
 	gang->key = VGPU_KEY_NONE;
 	gang->spin = 0;
@@ -58,6 +61,9 @@ VGPU_HANDLER(yield)
 
 VGPU_HANDLER(exit)
 {
+	/* In such a program it is a run of its own, which is then repeated. */
+	if (unlikely(gang->program->has_async) && !vgpu_async_settle(gang))
+		return;
 	gang->key = VGPU_KEY_NONE;
 	vgpu_path_exit(gang, &gang->active);
 }

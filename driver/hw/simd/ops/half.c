@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* f16 and bf16, which are computed in a wider type. Here a half is the low 16 bits of a lane. */
+#include "../memory/async.h"
 #include "floats.h"
 
 #define HALF_SIGN 0x8000
@@ -111,6 +112,15 @@ static __always_inline vu32 fma_bf16(vu32 a, vu32 b, vu32 c, u32 mod)
 	return to_bf16(narrow_to_odd(vgpu_odd_sum64(x.first * y.first, z.first),
 				     vgpu_odd_sum64(x.second * y.second, z.second)),
 		       mod);
+}
+
+u32 VGPU_SIMD(vgpu_add_halves)(u32 a, u32 b, bool are_bf16)
+{
+	const u32 f16_one = 0x3c00, bf16_one = 0x3f80;
+
+	if (are_bf16)
+		return fma_bf16(vgpu_splat32(a), vgpu_splat32(bf16_one), vgpu_splat32(b), 0)[0];
+	return fma_f16(vgpu_splat32(a), vgpu_splat32(f16_one), vgpu_splat32(b), 0)[0];
 }
 
 static __always_inline vu32 f32_from_f16(vu32 x, u32 mod)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The loops and handlers of one instruction set, as the rest of the engine sees them. */
 #include "../fused/fused.h"
+#include "../memory/async.h"
 #include "count.h"
 #include "loop.h"
 
@@ -18,6 +19,7 @@ const struct vgpu_simd_build VGPU_SIMD(vgpu_build) = {
 	.fetch = VGPU_SIMD(vgpu_fetch),
 	.step = VGPU_SIMD(vgpu_step),
 	.conflicts = VGPU_SIMD(vgpu_count_conflicts),
+	.reduce = VGPU_SIMD(vgpu_reduce),
 	.handlers = handlers,
 	.fused_handlers = fused_handlers,
 	.has_slow_floats = !VGPU_HAS_FMA || VGPU_LANES32 < VGPU_ROW_LANES,

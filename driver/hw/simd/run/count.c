@@ -325,12 +325,28 @@ static noinline void count_generic(struct vgpu_gang *gang, const struct vgpu_op 
 		count(&access, op->pc, counters);
 }
 
+/* A copy by lane has two addresses, the second in shared memory. */
+static noinline void count_copy(struct vgpu_gang *gang, const struct vgpu_op *op,
+				struct vgpu_counters *counters)
+{
+	struct access access = access_of(gang, op);
+
+	access.warps = gang->warps;
+	count(&access, op->pc, counters);
+	access.address = vgpu_operand(gang, op, 1);
+	access.offset = 0;
+	access.is_shared = true;
+	count(&access, op->pc, counters);
+}
+
 void VGPU_SIMD(vgpu_count_access)(struct vgpu_gang *gang, const struct vgpu_op *op,
 				  struct vgpu_counters *counters)
 {
 	const enum vgpu_space space = VGPU_MEM_SPACE(op->mod);
 
-	if (space == VGPU_SPACE_GENERIC) {
+	if (op->kind == VGPU_KIND_ASYNC) {
+		count_copy(gang, op, counters);
+	} else if (space == VGPU_SPACE_GENERIC) {
 		count_generic(gang, op, counters);
 	} else if (space == VGPU_SPACE_GLOBAL || space == VGPU_SPACE_SHARED ||
 		   space == VGPU_SPACE_CLUSTER) {

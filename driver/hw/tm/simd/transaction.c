@@ -172,7 +172,8 @@ static bool refuse(struct vgpu_gang *gang, const struct vgpu_op *op)
 	u32 lane = vgpu_mask_first(&gang->active);
 
 	if (op->kind == VGPU_KIND_BARRIER || op->kind == VGPU_KIND_WARP ||
-	    op->kind == VGPU_KIND_MATRIX || op->opcode == VGPU_OP_LAUNCH ||
+	    op->kind == VGPU_KIND_MATRIX || op->kind == VGPU_KIND_ASYNC ||
+	    op->kind == VGPU_KIND_MBARRIER || op->opcode == VGPU_OP_LAUNCH ||
 	    op->opcode == VGPU_OP_CLUSTER_CANCEL) {
 		reason = VGPU_FAULT_TX_FORBIDDEN;
 	} else if (op->opcode == VGPU_OP_RET) {
