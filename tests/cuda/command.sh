@@ -76,9 +76,9 @@ explains() {
 }
 
 warns_of_a_closed_library() {
-	cc -shared -xc /dev/null -o libcublas.so.13
-	cc -xc - -o program -L. -Wl,--no-as-needed,-rpath,. -l:libcublas.so.13 <<<'int main() {}'
-	refuses 0 'needs libcublas.so.13, a closed library' run ./program
+	cc -shared -xc /dev/null -o libnppc.so.13
+	cc -xc - -o program -L. -Wl,--no-as-needed,-rpath,. -l:libnppc.so.13 <<<'int main() {}'
+	refuses 0 'needs libnppc.so.13, a closed library' run ./program
 }
 
 leaves_a_damaged_program_to_exec() {

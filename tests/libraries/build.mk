@@ -30,3 +30,7 @@ endef
 include $(wildcard tests/libraries/*/build.mk)
 
 TESTS_HOST += tests/libraries/interface.sh
+
+ifeq ($(SANITIZE),)
+TESTS_HOST += $(if $(cublas_FILES),tests/libraries/programs.sh)
+endif

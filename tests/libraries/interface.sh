@@ -52,7 +52,7 @@ write_probe() {
 				sed -nE "s/.*-(EnumConstant|Function|Typedef)Decl .* ((cu|CU)\w*) '.*/\\1 \\2/p"
 			clang-19 -E -dM "${ours[@]}" includes.c |
 				sed -nE 's/^#define (CU\w+) \(*-?[0-9].*/EnumConstant \1/p
-					 s/^#define (cu\w+) cu\w+$/Function \1/p'
+					 /_t$/!s/^#define (cu\w+) cu\w+$/Function \1/p'
 		} | sort -u >"names-${header//\//_}"
 	done
 	cat includes.c - <<-'END'
@@ -64,20 +64,14 @@ write_probe() {
 		template <class T> constexpr size_t size<T, decltype(void(sizeof(T)))> = sizeof(T);
 		#define EnumConstant(x) printf("%s %lld\n", #x, (long long)(x));
 		#define Typedef(x) printf("%s %zu %s\n", #x, size<x>, typeid(x *).name());
-		/* C++ may have overloads, of which one must be ours. */
-		#ifdef OURS
-		#define Function(x) printf("%s %s %s\n", #x, TEXT(x), typeid(x).name());
-		#else
-		template <class F> void show(const char *name, const char *symbol, F *)
-		{ printf("%s %s %s\n", name, symbol, typeid(F).name()); }
+		template <class F> F *pick(const char *, F *);
 		#define Function(x) \
-			[](auto *none) { \
-				if constexpr (requires { show(none, none, x); }) \
-					printf("%s %s %s\n", #x, TEXT(x), typeid(decltype(*(none, &x))).name()); \
+			[](auto name) { \
+				if constexpr (requires { pick(name, x); }) \
+					printf("%s %s %s\n", name, TEXT(x), typeid(decltype(pick(name, x))).name()); \
 				else \
-					printf("%s overloaded\n", #x); \
-			}("");
-		#endif
+					printf("%s overloaded\n", name); \
+			}(#x);
 		int main() {
 	END
 	comm -13 names-cuda_runtime.h "names-${1//\//_}" | grep -vE '_VER(SION|_[A-Z]+)$' |
@@ -87,7 +81,7 @@ write_probe() {
 
 has_their_header() {
 	write_probe "$1" >probe.cpp
-	clang++-19 -std=c++20 -w -DOURS "${ours[@]}" probe.cpp -o our-probe || fail 'ours fails'
+	clang++-19 -std=c++20 -w "${ours[@]}" probe.cpp -o our-probe || fail 'ours fails'
 	clang++-19 -std=c++20 -w -I"$toolkit/include" probe.cpp -o their-probe || fail "NVIDIA's fails"
 	./our-probe | sort >ours
 	./their-probe | sort >theirs

@@ -25,5 +25,6 @@ ifeq ($(MACHINE),x86_64)
 	+$(Q)$(SUBMAKE) B=$(B)/retpoline CFLAGS='$(CFLAGS) $(RETPOLINE_CFLAGS)' $(B)/retpoline/lib/libvgpu.so
 endif
 	$(Q)tools/bench/compare $(BENCH_FLAGS)
+	+$(Q)$(SUBMAKE) bench-blas
 
-include tools/bench/tm.mk
+include tools/bench/blas.mk tools/bench/tm.mk

@@ -130,7 +130,7 @@ static vgpuError_t refuse_private_interface(const void *caller)
 	if (strstr(where.dli_fname, "libnvrtc") || strstr(where.dli_fname, "libnvJitLink"))
 		return INVALID("there are no private tables");
 	return UNSUPPORTED(
-		"%s contains NVIDIA's CUDA runtime, which runs only on NVIDIA's driver. If you built it, link it with `nvcc -cudart shared`, or build it with `vgpu build -- make`. Closed libraries such as cuBLAS cannot run on vgpu.",
+		"%s contains NVIDIA's CUDA runtime, which runs only on NVIDIA's driver. If you built it, link it with `nvcc -cudart shared`, or build it with `vgpu build -- make`. NVIDIA's closed libraries cannot run on vgpu; it replaces the shared cuBLAS and its kin, but not their static forms.",
 		where.dli_fname);
 }
 

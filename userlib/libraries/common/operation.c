@@ -189,9 +189,11 @@ void *vlib_matrix(struct vlib_op *op, const char *name, unsigned int access, con
 
 	if (!(access & (VLIB_UPPER | VLIB_LOWER)))
 		return map(op, name, access, address, size, rows, columns, leading);
-	host = map(op, name, access | VLIB_PARTLY, address, size, rows, columns, leading);
-	if (host && vgpuCheckIsOn())
-		show_triangle(op, name, access, address, size, rows, columns, leading);
+	if (!vgpuCheckIsOn())
+		return map(op, name, access, address, size, rows, columns, leading);
+	/* To the checker, writing a part would give all of it a value. */
+	host = map(op, name, VLIB_READ | VLIB_PARTLY, address, size, rows, columns, leading);
+	show_triangle(op, name, access, address, size, rows, host ? columns : 0, leading);
 	return host;
 }
 
