@@ -49,6 +49,9 @@
  * A warp comes to the barrier of its cluster in two steps, each with all its living lanes:
  * cluster.arrive, and then cluster.wait, which ends once all living warps have arrived. A relaxed
  * arrival orders no access.
+ *
+ * bar.warpgroup waits for the living warps among the VGPU_WARPGROUP_WARPS that its own is one of,
+ * and orders no access either.
  */
 #define VGPU_OPCODES_SYNC(X, P) \
 	X(BAR, bar, 0x020, "rr", NONE, NONE, WAITS) P(BARRIER, ALU) \
@@ -62,7 +65,8 @@
 	X(REDUX, redux, 0x028, "Rrr", REDUX, NONE, WAITS) P(WARP, ALU) \
 	X(CLUSTER_ARRIVE, cluster_arrive, 0x029, "", NONE, NONE, WAITS) P(BARRIER, ALU) \
 	X(CLUSTER_ARRIVE_RELAXED, cluster_arrive_relaxed, 0x02a, "", NONE, NONE, WAITS) P(BARRIER, ALU) \
-	X(CLUSTER_WAIT, cluster_wait, 0x02b, "", NONE, NONE, WAITS) P(BARRIER, ALU)
+	X(CLUSTER_WAIT, cluster_wait, 0x02b, "", NONE, NONE, WAITS) P(BARRIER, ALU) \
+	X(BAR_WARPGROUP, bar_warpgroup, 0x1ef, "", NONE, NONE, WAITS) P(BARRIER, ALU)
 
 /*
  * clock counts nanoseconds on the timeline of timestamps. launch takes the generic address of a

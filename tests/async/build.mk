@@ -8,5 +8,6 @@ $(B)/tests/async/pipelines: tests/async/pipelines.cu tests/async/async.cuh $(VGP
 		| $(VGPU_CC_LIBS)
 	$(call cuda_program,-lineinfo -arch=sm_90a)
 
-TEST_DEPS += $(addprefix $(B)/,tests/async/tensors tests/async/pipelines examples/cuda/pipeline)
+TEST_DEPS += $(addprefix $(B)/,tests/async/tensors tests/async/pipelines) \
+	$(addprefix $(B)/examples/cuda/,pipeline hopper)
 TESTS_DEVICE += tests/async/copies.sh

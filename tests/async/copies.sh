@@ -19,9 +19,11 @@ passes() {
 	expect_status 0
 }
 
-example_prints_what_a_gpu_does() {
+examples_print_what_a_gpu_does() {
 	capture "$VGPU_BUILD/examples/cuda/pipeline"
 	expect_match out '^# the 19800 results add up to -399\.519790$'
+	capture "$VGPU_BUILD/examples/cuda/hopper"
+	expect_match out '^# the bits of the 45632 results have the digest a69d3f6f$'
 }
 
 maps_need_a_profile_that_has_them() {
@@ -35,6 +37,6 @@ check matches_the_gpu maps
 check matches_the_gpu tensors
 check passes
 check passes early
-check example_prints_what_a_gpu_does
+check examples_print_what_a_gpu_does
 check maps_need_a_profile_that_has_them
 finish

@@ -68,13 +68,30 @@ static void arrive(struct vgpu_gang *gang, struct vgpu_warp *warp, u32 warps)
 	release_if_complete(block, warp->barrier % VGPU_MAX_BARRIERS);
 }
 
+/* Lets the warpgroup of @warp go on if none of its living warps is missing. */
+static void release_warpgroup(const struct vgpu_warp *warp)
+{
+	struct vgpu_block *block = warp->block;
+	u32 first = warp->index / VGPU_WARPGROUP_WARPS * VGPU_WARPGROUP_WARPS;
+	u32 warps = (BIT(VGPU_WARPGROUP_WARPS) - 1) << first & block->live;
+
+	if (warps & ~block->at_warpgroups)
+		return;
+	block->at_warpgroups &= ~warps;
+	vgpu_barrier_free_warps(block, warps, 0);
+}
+
 /* All living lanes of a warp are parked at a barrier. */
 static void arrive_alone(struct vgpu_gang *gang, struct vgpu_warp *warp)
 {
-	if (warp->barrier < VGPU_MAX_BARRIERS)
+	if (warp->barrier < VGPU_MAX_BARRIERS) {
 		arrive(gang, warp, BIT(warp->index));
-	else
+	} else if (warp->barrier == VGPU_BARRIER_WARPGROUP) {
+		warp->block->at_warpgroups |= BIT(warp->index);
+		release_warpgroup(warp);
+	} else {
 		vgpu_cluster_barrier_reach(gang, warp);
+	}
 }
 
 /* Notes how the lanes of a warp mean to wait. Faults and returns false if they cannot. */
@@ -111,6 +128,9 @@ static bool note_barrier(struct vgpu_gang *gang, const struct vgpu_op *op, u32 i
 		return true;
 	case VGPU_OP_CLUSTER_WAIT:
 		gang->warp[index].barrier = VGPU_BARRIER_CLUSTER_WAIT;
+		return true;
+	case VGPU_OP_BAR_WARPGROUP:
+		gang->warp[index].barrier = VGPU_BARRIER_WARPGROUP;
 		return true;
 	default:
 		return read_operands(gang, op, index);
@@ -172,6 +192,8 @@ void vgpu_barrier_lanes_exited(struct vgpu_gang *gang, const union vgpu_mask *la
 		warp->block->live &= ~BIT(warp->index);
 		for_each_bit(id, warp->block->busy)
 			release_if_complete(warp->block, id);
+		if (warp->block->at_warpgroups)
+			release_warpgroup(warp);
 		if (warp->block->cluster_barrier.arrived || gang->sm->layout.cluster_blocks > 1)
 			vgpu_cluster_barrier_update(warp->block);
 	}

@@ -16,6 +16,7 @@ enum {
 	VGPU_BARRIER_CLUSTER_ARRIVE = VGPU_MAX_BARRIERS,
 	VGPU_BARRIER_CLUSTER_ARRIVE_RELAXED,
 	VGPU_BARRIER_CLUSTER_WAIT,
+	VGPU_BARRIER_WARPGROUP,
 };
 
 /* The block of @rank, which is below &vgpu_layout.cluster_blocks, in the cluster of @block. */

@@ -78,6 +78,7 @@ struct vgpu_cluster_barrier {
  * @index: In the grid.
  * @live: Its warps that have not exited.
  * @busy: The barriers at which some warp has arrived. The others hold nothing that matters.
+ * @at_warpgroups: Its warps that wait for the rest of their warpgroups.
  * @gang: The first that has a warp of it. Its warps are consecutive, and may go on in the gangs
  *     that follow.
  * @first_warp: Within @gang.
@@ -91,6 +92,7 @@ struct vgpu_block {
 	u32 index[3];
 	u32 live;
 	u32 busy;
+	u32 at_warpgroups;
 	struct vgpu_gang *gang;
 	u32 first_warp;
 	u32 rank;

@@ -355,6 +355,7 @@ static void start_block(const struct vgpu_sm *sm, struct vgpu_block *block, u64 
 	block->busy = 0;
 	if (unlikely(block->async))
 		vgpu_async_queue_init(block->async, sm->layout.block_warps);
+	block->at_warpgroups = 0;
 }
 
 static noinline void find_threads(const struct vgpu_layout *layout, struct vgpu_gang *gang,

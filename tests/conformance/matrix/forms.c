@@ -100,6 +100,11 @@ const char *const recorded_forms[] = {
 	"bar.sync 0; shl.b32 %count, %thread, 2; erase: add.u32 %to, %count, %base; " \
 	"st.shared.u32 [%to], 0; add.u32 %count, %count, 512; setp.lt.u32 %more, %count, 2048; " \
 	"@%more bra erase; bar.sync 0; "
+#define LAG \
+	"setp.lt.u32 %more, %thread, 32; @%more bra ahead; " THRICE("nanosleep.u32 1000; ") "ahead: "
+#define ERASE_BY_FIRST_WARP \
+	"setp.lt.u32 %more, %thread, 32; mad.lo.u32 %to, %thread, 64, %base; " \
+	"@%more st.shared.v4.u32 [%to], {0, 0, 0, 0}; "
 
 /*
  * NVIDIA's assembler adds the waits that a program lacks for its registers, so no recording can show
@@ -118,6 +123,8 @@ const char *const equal_forms[][2] = {
 	{ ONE "add.u64 %A0, %A0, 1; " WAIT(0) OTHER WAIT(0), ONE WAIT(0) "add.u64 %A0, %A0, 1; " OTHER WAIT(0) },
 	{ "@%odd bra past; " ONE "past: " COMMIT WAIT(0), "@%odd bra past; " ONE WAIT(0) "past: " },
 	{ ONE "@%odd bra past; " WAIT(0) OTHER "past: " WAIT(0), ONE WAIT(0) "@%odd bra past; " OTHER WAIT(0) "past: " },
+	/* One warp's wait is for the reads of all four, however late the others come. */
+	{ LAG ONE WAIT(0) ERASE_BY_FIRST_WARP, ONE WAIT(0) },
 	/* Shared memory is read until the wait. */
 	{ ONE ERASE WAIT(0), ERASE ONE WAIT(0) },
 	{},

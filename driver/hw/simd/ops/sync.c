@@ -46,6 +46,11 @@ VGPU_HANDLER(cluster_wait)
 	gang->granted = false;
 }
 
+VGPU_HANDLER(bar_warpgroup)
+{
+	gang->granted = false;
+}
+
 VGPU_HANDLER(bar_count)
 {
 	u32 counts[VGPU_GANG_WARPS];

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: MIT
 /*
- * wgmma. Each of the four warps of a warpgroup computes its own 16 rows, a tile at a time, as soon
- * as it reaches the instruction. pending.c keeps the results from the program until it has waited.
+ * wgmma. Each of the four warps of a warpgroup computes its own 16 rows, a tile at a time, with no
+ * delay. ../pending.c keeps the results from the program until it has waited.
  */
 #include <string.h>
 
 #include "../pending.h"
 #include "matrix.h"
 
-#define WARPGROUP_WARPS 4
 /* The tiles of a that one warp has, and the registers of each. */
 #define HEIGHT 2
 #define DEPTH 2
@@ -35,7 +34,7 @@ static void load_a(struct lower *l, bool is_transposed, struct tile tiles[HEIGHT
 {
 	struct shared_matrix a = get_shared_matrix(l, 1, is_transposed);
 	struct ir_value *warp = emit_int_const(l, INT_AND, PTX_U32, emit_sreg(l, VGPU_SREG_WARPID),
-					       WARPGROUP_WARPS - 1);
+					       VGPU_WARPGROUP_WARPS - 1);
 
 	for (unsigned int i = 0; i < HEIGHT; i++)
 		load_tile(l, &a, emit_scaled(l, warp, HEIGHT, constant(l, i)), DEPTH, tiles[i].a);
@@ -104,6 +103,15 @@ static struct product take_product(struct lower *l)
 	return product;
 }
 
+/*
+ * A GPU computes a product for the four warps together, and programs count on it: one thread waits,
+ * and then tells a producer that the whole warpgroup has read its factors.
+ */
+static void emit_meeting(struct lower *l)
+{
+	emit(l, VGPU_OP_BAR_WARPGROUP, 0, 0, NULL, 0);
+}
+
 static void lower_product(struct lower *l)
 {
 	struct product product = take_product(l);
@@ -112,6 +120,7 @@ static void lower_product(struct lower *l)
 	struct warpgroup_operands all;
 
 	emit_converge(l);
+	emit_meeting(l);
 	emit_notice(l, vgpuNoticeMatrixReads, constant(l, true));
 	all = get_operands(l, &product);
 	for (unsigned int column = 0; column < nr_columns; column++) {
@@ -122,6 +131,7 @@ static void lower_product(struct lower *l)
 			update_tile(l, &product, &all.tiles[i], all.accumulates, sums);
 	}
 	emit_notice(l, vgpuNoticeMatrixReads, constant(l, false));
+	emit_meeting(l);
 }
 
 static void lower_wgmma(struct lower *l)
