@@ -42,6 +42,15 @@ static void a_guard_on_arithmetic_needs_no_branch(void)
 		"bra.if");
 }
 
+static void ordered_pairs_of_words_are_moved_whole(void)
+{
+	const char *code = CODE("ld.relaxed.gpu.v2.u64 {%d1, %d2}, [%d0+16];"
+				"st.volatile.v2.u64 [%d0+32], {%d1, %d2};"
+				"st.v2.u64 [%d0+48], {%d1, %d2};");
+
+	CHECK(strstr(code, "ld.b128") && strstr(code, "st.b128") && strstr(code, "st.b64x2"));
+}
+
 static void floats_fuse_only_without_a_rounding_modifier(void)
 {
 	CHECK_CONTAINS(CODE(FLOATS
@@ -241,6 +250,7 @@ static void threads_compile_the_same_image(void)
 TAP_MAIN(TAP_CASE(an_index_takes_one_madw_before_each_access),
 	 TAP_CASE(shared_addresses_are_narrow_and_name_their_space),
 	 TAP_CASE(a_guard_on_arithmetic_needs_no_branch),
+	 TAP_CASE(ordered_pairs_of_words_are_moved_whole),
 	 TAP_CASE(floats_fuse_only_without_a_rounding_modifier),
 	 TAP_CASE(overlapping_transactions_are_not_all_followed),
 	 TAP_CASE(a_transaction_keeps_only_what_is_live_and_overwritten),

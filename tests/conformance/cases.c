@@ -121,6 +121,7 @@ static void refusals_name_the_cause(void)
 		{ "fma.f32 %x, %a, %b, %c", "rn" },
 		{ "cvt.s32.f32 %x, %a", "rni" },
 		{ "cvt.rn.e4m3x2.f32 %x, %a, %b", "satfinite" },
+		{ "cvt.rn.satfinite.bf16x2.e4m3x2 %x, %a", "bf16x2" },
 		{ "setp.ltu.s32 %p, %a, %b", "ltu" },
 		{ "vadd.s32.s32.s32 %x, %a.b4, %b", "selector .b4" },
 		{ "vadd4.s32.s32.s32 %x, %a.b10, %b, %c", "4 digits" },

@@ -230,6 +230,7 @@ const struct row gpu_rows[] = {
 	ROW("cvt(|.sat).f64.f16 $x:f64, $a"),
 	ROW("cvt(.f32|.ftz.f32).bf16 $x:f32, $a"),
 	ROW("cvt.f64.bf16 $x:f64, $a"),
+	ROW("cvt(.rn|.rp).(f32|f64).bf16 $x:#2, $a"),
 	ROW("cvt" ROUND "(|.ftz)(|.sat).f32.f64 $x:f32, $a"),
 	ROW("cvt" ROUND "(|.ftz)(|.sat).f16.f32 $x:f16, $a"),
 	ROW("cvt" ROUND "(|.sat).f16.f64 $x:f16, $a"),

@@ -14,7 +14,11 @@ function end_kernel() {
 		printf "\f" >seed
 	else
 		seed = folder "/" $2
-	print ".version 8.0 .target sm_80" >seed
+	print ".version 8.8 .target sm_100a" >seed
+	next
+}
+
+/^\.(version|target) / {
 	next
 }
 

@@ -53,6 +53,7 @@ struct test {
 	size_t size;
 	unsigned int nr_texts, nr_checks, check_lines[MAX_CHECKS];
 	bool in_kernel;
+	bool is_past_hopper;
 };
 
 static unsigned int nr_run, nr_failed;
@@ -127,7 +128,7 @@ static bool run_once(struct test *test, const char *optimise)
 
 static void finish(struct test *test)
 {
-	bool skip = test->failure[0] && device_real_name(), passed;
+	bool skip = (test->failure[0] || test->is_past_hopper) && device_real_name(), passed;
 
 	end_text(test);
 	for (unsigned int i = 0; i < test->nr_texts; i++)
@@ -135,7 +136,7 @@ static void finish(struct test *test)
 	passed = skip || (run_once(test, "0") && run_once(test, "1"));
 	nr_failed += !passed;
 	printf("%s %u - %s%s\n", passed ? "ok" : "not ok", ++nr_run, test->name,
-	       skip ? " # SKIP the message is vgpu's" : "");
+	       skip ? " # SKIP it wants a message of vgpu's, or a later GPU" : "");
 	for (unsigned int i = 0; i < test->nr_texts; i++)
 		free(test->texts[i]);
 }
@@ -167,6 +168,7 @@ static void add_line(struct test *test, const char *line, unsigned int number)
 		fputs(line, test->out);
 	} else if (!strncmp(line, ".target ", strlen(".target "))) {
 		fprintf(test->out, "%s.address_size 64\n", line);
+		test->is_past_hopper = strtoul(line + strlen(".target sm_"), NULL, 10) > 90;
 	} else if (sscanf(line, " check %63[^,], %63[^;]", got, wanted) == 2) {
 		add_check(test, got, wanted, number);
 	} else if (sscanf(line, "!! %127[^\n]", test->failure) != 1) {

@@ -77,6 +77,13 @@ int take_choice(struct lower *l, const char *names)
 	return -1;
 }
 
+int peek_choice(const struct lower *l, const char *names)
+{
+	struct lower trial = { .now = l->now };
+
+	return take_choice(&trial, names);
+}
+
 bool take_flag(struct lower *l, const char *name)
 {
 	return take_choice(l, name) >= 0;

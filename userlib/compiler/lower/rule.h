@@ -62,6 +62,8 @@ bool take_flag(struct lower *l, const char *name);
 int take_choice(struct lower *l, const char *names);
 /* Likewise, but refuses the instruction if it has none. */
 int need_choice(struct lower *l, const char *names);
+/* Likewise, but takes nothing. */
+int peek_choice(const struct lower *l, const char *names);
 /* For a family of too many to name: modifier @index, taken or not, or NULL past the last. */
 const char *modifier(const struct lower *l, unsigned int index);
 /* Takes the next type, which must be in @allowed. */

@@ -12,6 +12,12 @@
 #define EXPONENT(field) ((u32)(field) << MANTISSA_BITS)
 #define ONE_BITS EXPONENT(127)
 
+typedef vs32 unusual_fn(vf32 a);
+typedef vf32 prepare_fn(vf32 a, u32 mod);
+typedef struct place place_fn(vu32 x);
+typedef vu32 finish_fn(vu32 x, struct sum sum);
+typedef vf32 mend_fn(vf32 a, vf32 result, u32 mod);
+
 /*
  * How a function uses the interpolator. An argument goes through @place and @finish. In the rare
  * case that one of its neighbours or itself @is_unusual, it goes through @prepare before those, and
@@ -21,11 +27,11 @@ struct function {
 	const struct interval *table;
 	enum trend trend;
 	s32 bias;
-	vs32 (*is_unusual)(vf32 a);
-	vf32 (*prepare)(vf32 a, u32 mod);
-	struct place (*place)(vu32 x);
-	vu32 (*finish)(vu32 x, struct sum sum);
-	vf32 (*mend)(vf32 a, vf32 result, u32 mod);
+	unusual_fn *is_unusual;
+	prepare_fn *prepare;
+	place_fn *place;
+	finish_fn *finish;
+	mend_fn *mend;
 };
 
 static __always_inline void evaluate_pair(vf32 *results, const vf32 *sources, u32 mod,

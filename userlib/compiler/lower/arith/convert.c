@@ -189,6 +189,9 @@ static struct ir_value *float_from_float(struct lower *l, const struct conversio
 	if (is_half(cvt->to))
 		return is_wide(cvt->from) ? half_from_f64(l, cvt, value) :
 					    halves_from_f32(l, cvt, value);
+	/* Widening is exact, but PTX lets a bf16 name a rounding mode for it. */
+	if (is_bfloat(cvt->from))
+		take_rounding(l);
 	if (is_half(cvt->from) && is_wide(cvt->to))
 		return f64_from_half(l, cvt, value);
 	if (is_half(cvt->from))

@@ -129,6 +129,7 @@ static void narrow_pair(struct lower *l, const struct format *format)
 	bool relu = take_flag(l, "relu");
 	struct ir_value *values[2];
 
+	need_choice(l, "satfinite");
 	get_pair(l, TYPE(F16X2) | TYPE(BF16X2), values);
 	for (unsigned int i = 0; i < 2; i++)
 		values[i] = emit_element(l, format, relu, values[i], NULL);
@@ -254,18 +255,13 @@ static void narrow_randomly_to_halves(struct lower *l)
 
 bool lower_narrow_cvt(struct lower *l)
 {
+	/* The first type is that of the result. */
+	bool widens = peek_choice(l, "f16x2 bf16x2 " PAIRS) < 2;
 	int pair = take_choice(l, PAIRS), quad = pair < 0 ? take_choice(l, QUADS) : -1, round;
 
 	if (pair >= 0) {
-		/* Only narrowing can overflow, and it has to say so. */
 		need_choice(l, "rn");
-		if (peek_type(l) == PTX_F16X2 && !take_flag(l, "satfinite")) {
-			widen_pair(l, &formats[pair]);
-			return true;
-		}
-		if (peek_type(l) != PTX_F16X2)
-			need_choice(l, "satfinite");
-		narrow_pair(l, &formats[pair]);
+		(widens ? widen_pair : narrow_pair)(l, &formats[pair]);
 	} else if (quad >= 0) {
 		narrow_quad(l, &formats[quad]);
 	} else if (take_flag(l, "ue8m0x2")) {
