@@ -173,3 +173,31 @@ TEST_F(allocation, in_export_and_import)
 	EXPECT_GT(refusals, 5);
 	EXPECT_TRUE(client_works(&client));
 }
+
+TEST_F(allocation, in_another_drivers_buffer_draws_no_warning)
+{
+	long long warnings = read_number("/sys/kernel/warn_count", "");
+	struct client client = client_open();
+	bool spent = true;
+	int refusals = 0;
+
+	checked(write_text(DEBUGFS "/clear_warn_once", "1"));
+	for (int nth = 1; spent; nth++) {
+		int memfd, dma_buf = udmabuf_create(MEMORY_SIZE, &memfd), bo, err;
+
+		REQUIRE(dma_buf >= 0, "the kernel has no udmabuf");
+		arm(self->control, nth);
+		bo = bo_import(client.fd, dma_buf);
+		err = bo < 0 ? bo : vm_bind(client.fd, bo, 0, ELSEWHERE, MEMORY_SIZE, 0);
+		spent = disarm(self->control);
+		refusals += err < 0;
+		EXPECT_TRUE(!err || spent);
+
+		vm_unbind(client.fd, ELSEWHERE, MEMORY_SIZE);
+		bo_close(client.fd, bo);
+		close(dma_buf);
+		close(memfd);
+	}
+	EXPECT_GT(refusals, 5);
+	EXPECT_EQ(warnings, read_number("/sys/kernel/warn_count", ""));
+}

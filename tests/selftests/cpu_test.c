@@ -136,8 +136,9 @@ TEST_F(cpu, job_pauses_for_sleep_and_goes_on)
 	system_sleep(sleep_level(), 2);
 	ran = busy_ns(self->fd);
 	watched = read_number(DEVICE_DEBUGFS "/rings", ", ran ");
-	awake = now_ns() - start - 2 * NSEC_PER_SEC;
-	TH_LOG("ran for %lld of %lld ms awake", ran / 1000000, awake / 1000000);
+	/* Linux 6.12 waits in a delay loop, which an emulated processor calibrates badly. */
+	awake = now_ns() - start - NSEC_PER_SEC / 2;
+	TH_LOG("ran for %lld ms, awake for at most %lld", ran / 1000000, awake / 1000000);
 	EXPECT_LE(ran, awake);
 	EXPECT_GT(watched, 0);
 	EXPECT_LE(watched, awake);

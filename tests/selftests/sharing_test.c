@@ -178,31 +178,6 @@ TEST_F(sharing, imports_from_vgem)
 	EXPECT_TRUE(shares(&self->client, map_shared(dma_buf)));
 }
 
-/* vgem allocates a buffer's pages when it is mapped, and these do not fit. */
-TEST_F(sharing, exporter_that_cannot_map_draws_no_warning)
-{
-	struct drm_mode_create_dumb dumb = { .width = 4096, .height = 4096, .bpp = 32 };
-	long long warnings = read_number("/sys/kernel/warn_count", "");
-	int vgem = vgem_open(), dma_buf;
-	pid_t child;
-
-	REQUIRE(vgem >= 0, "the kernel has no vgem");
-	REQUIRE(cgroup_create("memory"), "there is no memory controller");
-	cgroup_limit_memory("8M");
-	ASSERT_EQ(0, call(vgem, DRM_IOCTL_MODE_CREATE_DUMB, &dumb));
-	dma_buf = checked(bo_export(vgem, dumb.handle));
-	checked(write_text(DEBUGFS "/clear_warn_once", "1"));
-
-	child = spawn();
-	if (!child) {
-		checked(write_text(CGROUP "/cgroup.procs", "0"));
-		_exit(bo_import(self->fd, dma_buf) != -ENOMEM);
-	}
-	EXPECT_EQ(0, reap(child));
-	EXPECT_EQ(warnings, read_number("/sys/kernel/warn_count", ""));
-	checked(rmdir(CGROUP));
-}
-
 TEST_F(sharing, exports_to_vgem_and_waits_for_it)
 {
 	struct vgem_fence_attach attach = { .flags = VGEM_FENCE_WRITE };
