@@ -170,7 +170,6 @@ static cudaResourceDesc make_resource(seed &random, const format &f, shape shape
 	return resource;
 }
 
-/* A cube's major axis is a power of two, since the hardware divides by it only roughly. */
 static float4 make_point(seed &random, shape shape, bool normalized)
 {
 	static const float odd[] = { NAN, INFINITY, -INFINITY, 1e9f, -1e-9f, -1e-40f, 0, 1 };
@@ -192,8 +191,11 @@ static float4 make_point(seed &random, shape shape, bool normalized)
 	}
 	if (shape >= CUBE) {
 		uint32_t face = random.next() % 6;
+		float length = 0.25f + random.next() * 0x1p-28f;
 
 		axis[face / 2] = face % 2 ? -1 : 1;
+		for (float &part : axis)
+			part *= length;
 	}
 	return { axis[0], axis[1], axis[2],
 		 (float)((int)(random.next() % (shape == LINEAR ? 41 : 5)) - 1) };

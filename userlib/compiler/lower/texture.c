@@ -4,7 +4,7 @@
 #include "vgpu_texture.h"
 
 #define F32_HALF 0x3f000000
-#define F32_LEAST 0x00000001
+#define F32_LEAST_NORMAL 0x00800000
 #define F32_SIGN 0x80000000
 #define CUBE_FACES 6
 
@@ -104,8 +104,10 @@ static struct ir_value *on_face(struct lower *l, struct ir_value *x, struct ir_v
 	struct ir_value *half = constant(l, F32_HALF);
 
 	/* No direction at all means the middle of a face. */
-	distance = EMIT(l, MAX_F32, distance, constant(l, F32_LEAST));
-	return EMIT(l, FMA_F32, EMIT(l, DIV_F32, x, distance), half, half);
+	distance = EMIT(l, MAX_F32, distance, constant(l, F32_LEAST_NORMAL));
+	x = EMIT(l, MUL_F32, x, EMIT_MOD(l, RCP_APPROX, VGPU_FLOAT_FTZ, distance));
+	/* The texture unit cuts this to fixed point, so it must not be rounded up on the way. */
+	return EMIT_MOD(l, FMA_F32, VGPU_ROUND_DOWN, x, half, half);
 }
 
 /* A cube is six layers, +x -x +y -y +z -z; the direction's longest component chooses one. */
