@@ -281,6 +281,8 @@ enum vgpu_fault_reason {
 	VGPU_FAULT_BLOCK_EXITED, /* an access to the shared memory of a block that has exited */
 	VGPU_FAULT_MBARRIER, /* more arrivals than its phase expects; the address is the barrier's */
 	VGPU_FAULT_BAD_TRANSFER, /* a tensor map, or coordinates or a type that do not go with it */
+	VGPU_FAULT_BAD_RANK, /* a shared address names a block that the instruction cannot reach */
+	VGPU_FAULT_REMOTE_ADDRESS, /* past the last block of the cluster, or the end of another's memory */
 };
 
 enum vgpu_access {

@@ -345,6 +345,19 @@ static word config(void)
 				     POINTER(stream_arg()), POINTER(attributes), count));
 }
 
+static word clustered_config(void)
+{
+	word shape = NEW(cudaLaunchAttribute, cudaLaunchAttributeClusterDimension,
+			 .val.clusterDim = { 1, 1, 1 });
+	unsigned int blocks = ARG("grid", 2, 0), threads = ARG("block", 32, 0);
+
+	if (is_driver_call())
+		return or_null("config", NEW(CUlaunchConfig, blocks, 1, 1, threads, 1, 1, 0, NULL,
+					     POINTER(shape), 1));
+	return or_null("config", NEW(cudaLaunchConfig_t, { blocks, 1, 1 }, { threads, 1, 1 }, 0,
+				     NULL, POINTER(shape), 1));
+}
+
 /* The kernel's parameters take 12 bytes. */
 static word packed_arguments(void)
 {
@@ -368,3 +381,7 @@ ENTRY("cuLaunchCooperativeKernel/large", NULL, (word)shared.function, 1 << 20, 1
       normally(kernel_arguments));
 ENTRY("cudaLaunchKernelExC cuLaunchKernelEx", NULL, config(), function_arg(), kernel_arguments(),
       0);
+ENTRY("cudaOccupancyMaxActiveClusters cuOccupancyMaxActiveClusters", NULL, out_sign("clusters"),
+      function_arg(), clustered_config());
+ENTRY("cudaOccupancyMaxPotentialClusterSize cuOccupancyMaxPotentialClusterSize", NULL,
+      out_sign("blocks"), function_arg(), clustered_config());

@@ -31,7 +31,8 @@ twins_are_silent() {
 	expect_status 0
 }
 
-for source in memory.cu races.cu values.cu transactions.cu speculation.cu streams.cu opencl.cl; do
+for source in memory.cu races.cu values.cu transactions.cu speculation.cu streams.cu \
+	clusters.cu opencl.cl; do
 	program=${source%.*}
 	check twins_are_silent "$program"
 	while read -r name kind lines; do

@@ -65,7 +65,7 @@ static void gives_back_what_was_captured(void)
 	OK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
 	CHECK_EQ(data[1], 1);
 
-	CHECK_EQ(cudaGraphAddDependencies(graph, &from, &to, &edge, 1), cudaErrorNotSupported);
+	CHECK_EQ(cudaGraphAddDependencies(graph, &from, &to, &edge, 1), cudaErrorInvalidValue);
 	OK(cudaGraphGetEdges(graph, &from, &to, &edge, &count));
 	CHECK(count == 1 && !edge.type);
 	OK(cudaGraphNodeGetType(from, &type));

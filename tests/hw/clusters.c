@@ -10,7 +10,7 @@ enum {
 	MEET,
 	READ_FROM_RANK,
 	READ_WITHOUT_RANKS,
-	WAIT_ALONE,
+	WAIT_IN_VAIN,
 	CANCEL,
 };
 
@@ -43,17 +43,20 @@ static const char source[] =
 	"poll: ld.b32.global.acquire.device r4, [d0]; setp.u32.lt p0, r4, r3; bra.if p0, poll;\n"
 	"met: " SYNC "exit;\n"
 
-	/* Rank 1 exits, and then the others read shared address b. */
+	/* Rank 1 exits, and then rank 0 reads shared address b. */
 	START(3)
 	"setp.u32.eq p0, r0, 1; bra.if p0, gone;\n"
-	SYNC "lo r3, d1; ld.b32.distributed r3, [r3];\n" SYNC
+	SYNC "setp.u32.ne p0, r0, 0; bra.if p0, stay; lo r3, d1; ld.b32.distributed r3, [r3];\n"
+	"stay: " SYNC
 	"gone: exit;\n"
 
 	START(1)
 	"lo r3, d1; ld.b32.distributed r3, [r3]; exit;\n"
 
+	/* The first warp of each block waits for its cluster, and the second for its block. */
 	START(3)
-	"cluster.wait; exit;\n"
+	"setp.u32.lt p0, r1, 32; bra.if p0, first; bar 0, 0; exit;\n"
+	"first: " SYNC "exit;\n"
 
 	/* Counts its own cluster at word x of a, and then each one that it can cancel. */
 	START(3)
@@ -148,14 +151,16 @@ static void an_access_needs_a_living_block(void)
 
 	client_run(&client, &launch, sizeof(launch));
 	CHECK_EQ(fault_of(READ_FROM_RANK, VGPU_CLUSTER_ADDRESS(1, 0)), VGPU_FAULT_BLOCK_EXITED);
-	CHECK_EQ(fault_of(READ_FROM_RANK, VGPU_CLUSTER_ADDRESS(2, 4096)), VGPU_FAULT_ADDRESS);
-	CHECK_EQ(fault_of(READ_FROM_RANK, VGPU_CLUSTER_ADDRESS(3, 0)), VGPU_FAULT_ADDRESS);
+	CHECK_EQ(fault_of(READ_FROM_RANK, VGPU_CLUSTER_ADDRESS(2, 4096)),
+		 VGPU_FAULT_REMOTE_ADDRESS);
+	CHECK_EQ(fault_of(READ_FROM_RANK, VGPU_CLUSTER_ADDRESS(3, 0)), VGPU_FAULT_REMOTE_ADDRESS);
+	CHECK_EQ(fault_of(READ_FROM_RANK, VGPU_CLUSTER_ADDRESS(99, 0)), VGPU_FAULT_BAD_RANK);
 	CHECK_EQ(fault_of(READ_WITHOUT_RANKS, VGPU_CLUSTER_ADDRESS(2, 0)), VGPU_FAULT_ADDRESS);
 }
 
 static void a_wait_that_nothing_can_end_is_a_deadlock(void)
 {
-	CHECK_EQ(fault_of(WAIT_ALONE, 0), VGPU_FAULT_DEADLOCK);
+	CHECK_EQ(fault_of(WAIT_IN_VAIN, 0), VGPU_FAULT_DEADLOCK);
 }
 
 static void each_cluster_runs_or_is_cancelled_once(void)

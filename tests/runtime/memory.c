@@ -349,7 +349,7 @@ DEVICE_CASE(reserved_fields_must_be_zero)
 	vgpuMemPoolProps props = { .reserved = { [5] = 1 } };
 	vgpuArrayDesc shape = { { .bits = 8, .channels = 1 }, .width = 1, .reserved = { [1] = 1 } };
 	vgpuResourceDesc resource = { .reserved = { [3] = 1 } };
-	vgpuKernelParams launch = { .reserved = { [8] = 1 } };
+	vgpuKernelParams launch = { .reserved = { [5] = 1 } };
 	vgpuSource source = { .ptx = PTX_HEADER, .reserved = { [2] = 1 } };
 	vgpuTextureObject_t object;
 	vgpuModule_t module;

@@ -93,8 +93,9 @@ static void put_notes(FILE *out, const struct report *report)
 		const struct kernel *kernel = report->kernels[i];
 
 		if (kernel->is_too_large)
-			put_note(out, kernel,
-				 "has blocks too large for such an SM; each ran alone on one");
+			put_note(
+				out, kernel,
+				"has blocks or clusters too large for such SMs; they ran all the same");
 		if (kernel->counters.unmodelled_instructions)
 			put_note(
 				out, kernel,

@@ -118,6 +118,8 @@ struct vgpu_tool {
 	/* For the stream's next launch. */
 	void (*set_rules)(struct vgpu_tool *tool, uint64_t stream, const vgpuCheckRule *rules,
 			  size_t count);
+	/* On a GPU, the stream's next launch could start before the end of the one before it. */
+	void (*overlap)(struct vgpu_tool *tool, uint64_t stream);
 
 	/* Lowers the number of such blocks that an SM is said to hold. */
 	unsigned int (*residency)(struct vgpu_tool *tool, const void *image, size_t size,

@@ -41,6 +41,10 @@ const char *vgpu_fault_name(enum vgpu_fault_reason reason)
 		return "too many arrivals at an mbarrier";
 	case VGPU_FAULT_BAD_TRANSFER:
 		return "invalid tensor copy";
+	case VGPU_FAULT_BAD_RANK:
+		return "shared address of a block that the instruction cannot reach";
+	case VGPU_FAULT_REMOTE_ADDRESS:
+		return "address outside the shared memory of the cluster";
 	case VGPU_FAULT_NONE:
 		break;
 	}

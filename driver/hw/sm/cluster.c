@@ -3,6 +3,9 @@
 #include "../observer.h"
 #include "cluster.h"
 
+/* A GPU sends an access to any of these ranks, whether or not the cluster has it. */
+#define NR_ROUTED_RANKS 32
+
 /* As vgpu_addressed_block(), whether or not that block has exited. */
 static struct vgpu_block *named_block(struct vgpu_block *own, enum vgpu_space space, u32 address)
 {
@@ -57,27 +60,26 @@ u8 *vgpu_shared_place(const struct vgpu_gang *gang, u32 lane, enum vgpu_space sp
 }
 
 /**
- * vgpu_names_exited_block() - Tell whether an access was refused because its block is gone
+ * vgpu_shared_problem() - Tell why an aligned access to shared memory was refused
  * @gang: Who has the address.
  * @space: As in the instruction.
- * @address: Of shared memory, with its rank.
+ * @address: With its rank.
  *
- * Return: Whether it was.
+ * Return: The reason for its fault.
  */
-bool vgpu_names_exited_block(const struct vgpu_gang *gang, enum vgpu_space space, u32 address)
+enum vgpu_fault_reason vgpu_shared_problem(const struct vgpu_gang *gang, enum vgpu_space space,
+					   u32 address)
 {
 	struct vgpu_block *own = gang->warp[0].block, *block = named_block(own, space, address);
 
-	return block && block != own && !block->live;
-}
-
-static void let_pass(struct vgpu_block *block)
-{
-	u32 warps = block->cluster_barrier.waiting & block->cluster_barrier.may_pass;
-
-	block->cluster_barrier.waiting &= ~warps;
-	block->cluster_barrier.may_pass &= ~warps;
-	vgpu_barrier_free_warps(block, warps, 0);
+	if (block == own ||
+	    !(vgpu_launch_kernel(gang->sm->launch)->flags & VGPU_FUNCTION_RANKED_ADDRESSES))
+		return VGPU_FAULT_ADDRESS;
+	/* A GPU tells these apart from an access that leaves the SM and finds nothing. */
+	if (space == VGPU_SPACE_SHARED || !gang->sm->layout.has_ranked_addresses ||
+	    VGPU_ADDRESS_RANK(address) >= NR_ROUTED_RANKS)
+		return VGPU_FAULT_BAD_RANK;
+	return block && !block->live ? VGPU_FAULT_BLOCK_EXITED : VGPU_FAULT_REMOTE_ADDRESS;
 }
 
 /**
@@ -101,9 +103,8 @@ void vgpu_cluster_barrier_update(struct vgpu_block *block)
 	for (u32 rank = 0; rank < count; rank++) {
 		struct vgpu_block *peer = vgpu_peer_block(block, rank);
 
-		peer->cluster_barrier.may_pass |= peer->cluster_barrier.arrived;
-		peer->cluster_barrier.arrived = 0;
-		let_pass(peer);
+		vgpu_barrier_free_warps(peer, peer->cluster_barrier.waiting, 0);
+		peer->cluster_barrier = (struct vgpu_cluster_barrier){};
 	}
 }
 
@@ -117,13 +118,15 @@ void vgpu_cluster_barrier_reach(struct vgpu_gang *gang, const struct vgpu_warp *
 	struct vgpu_block *block = warp->block;
 
 	if (warp->barrier == VGPU_BARRIER_CLUSTER_WAIT) {
-		block->cluster_barrier.waiting |= BIT(warp->index);
-		let_pass(block);
+		/* As on the hardware, a warp that has not arrived has nothing to wait for. */
+		if (block->cluster_barrier.arrived & BIT(warp->index))
+			block->cluster_barrier.waiting |= BIT(warp->index);
+		else
+			vgpu_barrier_free_warps(block, BIT(warp->index), 0);
 		return;
 	}
 	vgpu_notify(gang, cluster_arrive, warp->barrier == VGPU_BARRIER_CLUSTER_ARRIVE);
 	block->cluster_barrier.arrived |= BIT(warp->index);
-	block->cluster_barrier.may_pass &= ~BIT(warp->index);
 	vgpu_barrier_free_warps(block, BIT(warp->index), 0);
 	vgpu_cluster_barrier_update(block);
 }

@@ -39,7 +39,8 @@ struct vgpu_block *vgpu_addressed_block(const struct vgpu_gang *gang, u32 lane,
 					enum vgpu_space space, u32 address);
 u8 *vgpu_shared_place(const struct vgpu_gang *gang, u32 lane, enum vgpu_space space, u32 address,
 		      u32 size);
-bool vgpu_names_exited_block(const struct vgpu_gang *gang, enum vgpu_space space, u32 address);
+enum vgpu_fault_reason vgpu_shared_problem(const struct vgpu_gang *gang, enum vgpu_space space,
+					   u32 address);
 
 void vgpu_cluster_barrier_reach(struct vgpu_gang *gang, const struct vgpu_warp *warp);
 void vgpu_cluster_barrier_update(struct vgpu_block *block);

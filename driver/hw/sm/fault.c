@@ -63,9 +63,8 @@ void vgpu_gang_access_fault(struct vgpu_gang *gang, const struct vgpu_op *op, u3
 	enum vgpu_space resolved = vgpu_resolve_space(space, &address);
 	enum vgpu_fault_reason reason = access_problem(gang->sm, resolved, access, size, address);
 
-	if (resolved == VGPU_SPACE_SHARED && reason == VGPU_FAULT_ADDRESS &&
-	    vgpu_names_exited_block(gang, space, address))
-		reason = VGPU_FAULT_BLOCK_EXITED;
+	if (resolved == VGPU_SPACE_SHARED && reason == VGPU_FAULT_ADDRESS)
+		reason = vgpu_shared_problem(gang, space, address);
 	vgpu_gang_fault(gang, op, lane, reason, address);
 	fault->space = resolved;
 	fault->access = access;

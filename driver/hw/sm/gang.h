@@ -64,12 +64,10 @@ struct vgpu_barrier {
 /**
  * struct vgpu_cluster_barrier - A block's part of the barrier of its cluster, as sets of its warps
  * @arrived: Those that have arrived since the barrier was last complete.
- * @may_pass: Those whose arrival was part of that, and that have not waited since.
- * @waiting: Those that are held.
+ * @waiting: Those of them that are held.
  */
 struct vgpu_cluster_barrier {
 	u32 arrived;
-	u32 may_pass;
 	u32 waiting;
 };
 

@@ -14,18 +14,22 @@ struct target {
 	bool cannot_race;
 };
 
+const char *access_action(struct record record, bool writes)
+{
+	if (record.strength >= ATOMIC)
+		return "atomic update";
+	return writes ? "write" : "read";
+}
+
 static bool refuse(enum problem problem, const struct access *access, u32 size, const char *text)
 {
-	const char *action = access->writes ? "write" : "read";
-
-	if (access->record.strength >= ATOMIC)
-		action = "atomic update";
 	report(access->checker,
-	       &(struct report){ problem,
-				 { { action, access->record } },
-				 .has_address = true,
-				 .space = access->space,
-				 .address = access->address },
+	       &(struct report){
+		       problem,
+		       { { access_action(access->record, access->writes), access->record } },
+		       .has_address = true,
+		       .space = access->space,
+		       .address = access->address },
 	       "%s %u-byte access %s", size == 8 ? "an" : "a", size, text);
 	return false;
 }
@@ -104,6 +108,18 @@ static bool keeps_rules(const struct access *access, u32 size)
 	return true;
 }
 
+static bool find_shared_shadow(const struct access *access, u32 size, struct block *block,
+			       u64 offset, struct target *target)
+{
+	if (!block)
+		return false;
+	*target = (struct target){ &block->shared, offset, false };
+	if (offset + size > block->shared.size ||
+	    !in_shared_variable(block->grid->program, offset, size))
+		return refuse(OUT_OF_BOUNDS, access, size, "is outside any shared variable");
+	return true;
+}
+
 static bool find_shadow(const struct access *access, u32 size, struct target *target)
 {
 	const struct step *step = access->step;
@@ -115,12 +131,13 @@ static bool find_shadow(const struct access *access, u32 size, struct target *ta
 		return refuse(MISALIGNED, access, size, "is not aligned to its size");
 	switch (access->space) {
 	case VGPU_SPACE_SHARED:
-		*target = (struct target){ &step->block->shared, address, false };
-		if (address + size > step->block->shared.size ||
-		    !in_shared_variable(step->block->grid->program, address, size))
-			return refuse(OUT_OF_BOUNDS, access, size,
-				      "is outside any shared variable");
-		return !has_rules || keeps_rules(access, size);
+		if (step->block->nr_visits && access->record.strength != WEAK && !access->value)
+			cluster_note_poll(access);
+		return find_shared_shadow(access, size, step->block, address, target) &&
+		       (!has_rules || keeps_rules(access, size));
+	case VGPU_SPACE_CLUSTER:
+		return find_shared_shadow(access, size, cluster_visit(access),
+					  VGPU_ADDRESS_OFFSET(address), target);
 	case VGPU_SPACE_LOCAL:
 		*target = (struct target){ &step->warp->local,
 					   access->record.thread % VGPU_WARP_SIZE * local_size +
@@ -211,6 +228,8 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 	access.record.strength = strength_of(step->insn, view->access);
 	access.record.narrow = access.record.strength != WEAK &&
 			       VGPU_MEM_SCOPE(step->insn->mod) == VGPU_SCOPE_BLOCK;
+	access.record.within_cluster = access.record.strength != WEAK &&
+				       VGPU_MEM_SCOPE(step->insn->mod) == VGPU_SCOPE_CLUSTER;
 	taint_check_address(step);
 	if (!access.writes && access.record.strength == WEAK && !step->in_transaction &&
 	    view->space[__builtin_ctz(step->lanes)] != VGPU_SPACE_PARAM)

@@ -101,6 +101,14 @@ static void refused(struct vgpu_tool *tool, enum vgpu_tool_call call, uint64_t a
 	mutex_unlock(&checker->lock);
 }
 
+static void overlap(struct vgpu_tool *tool, uint64_t stream)
+{
+	struct checker *checker = enter(tool);
+
+	streams_overlap(checker, stream);
+	mutex_unlock(&checker->lock);
+}
+
 static void set_rules(struct vgpu_tool *tool, uint64_t stream, const vgpuCheckRule *rules,
 		      size_t count)
 {
@@ -160,6 +168,11 @@ static bool is_explained(struct checker *checker, const struct vgpu_fault *what)
 		return report_has_seen(checker, OUT_OF_BOUNDS) ||
 		       report_has_seen(checker, USE_AFTER_FREE) ||
 		       report_has_seen(checker, HOST_POINTER);
+	case VGPU_FAULT_BAD_RANK:
+	case VGPU_FAULT_BLOCK_EXITED:
+	case VGPU_FAULT_REMOTE_ADDRESS:
+		return report_has_seen(checker, ABSENT_BLOCK) ||
+		       report_has_seen(checker, OUT_OF_BOUNDS);
 	case VGPU_FAULT_TRAP:
 		return report_has_seen(checker, BAD_FREE) || report_has_seen(checker, DOUBLE_FREE);
 	default:
@@ -209,6 +222,7 @@ const char *vgpu_check_start(const char *path, struct vgpu_tool **result)
 		.retire = retire,
 		.refused = refused,
 		.set_rules = set_rules,
+		.overlap = overlap,
 		.enqueue = enqueue,
 		.submit = submit,
 		.transfer = transfer,

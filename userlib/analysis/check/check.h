@@ -81,6 +81,8 @@ struct operation {
 	bool is_placed;
 	vgpuCheckRule *rules;
 	size_t nr_rules;
+	/* Of a dependent launch: the one before it, which need not have ended when it starts. */
+	const struct operation *overlapped;
 	/* Of a launch: its own grid, and then each child in turn. */
 	struct grid *grid;
 };
@@ -111,6 +113,10 @@ struct grid {
 struct agent {
 	const struct grid *grid;
 	u32 index[3];
+	/* The first agent of its cluster. */
+	u32 cluster;
+	/* When it let a dependent launch start, or 0. */
+	u32 trigger_time;
 };
 
 enum strength {
@@ -123,9 +129,11 @@ enum strength {
 
 /* Who made an access, and when by the clock of its block. */
 struct record {
-	u32 agent : 31;
+	u32 agent : 30;
 	/* It is strong only for the threads of its own block. */
 	u32 narrow : 1;
+	/* Likewise, of its own cluster. */
+	u32 within_cluster : 1;
 	u32 time;
 	u32 pc : 20;
 	u32 thread : 10;
@@ -193,8 +201,8 @@ struct thread {
 	/* What it last acquired. It is kept apart, so that spinning on one word costs nothing. */
 	struct vclock *acquired;
 	const void *acquired_from;
-	/* What its strong writes pass on: its clock at its last fence, and its last wide one. */
-	struct vclock *released, *released_widely;
+	/* What its strong writes pass on: its clock at its last fence of at least each scope. */
+	struct vclock *released, *released_to_cluster, *released_widely;
 	bool has_published;
 	/* Its last store that others could see, plus one. */
 	u32 last_store;
@@ -229,6 +237,18 @@ struct warp {
 	struct speculation *speculation;
 };
 
+/* In a launch without clusters, each block has one. */
+struct cluster {
+	/* By rank; NULL for one that has exited. */
+	struct block *blocks[VGPU_MAX_CLUSTER_BLOCKS];
+	u32 nr_blocks, nr_living;
+	u32 first_agent;
+	/* What warps have brought to its barrier: so far, and when that was last complete. */
+	struct vclock *arriving, *arrived;
+	/* What words of global memory pass on to this cluster alone. */
+	void *narrow_words;
+};
+
 struct block {
 	struct checker *checker;
 	/* Where it is resident. */
@@ -250,6 +270,16 @@ struct block {
 	struct vclock *released;
 	/* What words of global memory pass on to this block alone. */
 	void *narrow_words;
+
+	struct cluster *cluster;
+	u32 rank;
+	/* A warp of it has come through the barrier of the cluster. */
+	bool has_met_cluster;
+	/* Accesses to its shared memory that nothing orders before its end so far. */
+	struct visit *visits;
+	u32 nr_visits, room_for_visits;
+	/* A thread of it has waited for the launch that its own overlaps. */
+	bool has_awaited_launch;
 
 	u32 nr_warps, live_warps;
 	u32 arrived[VGPU_MAX_BARRIERS];
@@ -304,6 +334,7 @@ void *check_intern(void **tree, const void *key, size_t size,
 void streams_enqueue(struct checker *checker, const struct vgpu_tool_operation *operation);
 void streams_set_rules(struct checker *checker, u64 stream, const vgpuCheckRule *rules,
 		       size_t count);
+void streams_overlap(struct checker *checker, u64 stream);
 void streams_submit(struct checker *checker, u64 launch, u16 id);
 void streams_host_wait(struct checker *checker, struct vgpu_tool_point point);
 struct operation *streams_launch(struct checker *checker, u16 id);
@@ -348,6 +379,11 @@ static inline bool record_precedes(const struct record *earlier, const struct ac
 
 void sync_barrier_arrive(struct block *block, u32 warp, u32 barrier);
 void sync_barrier_release(struct block *block, u32 barrier, u32 warps);
+void sync_cluster_arrive(struct block *block, u32 warp, bool releases);
+void sync_cluster_release(struct cluster *cluster);
+void sync_cluster_wait(const struct step *step);
+/* The block lets dependent launches start. */
+void sync_trigger(struct block *block);
 void sync_lanes(struct block *block, u32 warp, u32 lanes);
 void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope);
 /* Whether a barrier would have ordered them, had it been for their domain. */
@@ -358,6 +394,20 @@ void sync_through(const struct access *access, struct vclock **word);
 void sync_acquire(const struct step *step, u32 lane, struct vclock **lock);
 void sync_release(const struct step *step, u32 lane, struct vclock **lock);
 void sync_forget(struct block *block);
+void sync_forget_cluster(struct cluster *cluster);
+
+/* cluster.c */
+/* @previous is the block of the rank before, or NULL. */
+void cluster_join(struct block *block, struct block *previous);
+void cluster_leave(struct block *block);
+/* NULL if the cluster has no such block, or it has exited. */
+struct block *cluster_peer(const struct block *block, u32 rank);
+/* Returns the block that an access in VGPU_SPACE_CLUSTER goes to, or reports that there is none. */
+struct block *cluster_visit(const struct access *access);
+/* For a strong read of the block's own shared memory, for threads that exit, and for its end. */
+void cluster_note_poll(const struct access *access);
+void cluster_note_exit(const struct step *step);
+void cluster_note_end(const struct block *block);
 
 /* converge.c: who takes part in barriers and in instructions with a mask. */
 void converge_branch(const struct step *step);
@@ -399,6 +449,8 @@ struct region *region_near(struct checker *checker, u64 address);
 void regions_report_leaks(struct checker *checker);
 
 /* access.c */
+/* Such as "write". */
+const char *access_action(struct record record, bool writes);
 void access_step(const struct step *step, const struct vgpu_access_view *view);
 /* Checks an access that a transaction has put off. @undefined is NULL unless it has yet to define. */
 void access_commit(const struct access *access, u32 size, const u32 *undefined);
@@ -456,6 +508,7 @@ enum problem {
 	UNINITIALIZED,
 	DIVERGENT_BARRIER,
 	BAD_MASK,
+	ABSENT_BLOCK,
 	DEADLOCK,
 	FAULT,
 	/* The rest are warnings. */

@@ -4,7 +4,7 @@
 #include "opcodes.h"
 
 /* What a struct record can tell apart. */
-#define MAX_AGENTS ((1u << 31) - 1)
+#define MAX_AGENTS ((1u << 30) - 1)
 _Static_assert(VGPU_MAX_INSNS <= 1 << 20, "a struct record can name each instruction");
 
 u32 agent_add(struct checker *checker, const struct grid *grid, const u32 index[3])
@@ -17,7 +17,8 @@ u32 agent_add(struct checker *checker, const struct grid *grid, const u32 index[
 		abort();
 	}
 	checker->agents = check_grow(checker->agents, count, sizeof(struct agent));
-	checker->agents[count] = (struct agent){ grid, { index[0], index[1], index[2] } };
+	checker->agents[count] = (struct agent){ .grid = grid,
+						 .index = { index[0], index[1], index[2] } };
 	return checker->nr_agents;
 }
 
@@ -84,6 +85,7 @@ static void block_free(struct block *block)
 	if (!block)
 		return;
 	sync_forget(block);
+	cluster_leave(block);
 	for (u32 i = 0; i < block->nr_warps; i++) {
 		speculation_free(block->warps[i].speculation);
 		shadow_free(&block->warps[i].local);
@@ -123,6 +125,7 @@ static void block_start(struct vgpu_observer *observer, const struct vgpu_warp_v
 	u32 nr_warps = DIV_ROUND_UP(nr_threads, VGPU_WARP_SIZE);
 	struct block *block = check_alloc(sizeof(*block) + nr_warps * sizeof(struct warp));
 	struct checker *checker = lock_checker(observer);
+	struct vgpu_warp_view before = *view;
 
 	/* A fault leaves its blocks behind. */
 	block_free(take_block(checker, view));
@@ -132,6 +135,8 @@ static void block_start(struct vgpu_observer *observer, const struct vgpu_warp_v
 	block->slot = view->block_slot;
 	block->grid = grid_of(checker, view->grid);
 	block->agent = agent_add(checker, block->grid, view->block);
+	before.block_slot--;
+	cluster_join(block, view->rank ? put_first(take_block(checker, &before)) : NULL);
 	block->nr_warps = nr_warps;
 	block->live_warps = U32_MAX >> (VGPU_MAX_BLOCK_WARPS - nr_warps);
 	block->shared.size = block->grid->program->image->functions[launch->function].shared_size +
@@ -145,10 +150,23 @@ static void block_start(struct vgpu_observer *observer, const struct vgpu_warp_v
 static void block_end(struct vgpu_observer *observer, const struct vgpu_warp_view *view)
 {
 	struct checker *checker = lock_checker(observer);
+	struct block *block = take_block(checker, view);
 
-	block_free(take_block(checker, view));
+	cluster_note_end(block);
+	block_free(block);
 	mutex_unlock(&checker->lock);
 	tool_log_note_progress(checker->tool.log);
+}
+
+/* A warp that ends counts as having arrived at the barrier of its cluster. */
+static void check_exit(const struct step *step)
+{
+	converge_exit(step);
+	if (step->block->cluster->nr_blocks == 1)
+		return;
+	cluster_note_exit(step);
+	if (step->lanes == step->view->alive)
+		sync_cluster_arrive(step->block, step->view->warp, true);
 }
 
 static void check_control(const struct step *step)
@@ -163,7 +181,10 @@ static void check_control(const struct step *step)
 	case VGPU_OP_EXIT:
 		if (step->insn->opcode == VGPU_OP_EXIT ||
 		    program_is_in_kernel(grid->program, grid->function, step->pc))
-			converge_exit(step);
+			check_exit(step);
+		break;
+	case VGPU_OP_CLUSTER_WAIT:
+		sync_cluster_wait(step);
 		break;
 	case VGPU_OP_BAR:
 	case VGPU_OP_BAR_COUNT:
@@ -255,6 +276,23 @@ static void barrier_release(struct vgpu_observer *observer, const struct vgpu_wa
 	leave(block);
 }
 
+static void cluster_arrive(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+			   bool releases)
+{
+	struct block *block = enter(observer, view);
+
+	sync_cluster_arrive(block, view->warp, releases);
+	leave(block);
+}
+
+static void cluster_release(struct vgpu_observer *observer, const struct vgpu_warp_view *view)
+{
+	struct block *block = enter(observer, view);
+
+	sync_cluster_release(block->cluster);
+	leave(block);
+}
+
 static void warp_sync(struct vgpu_observer *observer, const struct vgpu_warp_view *view, u32 lanes)
 {
 	struct block *block = enter(observer, view);
@@ -291,6 +329,8 @@ const struct vgpu_observer check_observer = {
 	.texel = texel,
 	.barrier_arrive = barrier_arrive,
 	.barrier_release = barrier_release,
+	.cluster_arrive = cluster_arrive,
+	.cluster_release = cluster_release,
 	.warp_sync = warp_sync,
 	.transaction_end = end_transactions,
 };

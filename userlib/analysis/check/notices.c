@@ -88,6 +88,12 @@ static void take_notice(const struct step *step, u32 lane)
 						 .sides = { { "use", step_record(step, lane) } } },
 			       "the result of a wgmma is used before a wgmma.wait_group covers it");
 		break;
+	case vgpuNoticeLaunchDependents:
+		sync_trigger(step->block);
+		break;
+	case vgpuNoticeAwaitLaunch:
+		step->block->has_awaited_launch = true;
+		break;
 	default:
 		break;
 	}

@@ -29,6 +29,7 @@ static const char *const problems[] = {
 	[UNINITIALIZED] = "uninitialized",
 	[DIVERGENT_BARRIER] = "divergent-barrier",
 	[BAD_MASK] = "bad-mask",
+	[ABSENT_BLOCK] = "absent-block",
 	[DEADLOCK] = "deadlock",
 	[FAULT] = "fault",
 	[LEAK] = "leak",
@@ -218,6 +219,12 @@ static void describe_shared(FILE *out, const struct program *program, u64 addres
 	put_symbol(out, all[i].name);
 }
 
+static void describe_distributed(FILE *out, const struct program *program, u64 address)
+{
+	fprintf(out, "in the block of rank %u, ", VGPU_ADDRESS_RANK(address));
+	describe_shared(out, program, VGPU_ADDRESS_OFFSET(address));
+}
+
 static void describe_memory(struct checker *checker, const struct report *report,
 			    char text[TEXT_SIZE])
 {
@@ -228,6 +235,9 @@ static void describe_memory(struct checker *checker, const struct report *report
 	else if (report->space == VGPU_SPACE_SHARED)
 		describe_shared(out, agent_of(checker, report->sides[0].record)->grid->program,
 				report->address);
+	else if (report->space == VGPU_SPACE_CLUSTER)
+		describe_distributed(out, agent_of(checker, report->sides[0].record)->grid->program,
+				     report->address);
 	else if (report->space == VGPU_SPACE_LOCAL)
 		fprintf(out, "local address %lld", (long long)(s32)report->address);
 	else

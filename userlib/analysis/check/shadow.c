@@ -162,19 +162,15 @@ static void split(struct page *page, u32 shift)
 	page->shift = shift;
 }
 
-static const char *action_of(struct record record, bool writes)
-{
-	if (record.strength >= ATOMIC)
-		return "atomic update";
-	return writes ? "write" : "read";
-}
-
 /* The first read of a compare-and-swap loop is only a guess, so it may be stale. */
-static inline bool may_overlap(const struct record *a, bool a_writes, const struct record *b,
-			       bool b_writes)
+static inline bool may_overlap(struct checker *checker, const struct record *a, bool a_writes,
+			       const struct record *b, bool b_writes)
 {
 	if ((a->strength == WEAK && b->strength == WEAK) ||
 	    ((a->narrow || b->narrow) && a->agent != b->agent))
+		return false;
+	if ((a->within_cluster || b->within_cluster) &&
+	    agent_of(checker, *a)->cluster != agent_of(checker, *b)->cluster)
 		return false;
 	return (a->strength != WEAK && b->strength != WEAK) ||
 	       (a->strength == COMPARE_AND_SWAP && !b_writes) ||
@@ -184,7 +180,9 @@ static inline bool may_overlap(const struct record *a, bool a_writes, const stru
 static const char *hint_for(const struct race *race)
 {
 	if (race->earlier.strength != WEAK && race->later.strength != WEAK)
-		return ", and one is atomic only within its block";
+		return race->earlier.narrow || race->later.narrow ?
+			       ", and one is atomic only within its block" :
+			       ", and one is atomic only within its cluster";
 	if (!race->wrong_domain)
 		return "";
 	return race->space == VGPU_SPACE_SHARED ? ": the barrier lacks CLK_LOCAL_MEM_FENCE" :
@@ -196,7 +194,10 @@ static void report_race(struct checker *checker, const struct race *race)
 	struct record earlier = race->earlier, later = race->later;
 	const char *between = "blocks";
 
-	if (agent_of(checker, earlier)->grid != agent_of(checker, later)->grid)
+	if (agent_of(checker, earlier)->grid->operation ==
+	    agent_of(checker, later)->grid->operation->overlapped)
+		between = "launches, as the dependent one has not waited for the other";
+	else if (agent_of(checker, earlier)->grid != agent_of(checker, later)->grid)
 		between = "streams";
 	else if (earlier.agent == later.agent)
 		between = earlier.thread / VGPU_WARP_SIZE == later.thread / VGPU_WARP_SIZE ?
@@ -204,8 +205,8 @@ static void report_race(struct checker *checker, const struct race *race)
 				  "warps of a block";
 	report(checker,
 	       &(struct report){ DATA_RACE,
-				 { { action_of(later, race->later_writes), later },
-				   { action_of(earlier, race->earlier_writes), earlier } },
+				 { { access_action(later, race->later_writes), later },
+				   { access_action(earlier, race->earlier_writes), earlier } },
 				 .has_address = true,
 				 .space = race->space,
 				 .address = race->address },
@@ -232,7 +233,8 @@ static noinline void note_race(struct record earlier, bool wrote, const struct a
 
 static inline bool races(const struct record *earlier, bool wrote, const struct access *access)
 {
-	return earlier->agent && !may_overlap(earlier, wrote, &access->record, access->writes) &&
+	return earlier->agent &&
+	       !may_overlap(access->checker, earlier, wrote, &access->record, access->writes) &&
 	       !record_precedes(earlier, access);
 }
 
@@ -391,6 +393,7 @@ struct vclock **shadow_word(struct shadow *shadow, size_t offset, const struct g
 	word = &page->words[offset % PAGE_BYTES >> WORD_SHIFT];
 	/* What an earlier launch left says nothing new, and would only pile up. */
 	if (word->released && word->grid != grid &&
+	    word->grid->operation != grid->operation->overlapped &&
 	    operation_precedes(word->grid->operation, grid->operation))
 		vclock_assign(&word->released, NULL);
 	word->grid = grid;

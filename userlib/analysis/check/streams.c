@@ -26,6 +26,8 @@ struct stream {
 	/* For its next launch. */
 	vgpuCheckRule *rules;
 	size_t nr_rules;
+	bool overlaps;
+	const struct operation *last_launch;
 };
 
 static int compare_ids(const void *a, const void *b)
@@ -157,6 +159,11 @@ void streams_set_rules(struct checker *checker, u64 id, const vgpuCheckRule *rul
 	stream->nr_rules = count;
 }
 
+void streams_overlap(struct checker *checker, u64 id)
+{
+	stream_of(checker, id)->overlaps = true;
+}
+
 static void add_launch(struct checker *checker, struct vgpu_tool_point point, u64 number)
 {
 	struct operation *launch = operation_at(point);
@@ -166,6 +173,12 @@ static void add_launch(struct checker *checker, struct vgpu_tool_point point, u6
 	launch->nr_rules = stream->nr_rules;
 	stream->rules = NULL;
 	stream->nr_rules = 0;
+	if (stream->overlaps && stream->last_launch &&
+	    stream->last_launch->point.number + 1 == point.number &&
+	    vclock_time(checker->streams.host, point.stream) < point.number)
+		launch->overlapped = stream->last_launch;
+	stream->overlaps = false;
+	stream->last_launch = launch;
 	checker->streams.launches = check_grow(checker->streams.launches, number - 1,
 					       sizeof(struct operation *));
 	checker->streams.launches[number - 1] = launch;

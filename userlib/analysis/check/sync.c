@@ -60,6 +60,15 @@ bool sync_wrong_domain(struct record earlier, const struct access *later)
 	       earlier.time < last_sync(later->step->block->sync_time);
 }
 
+/* Whether a dependent launch may run beside what the launch before it did. */
+static bool overlaps(const struct block *block, struct record earlier)
+{
+	const struct agent *agent = agent_of(block->checker, earlier);
+
+	return agent->grid->operation == block->grid->operation->overlapped &&
+	       agent->trigger_time && !block->has_awaited_launch;
+}
+
 /* The rest of record_precedes(). */
 bool record_happens_before(struct record earlier, const struct access *later)
 {
@@ -74,8 +83,11 @@ bool record_happens_before(struct record earlier, const struct access *later)
 					  agent_of(later->checker, later->record)->grid->operation);
 	if (earlier.agent != later->record.agent) {
 		then = agent_of(later->checker, earlier)->grid;
-		if (then != step->block->grid &&
-		    operation_precedes(then->operation, step->block->grid->operation)) {
+		if (overlaps(step->block, earlier)) {
+			if (earlier.time < agent_of(later->checker, earlier)->trigger_time)
+				return true;
+		} else if (then != step->block->grid &&
+			   operation_precedes(then->operation, step->block->grid->operation)) {
 			step->block->predecessor = earlier.agent;
 			return true;
 		}
@@ -185,6 +197,62 @@ void sync_barrier_release(struct block *block, u32 barrier, u32 warps)
 	vclock_assign(&shared, NULL);
 }
 
+static void publish_from(const struct block *block, const struct warp *warp, struct vclock **word,
+			 struct vclock *released)
+{
+	if (!released)
+		return;
+	vclock_join(word, block->vclock);
+	vclock_join(word, warp->vclock);
+	vclock_join(word, released);
+}
+
+static void publish(const struct step *step, struct vclock **word, struct vclock *released)
+{
+	publish_from(step->block, step->warp, word, released);
+}
+
+/* A relaxed arrival passes on only what the warp's threads have fenced. */
+void sync_cluster_arrive(struct block *block, u32 index, bool releases)
+{
+	struct vclock **arriving = &block->cluster->arriving;
+	struct warp *warp = &block->warps[index];
+	struct vclock_entry entries[2];
+
+	if (!releases) {
+		for (u32 lane = 0; lane < VGPU_WARP_SIZE; lane++)
+			publish_from(block, warp, arriving,
+				     warp->threads[lane].released_to_cluster);
+		return;
+	}
+	sync_lanes(block, index, U32_MAX);
+	entries[0] = (struct vclock_entry){ actor(block->agent, WHOLE_BLOCK),
+					    last_sync(block->sync_time) };
+	entries[1] = (struct vclock_entry){ actor(block->agent, FIRST_WARP + index), block->time };
+	vclock_join(arriving, block->vclock);
+	vclock_join(arriving, warp->vclock);
+	vclock_raise(&block->checker->serials, arriving, entries, ARRAY_SIZE(entries));
+}
+
+void sync_cluster_release(struct cluster *cluster)
+{
+	vclock_assign(&cluster->arrived, cluster->arriving);
+}
+
+void sync_cluster_wait(const struct step *step)
+{
+	vclock_join(&step->warp->vclock, step->block->cluster->arrived);
+	step->block->has_met_cluster = true;
+}
+
+void sync_trigger(struct block *block)
+{
+	struct agent *agent = &block->checker->agents[block->agent - 1];
+
+	if (!agent->trigger_time)
+		agent->trigger_time = tick(block);
+}
+
 void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
 {
 	struct block *block = step->block;
@@ -202,9 +270,12 @@ void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
 	vclock_raise(&block->checker->serials, &thread->released, entries, ARRAY_SIZE(entries));
 	thread->has_published = false;
 	block->fenced = true;
+	if (scope != VGPU_SCOPE_BLOCK || block->cluster->nr_blocks == 1)
+		vclock_assign(&thread->released_to_cluster, thread->released);
 	if (scope == VGPU_SCOPE_BLOCK)
 		return;
-	vclock_assign(&thread->released_widely, thread->released);
+	if (scope != VGPU_SCOPE_CLUSTER)
+		vclock_assign(&thread->released_widely, thread->released);
 	block->fenced_widely = true;
 }
 
@@ -213,12 +284,12 @@ static int compare_words(const void *a, const void *b)
 	return memcmp(a, b, sizeof(struct vclock **));
 }
 
-static struct vclock **narrow_word(struct block *block, struct vclock **word)
+static struct vclock **narrow_word(void **words, struct vclock **word)
 {
 	struct narrow_word key = { word, NULL }, *found;
 	bool added;
 
-	found = check_intern(&block->narrow_words, &key, sizeof(key), compare_words, &added);
+	found = check_intern(words, &key, sizeof(key), compare_words, &added);
 	return &found->released;
 }
 
@@ -232,8 +303,10 @@ void sync_acquire(const struct step *step, u32 lane, struct vclock **word)
 {
 	struct thread *thread = &step->warp->threads[lane];
 	struct narrow_word **narrow = tfind(&word, &step->block->narrow_words, compare_words);
+	struct narrow_word **nearby = tfind(&word, &step->block->cluster->narrow_words,
+					    compare_words);
 
-	if (!*word && !narrow)
+	if (!*word && !narrow && !nearby)
 		return;
 	/* What a word holds only grows. */
 	if (thread->acquired_from != word)
@@ -241,23 +314,37 @@ void sync_acquire(const struct step *step, u32 lane, struct vclock **word)
 	vclock_assign(&thread->acquired, *word);
 	if (narrow)
 		vclock_join(&thread->acquired, (*narrow)->released);
+	if (nearby)
+		vclock_join(&thread->acquired, (*nearby)->released);
 	thread->acquired_from = word;
 	step->warp->own_vclocks |= BIT(lane);
-}
-
-static void publish(const struct step *step, struct vclock **word, struct vclock *released)
-{
-	if (!released)
-		return;
-	vclock_join(word, step->block->vclock);
-	vclock_join(word, step->warp->vclock);
-	vclock_join(word, released);
 }
 
 void sync_release(const struct step *step, u32 lane, struct vclock **lock)
 {
 	sync_fence(step, lane, VGPU_SCOPE_DEVICE);
 	publish(step, lock, step->warp->threads[lane].released);
+}
+
+/* Each scope's word gets what the wider ones have not. */
+static void publish_globally(const struct access *access, const struct thread *thread,
+			     struct vclock **word)
+{
+	struct block *block = access->step->block;
+	const struct vclock *published = NULL;
+
+	if (!access->record.narrow && !access->record.within_cluster) {
+		publish(access->step, word, thread->released_widely);
+		published = thread->released_widely;
+	}
+	if (!access->record.narrow && block->cluster->nr_blocks > 1 &&
+	    thread->released_to_cluster != published) {
+		publish(access->step, narrow_word(&block->cluster->narrow_words, word),
+			thread->released_to_cluster);
+		published = thread->released_to_cluster;
+	}
+	if (thread->released != published)
+		publish(access->step, narrow_word(&block->narrow_words, word), thread->released);
 }
 
 /* A strong read acquires without a fence after it, as the usual last-block idiom has none. */
@@ -279,14 +366,10 @@ void sync_through(const struct access *access, struct vclock **word)
 	    (thread->has_published && access->record.strength == COMPARE_AND_SWAP))
 		return;
 	thread->has_published = true;
-	if (access->space == VGPU_SPACE_SHARED) {
+	if (access->space == VGPU_SPACE_SHARED || access->space == VGPU_SPACE_CLUSTER)
 		publish(step, word, thread->released);
-		return;
-	}
-	if (!access->record.narrow)
-		publish(step, word, thread->released_widely);
-	if (access->record.narrow || thread->released != thread->released_widely)
-		publish(step, narrow_word(step->block, word), thread->released);
+	else
+		publish_globally(access, thread, word);
 }
 
 void sync_forget(struct block *block)
@@ -298,6 +381,7 @@ void sync_forget(struct block *block)
 			vclock_assign(&warp->threads[lane].vclock, NULL);
 			vclock_assign(&warp->threads[lane].acquired, NULL);
 			vclock_assign(&warp->threads[lane].released, NULL);
+			vclock_assign(&warp->threads[lane].released_to_cluster, NULL);
 			vclock_assign(&warp->threads[lane].released_widely, NULL);
 		}
 		vclock_assign(&warp->vclock, NULL);
@@ -305,4 +389,11 @@ void sync_forget(struct block *block)
 	vclock_assign(&block->vclock, NULL);
 	vclock_assign(&block->released, NULL);
 	tdestroy(block->narrow_words, free_narrow_word);
+}
+
+void sync_forget_cluster(struct cluster *cluster)
+{
+	vclock_assign(&cluster->arriving, NULL);
+	vclock_assign(&cluster->arrived, NULL);
+	tdestroy(cluster->narrow_words, free_narrow_word);
 }

@@ -166,7 +166,7 @@ u32 taint_store(const struct access *access, u32 size)
 	for (u32 i = 0; i < count; i++) {
 		struct taint value = within(taint_of(step, i + 1), lane_bit(access));
 
-		if (access->space == VGPU_SPACE_SHARED ?
+		if (access->space == VGPU_SPACE_SHARED || access->space == VGPU_SPACE_CLUSTER ?
 			    value.computed :
 			    value.wrong && access->space != VGPU_SPACE_LOCAL)
 			complain(step, value, "is stored as a result");

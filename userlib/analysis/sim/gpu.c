@@ -110,18 +110,27 @@ static void add_cluster(struct sim_gpu *gpu, u32 place, u32 size, struct vgpu_sm
 	sim_cluster_start(block_at(gpu, place));
 }
 
+/* As with a block that is too large, the SMs are taken to hold one cluster all the same. */
+static void make_room(struct sim_gpu *gpu, u32 size)
+{
+	gpu->occupancy.blocks = DIV_ROUND_UP(size, gpu->nr_sms);
+	gpu->occupancy.is_too_large = true;
+	if (gpu->occupancy.blocks * gpu->block_warps <= SIM_MAX_WARPS)
+		return;
+	fprintf(stderr,
+		"vgpu sim: a cluster of %u such blocks needs more SMs than the model's %u\n", size,
+		gpu->nr_sms);
+	vgpu_tools_give_up("launched a cluster that is too large for the model");
+	_exit(EXIT_TROUBLE);
+}
+
 static void add_clusters(struct sim_gpu *gpu, struct vgpu_sm *host, const struct vgpu_grid *grid)
 {
-	u32 room = min_t(u64, grid->nr_blocks, gpu->nr_sms * gpu->occupancy.blocks);
-	u32 size = vgpu_cluster_blocks(grid->launch);
+	u32 size = vgpu_cluster_blocks(grid->launch), room;
 
-	if (size > room) {
-		fprintf(stderr,
-			"vgpu sim: a cluster has %u blocks, and the model's SMs hold only %u\n",
-			size, room);
-		vgpu_tools_give_up("launched a cluster that is too large for the model");
-		_exit(EXIT_TROUBLE);
-	}
+	if (size > gpu->nr_sms * gpu->occupancy.blocks)
+		make_room(gpu, size);
+	room = min_t(u64, grid->nr_blocks, gpu->nr_sms * gpu->occupancy.blocks);
 	for (u32 place = 0; place + size <= room; place += size)
 		add_cluster(gpu, place, size, host);
 }

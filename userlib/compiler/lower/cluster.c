@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Clusters: their special registers, their barrier, and the ranks in shared addresses. */
+/* Clusters, with the ranks in shared addresses, and grids that depend on each other. */
 #include "state.h"
+#include "vgpu/notices.h"
 
 #define OFFSET_MASK VGPU_ADDRESS_OFFSET(UINT32_MAX)
 
@@ -99,7 +100,19 @@ static void lower_getctarank(struct lower *l)
 	set_dst(l, 0, PTX_U32, rank_of(l, get_src(l, 1, PTX_U32)));
 }
 
+/* A dependent grid starts only when the one before it has ended, so only the checker needs these. */
+static void lower_griddepcontrol(struct lower *l)
+{
+	enum vgpuNotice notice = need_choice(l, "launch_dependents wait") ?
+					 vgpuNoticeAwaitLaunch :
+					 vgpuNoticeLaunchDependents;
+
+	if (l->c->notices)
+		EMIT(l, NOTIFY, constant(l, notice), constant(l, 0), constant(l, 0));
+}
+
 const struct lower_rule lower_cluster_rules[] = {
+	{ "griddepcontrol", lower_griddepcontrol, .limits = "dependent grids never overlap" },
 	{ "mapa", lower_mapa },
 	{ "getctarank", lower_getctarank },
 	{},

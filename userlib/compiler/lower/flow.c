@@ -150,8 +150,6 @@ const struct lower_rule lower_flow_rules[] = {
 	{ "prefetchu", lower_nothing, .limits = "does nothing" },
 	{ "applypriority", lower_nothing, .limits = "does nothing" },
 	{ "discard", lower_nothing, .limits = "does nothing" },
-	{ "griddepcontrol", lower_nothing,
-	  .limits = "does nothing: dependent grids never overlap" },
 	{ "setmaxnreg", lower_nothing, .limits = "does nothing" },
 	{ "vgpu", lower_escape },
 	{},

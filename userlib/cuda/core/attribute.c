@@ -21,7 +21,6 @@ enum holder {
 /* What vgpuHints holds. Each is 0 until it is set. */
 struct hints {
 	struct cudaAccessPolicyWindow window;
-	unsigned int cluster[3];
 	unsigned char domain_map[2];
 	unsigned int wait_policy, cluster_policy, domain, updatable, carveout;
 };
@@ -40,7 +39,7 @@ static const struct attribute {
 	[cudaLaunchAttributeAccessPolicyWindow] = { STREAM | NODE | LAUNCH, HINT(window) },
 	[cudaLaunchAttributeCooperative] = { NODE | LAUNCH },
 	[cudaLaunchAttributeSynchronizationPolicy] = { STREAM, HINT(wait_policy) },
-	[cudaLaunchAttributeClusterDimension] = { NODE | LAUNCH, HINT(cluster) },
+	[cudaLaunchAttributeClusterDimension] = { NODE | LAUNCH },
 	[cudaLaunchAttributeClusterSchedulingPolicyPreference] = { NODE | LAUNCH,
 								   HINT(cluster_policy) },
 	[cudaLaunchAttributeProgrammaticStreamSerialization] = { LAUNCH },
@@ -84,6 +83,31 @@ static vgpuError_t check_between(int value, int least, int most, const char *wha
 	return vgpuSuccess;
 }
 
+/* The two kinds of event start alike. */
+static vgpuError_t check_event(const cudaLaunchAttributeValue *value)
+{
+	unsigned int flags;
+	vgpuError_t error = vgpuEventGetFlags(value->programmaticEvent.event, &flags);
+
+	if (error)
+		return error;
+	if (!(flags & vgpuEventDisableTiming) || flags & vgpuEventInterprocess)
+		return UNSUPPORTED("a launch's event must disable timing, and stay in its process");
+	if (value->programmaticEvent.flags == vgpuEventRecordExternal)
+		return REFUSE(vgpuErrorIllegalState, "a launch's event cannot be an external one");
+	return vcu_only_flags(value->programmaticEvent.flags, 0);
+}
+
+static vgpuDim3 shape_in(const cudaLaunchAttributeValue *value)
+{
+	return (vgpuDim3){ value->clusterDim.x, value->clusterDim.y, value->clusterDim.z };
+}
+
+static bool is_given(vgpuDim3 shape)
+{
+	return shape.x || shape.y || shape.z;
+}
+
 static vgpuError_t check_value(unsigned int id, const cudaLaunchAttributeValue *value)
 {
 	const unsigned char *bytes = (const unsigned char *)value->pad;
@@ -104,16 +128,11 @@ static vgpuError_t check_value(unsigned int id, const cudaLaunchAttributeValue *
 		return check_between(number, 0, 1, "domain");
 	case cudaLaunchAttributePreferredSharedMemoryCarveout:
 		return check_between(number, -1, 100, "carveout");
-	case cudaLaunchAttributeClusterDimension:
-		if (value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1)
-			return UNSUPPORTED("clusters of blocks need compute capability 9.0");
-		return vgpuSuccess;
 	case cudaLaunchAttributeDeviceUpdatableKernelNode:
 		return number ? UNSUPPORTED("a kernel cannot update a node") : vgpuSuccess;
 	case cudaLaunchAttributeProgrammaticEvent:
-	case cudaLaunchAttributePreferredClusterDimension:
 	case cudaLaunchAttributeLaunchCompletionEvent:
-		return UNSUPPORTED("launch attribute %u is not implemented", id);
+		return check_event(value);
 	default:
 		return vgpuSuccess;
 	}
@@ -190,12 +209,17 @@ static vgpuError_t set_priority(vgpuGraphNode_t node, int priority)
 	return vgpuGraphNodeSetPriority(node, priority < greatest ? greatest : priority);
 }
 
-static vgpuError_t set_cooperative(vgpuGraphNode_t node, bool cooperative)
+/* For the attributes that libvgpu has among a kernel's parameters. */
+static vgpuError_t set_parameter(vgpuGraphNode_t node, int id,
+				 const cudaLaunchAttributeValue *value)
 {
 	vgpuGraphNodeParams ours;
 	vgpuError_t error = vcu_get_node(node, vgpuGraphNodeTypeKernel, &ours);
 
-	ours.kernel.flags = cooperative ? vgpuLaunchCooperative : 0;
+	if (id == cudaLaunchAttributeCooperative)
+		ours.kernel.flags = value->cooperative ? vgpuLaunchCooperative : 0;
+	else
+		ours.kernel.cluster = shape_in(value);
 	return error ?: vgpuGraphNodeSetParams(node, &ours);
 }
 
@@ -213,6 +237,8 @@ vgpuError_t vcu_node_get_attribute(vgpuGraphNode_t node, int id, void *theirs)
 	read_hint(value, &hints, id);
 	if (id == cudaLaunchAttributeCooperative && !vgpuGraphNodeGetParams(node, &ours))
 		value->cooperative = !!(ours.kernel.flags & vgpuLaunchCooperative);
+	if (id == cudaLaunchAttributeClusterDimension && !vgpuGraphNodeGetParams(node, &ours))
+		memcpy(&value->clusterDim, &ours.kernel.cluster, sizeof(value->clusterDim));
 	return vgpuSuccess;
 }
 
@@ -226,8 +252,8 @@ vgpuError_t vcu_node_set_attribute(vgpuGraphNode_t node, int id, const void *the
 		return error;
 	if (id == cudaLaunchAttributePriority)
 		return set_priority(node, value->priority);
-	if (id == cudaLaunchAttributeCooperative)
-		return set_cooperative(node, value->cooperative);
+	if (id == cudaLaunchAttributeCooperative || id == cudaLaunchAttributeClusterDimension)
+		return set_parameter(node, id, value);
 	write_hint(&hints, id, value);
 	return vgpuGraphNodeSetHints(node, &hints);
 }
@@ -247,32 +273,87 @@ vgpuError_t vcu_node_copy_attributes(vgpuGraphNode_t dst, vgpuGraphNode_t src)
 	return error;
 }
 
+static void set_flag(vgpuKernelParams *params, unsigned int flag, bool on)
+{
+	params->flags = (params->flags & ~flag) | (on ? flag : 0);
+}
+
+/* A GPU may fall back from a preferred shape to the regular one, and vgpu always does. */
+static vgpuError_t check_preferred(vgpuDim3 preferred, vgpuDim3 regular)
+{
+	if (!is_given(preferred) ||
+	    (regular.x && regular.y && regular.z && !(preferred.x % regular.x) &&
+	     !(preferred.y % regular.y) && !(preferred.z % regular.z)))
+		return vgpuSuccess;
+	return FAILURE(
+		vgpuErrorInvalidClusterSize,
+		"a preferred shape of clusters must be a multiple of the launch's regular one");
+}
+
 vgpuError_t vcu_launch_attributes(vgpuKernelParams *params, const void *theirs, unsigned int count)
 {
 	const cudaLaunchAttribute *list = theirs;
 	vgpuError_t error = count ? NEED(list) : vgpuSuccess;
+	vgpuDim3 preferred = {};
 
 	for (unsigned int i = 0; !error && i < count; i++) {
-		error = check(list[i].id, LAUNCH, &list[i].val);
+		const cudaLaunchAttributeValue *value = &list[i].val;
+
+		error = check(list[i].id, LAUNCH, value);
 		if (list[i].id == cudaLaunchAttributeCooperative)
-			params->flags = list[i].val.cooperative ? vgpuLaunchCooperative : 0;
+			set_flag(params, vgpuLaunchCooperative, value->cooperative);
+		if (list[i].id == cudaLaunchAttributeProgrammaticStreamSerialization)
+			set_flag(params, vgpuLaunchDependent,
+				 value->programmaticStreamSerializationAllowed);
+		if (list[i].id == cudaLaunchAttributeClusterDimension && is_given(shape_in(value)))
+			params->cluster = shape_in(value);
+		if (list[i].id == cudaLaunchAttributePreferredClusterDimension)
+			preferred = shape_in(value);
 	}
-	return error;
+	return error ?: check_preferred(preferred, params->cluster);
 }
 
-vgpuError_t vcu_capture_attributes(vgpuStream_t stream, const void *theirs, unsigned int count)
+/* The node that a launch has just become, or NULL. */
+static vgpuGraphNode_t captured_node(vgpuStream_t stream)
 {
-	const cudaLaunchAttribute *list = theirs;
 	vgpuStreamCaptureStatus status;
 	const vgpuGraphNode_t *last;
-	vgpuError_t error = vgpuSuccess;
 	size_t nr_last;
 
-	if (!count || vgpuStreamGetCaptureInfo(stream, &status, NULL, NULL, &last, &nr_last) ||
+	if (vgpuStreamGetCaptureInfo(stream, &status, NULL, NULL, &last, &nr_last) ||
 	    status != vgpuStreamCaptureStatusActive || nr_last != 1)
+		return NULL;
+	return *last;
+}
+
+static vgpuError_t finish(const cudaLaunchAttribute *attribute, vgpuStream_t stream,
+			  vgpuGraphNode_t node)
+{
+	switch (attribute->id) {
+	case cudaLaunchAttributeProgrammaticEvent:
+	case cudaLaunchAttributeLaunchCompletionEvent:
+		/* A GPU may reach these before the kernel ends, but never promises to. */
+		return vgpuEventRecord(attribute->val.programmaticEvent.event, stream);
+	case cudaLaunchAttributeProgrammaticStreamSerialization:
+		return node && attribute->val.programmaticStreamSerializationAllowed ?
+			       vcu_make_programmatic(node) :
+			       vgpuSuccess;
+	case cudaLaunchAttributeClusterDimension:
 		return vgpuSuccess;
+	default:
+		return node && attributes[attribute->id].holders & NODE ?
+			       vcu_node_set_attribute(node, attribute->id, &attribute->val) :
+			       vgpuSuccess;
+	}
+}
+
+vgpuError_t vcu_finish_attributes(vgpuStream_t stream, const void *theirs, unsigned int count)
+{
+	vgpuGraphNode_t node = count ? captured_node(stream) : NULL;
+	const cudaLaunchAttribute *list = theirs;
+	vgpuError_t error = vgpuSuccess;
+
 	for (unsigned int i = 0; !error && i < count; i++)
-		if (attributes[list[i].id].holders & NODE)
-			error = vcu_node_set_attribute(*last, list[i].id, &list[i].val);
+		error = finish(&list[i], stream, node);
 	return error;
 }

@@ -372,9 +372,15 @@ VCU_API vgpuError_t vcu_kernel_set_attribute(const void *kernel, int attribute, 
 /* Takes the parameters from @args or from the list @extra. */
 VCU_API vgpuError_t vcu_launch_arguments(vgpuKernelParams *params, void **args, void **extra);
 
-/* graph.c. @edges is an array of edge data, or NULL. */
+/* graph.c and edge.c. @edges is an array of edge data, or NULL. */
 
-VCU_API vgpuError_t vcu_check_edges(const void *edges, size_t count);
+/* For the edges that a new node will have, and then for those that it has got. */
+vgpuError_t vcu_check_edges(const vgpuGraphNode_t *from, const void *edges, size_t count,
+			    bool to_kernel);
+vgpuError_t vcu_tag_edges(const vgpuGraphNode_t *from, vgpuGraphNode_t to, const void *edges,
+			  size_t count);
+/* Changes the edges from other kernels to a kernel. */
+vgpuError_t vcu_make_programmatic(vgpuGraphNode_t node);
 /* Such a graph is limited in many ways. @action ends the sentence "It cannot". */
 vgpuError_t vcu_check_no_memory(vgpuGraph_t graph, const char *action);
 VCU_API vgpuError_t vcu_clone_graph(vgpuGraph_t *clone, vgpuGraph_t graph);
@@ -422,8 +428,8 @@ VCU_API vgpuError_t vcu_add_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 VCU_API vgpuError_t vcu_any_node(vgpuGraphNodeParams *ours, const void *theirs);
 /* Adds @ours, and gives its results to @theirs, from which it was translated. */
 VCU_API vgpuError_t vcu_add_any_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
-				     const vgpuGraphNode_t *dependencies, size_t count,
-				     vgpuGraphNodeParams *ours, void *theirs);
+				     const vgpuGraphNode_t *dependencies, const void *edges,
+				     size_t count, vgpuGraphNodeParams *ours, void *theirs);
 VCU_API vgpuError_t vcu_add_alloc_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 				       const vgpuGraphNode_t *dependencies, size_t count,
 				       void *theirs);
@@ -447,11 +453,11 @@ VCU_API vgpuError_t vcu_get_free_node(vgpuGraphNode_t node, void *params);
 VCU_API vgpuError_t vcu_stream_get_attribute(vgpuStream_t stream, int id, void *theirs);
 VCU_API vgpuError_t vcu_stream_set_attribute(vgpuStream_t stream, int id, const void *theirs);
 VCU_API vgpuError_t vcu_stream_copy_attributes(vgpuStream_t dst, vgpuStream_t src);
-/* The first comes before a launch. The second follows it, and gives them to its node, if any. */
+/* The first comes before a launch. The second follows it, for its events and its node. */
 VCU_API vgpuError_t vcu_launch_attributes(vgpuKernelParams *params, const void *theirs,
 					  unsigned int count);
-VCU_API vgpuError_t vcu_capture_attributes(vgpuStream_t stream, const void *theirs,
-					   unsigned int count);
+VCU_API vgpuError_t vcu_finish_attributes(vgpuStream_t stream, const void *theirs,
+					  unsigned int count);
 VCU_API vgpuError_t vcu_node_get_attribute(vgpuGraphNode_t node, int id, void *theirs);
 VCU_API vgpuError_t vcu_node_set_attribute(vgpuGraphNode_t node, int id, const void *theirs);
 VCU_API vgpuError_t vcu_node_copy_attributes(vgpuGraphNode_t dst, vgpuGraphNode_t src);

@@ -90,7 +90,6 @@ static const struct {
 	{ cudaErrorCdpVersionMismatch, "two versions of dynamic parallelism were mixed" },
 	{ cudaErrorTimeout, "the wait took too long" },
 	{ cudaErrorExternalDevice, "a device that CUDA does not control reported an error" },
-	{ cudaErrorInvalidClusterSize, "the launch's clusters have a size that cannot be used" },
 	{ cudaErrorFunctionNotLoaded, "the kernel must be loaded first" },
 	{ cudaErrorInvalidResourceType, "a resource is of the wrong kind for this call" },
 	{ cudaErrorInvalidResourceConfiguration, "the resources do not suffice, or do not go together" },

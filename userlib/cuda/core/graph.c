@@ -1,28 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Whole graphs: edges, instantiation and capture. Every edge is an ordinary one, with zero data. */
+/* Whole graphs: instantiation and capture. The dependencies of a capture are ordinary edges. */
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "core.h"
 #include "cuda/driver_types.h"
-
-#define PROGRAMMATIC_EDGE 1
-
-vgpuError_t vcu_check_edges(const void *edges, size_t count)
-{
-	const cudaGraphEdgeData *edge = edges;
-
-	for (size_t i = 0; edge && i < count; i++) {
-		if (edge[i].type > PROGRAMMATIC_EDGE ||
-		    memcmp(edge[i].reserved, (char[sizeof(edge->reserved)]){},
-			   sizeof(edge->reserved)))
-			return DISALLOWED(
-				"an edge has an unknown type, or reserved bytes that are not 0");
-		if (edge[i].from_port || edge[i].to_port || edge[i].type)
-			return UNSUPPORTED("programmatic dependencies need compute capability 9.0");
-	}
-	return vgpuSuccess;
-}
 
 vgpuError_t vcu_check_no_memory(vgpuGraph_t graph, const char *action)
 {
@@ -45,64 +27,6 @@ vgpuError_t vcu_destroy_node(vgpuGraphNode_t node)
 	vgpuError_t error = vgpuGraphNodeGetGraph(node, &graph);
 
 	return error ?: vcu_check_no_memory(graph, "lose a node") ?: vgpuGraphDestroyNode(node);
-}
-
-vgpuError_t vcu_check_room(const vgpuGraphNode_t *nodes, const void *edges, const size_t *count)
-{
-	if (edges && !nodes)
-		return DISALLOWED("the data of edges is given only with their nodes");
-	return nodes && count && !*count ? DISALLOWED("the array has room for no node") :
-					   vgpuSuccess;
-}
-
-vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from, const vgpuGraphNode_t *to,
-			  const void *edges, size_t count)
-{
-	return vcu_check_edges(edges, count) ?: vgpuGraphAddDependencies(graph, from, to, count);
-}
-
-vgpuError_t vcu_remove_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from,
-			     const vgpuGraphNode_t *to, const void *edges, size_t count)
-{
-	vgpuError_t error = vcu_check_no_memory(graph, "lose an edge");
-
-	return error ?: vgpuGraphRemoveDependencies(graph, from, to, count);
-}
-
-vgpuError_t vcu_get_edges(vgpuGraph_t graph, vgpuGraphNode_t *from, vgpuGraphNode_t *to,
-			  void *edges, size_t *count)
-{
-	vgpuError_t error = vcu_check_room(from, edges, count);
-
-	if (!error)
-		error = vgpuGraphGetEdges(graph, from, to, count);
-	if (!error && from && edges)
-		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
-	return error;
-}
-
-vgpuError_t vcu_get_dependencies(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
-				 size_t *count)
-{
-	vgpuError_t error = vcu_check_room(nodes, edges, count);
-
-	if (!error)
-		error = vgpuGraphNodeGetDependencies(node, nodes, count);
-	if (!error && nodes && edges)
-		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
-	return error;
-}
-
-vgpuError_t vcu_get_dependents(vgpuGraphNode_t node, vgpuGraphNode_t *nodes, void *edges,
-			       size_t *count)
-{
-	vgpuError_t error = vcu_check_room(nodes, edges, count);
-
-	if (!error)
-		error = vgpuGraphNodeGetDependentNodes(node, nodes, count);
-	if (!error && nodes && edges)
-		memset(edges, 0, *count * sizeof(cudaGraphEdgeData));
-	return error;
 }
 
 vgpuError_t vcu_instantiate_with_flags(vgpuGraphExec_t *exec, vgpuGraph_t graph,
@@ -177,7 +101,7 @@ vgpuError_t vcu_capture_to_graph(vgpuStream_t stream, vgpuGraph_t graph,
 {
 	vgpuError_t error;
 
-	error = vcu_check_edges(edges, count);
+	error = vcu_check_edges(dependencies, edges, count, true);
 	return error ?: vgpuStreamBeginCaptureToGraph(stream, graph, dependencies, count, mode);
 }
 
@@ -186,7 +110,7 @@ vgpuError_t vcu_capture_after(vgpuStream_t stream, const vgpuGraphNode_t *depend
 {
 	vgpuError_t error;
 
-	error = vcu_check_edges(edges, count);
+	error = vcu_check_edges(dependencies, edges, count, true);
 	return error ?: vgpuStreamUpdateCaptureDependencies(stream, dependencies, count, flags);
 }
 

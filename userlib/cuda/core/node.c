@@ -180,12 +180,17 @@ vgpuError_t vcu_add_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 }
 
 vgpuError_t vcu_add_any_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
-			     const vgpuGraphNode_t *dependencies, size_t count,
+			     const vgpuGraphNode_t *dependencies, const void *edges, size_t count,
 			     vgpuGraphNodeParams *ours, void *theirs)
 {
 	struct cudaGraphNodeParams *params = theirs;
-	vgpuError_t error = vcu_add_node(node, graph, dependencies, count, ours);
+	vgpuError_t error = vcu_check_edges(dependencies, edges, count,
+					    ours->type == vgpuGraphNodeTypeKernel);
 
+	if (!error)
+		error = vcu_add_node(node, graph, dependencies, count, ours);
+	if (!error)
+		error = vcu_tag_edges(dependencies, *node, edges, count);
 	if (!error && params->type == cudaGraphNodeTypeMemAlloc)
 		params->alloc.dptr = ours->alloc.pointer;
 	if (!error && params->type == cudaGraphNodeTypeConditional)
@@ -208,14 +213,16 @@ vgpuError_t vcu_add_alloc_node(vgpuGraphNode_t *node, vgpuGraph_t graph,
 	return error;
 }
 
-/* To CUDA, that a kernel is cooperative is an attribute, which new parameters leave alone. */
+/* To CUDA, a kernel's flags and clusters are attributes, which new parameters leave alone. */
 static vgpuError_t keep_attributes(vgpuGraphNode_t node, vgpuGraphNodeParams *ours)
 {
 	vgpuGraphNodeParams old;
 	vgpuError_t error = vgpuGraphNodeGetParams(node, &old);
 
-	if (!error && old.type == vgpuGraphNodeTypeKernel && ours->type == old.type)
+	if (!error && old.type == vgpuGraphNodeTypeKernel && ours->type == old.type) {
 		ours->kernel.flags = old.kernel.flags;
+		ours->kernel.cluster = old.kernel.cluster;
+	}
 	return error;
 }
 

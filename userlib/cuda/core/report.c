@@ -67,6 +67,7 @@ static bool needs_explaining(const char *call, vgpuError_t error, const char *me
 	case vgpuErrorOperatingSystem:
 	case vgpuErrorNotSupported:
 	case vgpuErrorNotPermitted:
+	case vgpuErrorInvalidClusterSize:
 	case vgpuErrorContextIsDestroyed:
 	case vgpuErrorStreamCaptureUnsupported:
 	case vgpuErrorStreamCaptureImplicit:

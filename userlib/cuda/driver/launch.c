@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Launches. */
+/* Launches, and what the occupancy calculator says of a whole one. */
 #include "api.h"
 #include "cuda/cuda.h"
 
@@ -38,13 +38,9 @@ static vgpuError_t launch(const CUDA_KERNEL_NODE_PARAMS *params, unsigned int fl
 	return error ?: vgpuLaunchKernelEx(&ours, stream) ?: vcu_after_launch(stream);
 }
 
-static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel, void **args,
-				 void **extra, CUstream default_stream)
+static vgpuError_t config_params(vgpuKernelParams *ours, CUDA_KERNEL_NODE_PARAMS params,
+				 const CUlaunchConfig *config)
 {
-	CUDA_KERNEL_NODE_PARAMS params = { .func = kernel, .kernelParams = args, .extra = extra };
-	vgpuKernelParams asked = {};
-	vgpuError_t error;
-
 	if (!config)
 		return INVALID("config is NULL");
 	params.gridDimX = config->gridDimX;
@@ -54,13 +50,21 @@ static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel
 	params.blockDimY = config->blockDimY;
 	params.blockDimZ = config->blockDimZ;
 	params.sharedMemBytes = config->sharedMemBytes;
-	error = vcu_launch_attributes(&asked, config->attrs, config->numAttrs);
+	return kernel_params(ours, &params) ?:
+		       vcu_launch_attributes(ours, config->attrs, config->numAttrs);
+}
+
+static vgpuError_t launch_config(const CUlaunchConfig *config, CUfunction kernel, void **args,
+				 void **extra, CUstream default_stream)
+{
+	CUDA_KERNEL_NODE_PARAMS params = { .func = kernel, .kernelParams = args, .extra = extra };
+	CUstream stream = config && config->hStream ? config->hStream : default_stream;
+	vgpuKernelParams ours;
+	vgpuError_t error = config_params(&ours, params, config);
+
 	if (!error)
-		error = launch(&params, asked.flags, config->hStream ?: default_stream);
-	if (!error)
-		error = vcu_capture_attributes(config->hStream ?: default_stream, config->attrs,
-					       config->numAttrs);
-	return error;
+		error = vgpuLaunchKernelEx(&ours, stream) ?: vcu_after_launch(stream);
+	return error ?: vcu_finish_attributes(stream, config->attrs, config->numAttrs);
 }
 
 VCU_API CUresult cuLaunchKernel(CUfunction kernel, unsigned int grid_x, unsigned int grid_y,
@@ -125,4 +129,26 @@ VCU_API CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig *config, CUfunction 
 	if (!error)
 		error = launch_config(config, kernel, args, extra, vgpuStreamPerThread);
 	return finish_call(__func__, error);
+}
+
+VCU_API CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction kernel,
+					      const CUlaunchConfig *config)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuKernelParams ours;
+
+	if (!error)
+		error = config_params(&ours, (CUDA_KERNEL_NODE_PARAMS){ .func = kernel }, config);
+	return finish_call(__func__, error ?: vgpuOccupancyMaxActiveClusters(clusters, &ours));
+}
+
+VCU_API CUresult cuOccupancyMaxPotentialClusterSize(int *blocks, CUfunction kernel,
+						    const CUlaunchConfig *config)
+{
+	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuKernelParams ours;
+
+	if (!error)
+		error = config_params(&ours, (CUDA_KERNEL_NODE_PARAMS){ .func = kernel }, config);
+	return finish_call(__func__, error ?: vgpuOccupancyMaxPotentialClusterSize(blocks, &ours));
 }

@@ -45,9 +45,9 @@ static vgpuError_t add_node(CUgraphNode *node, CUgraph graph, const CUgraphNode 
 			    const CUgraphEdgeData *edges, size_t count, CUgraphNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_check_edges(edges, count) ?: any_node(&ours, params);
+	vgpuError_t error = any_node(&ours, params);
 
-	return error ?: vcu_add_any_node(node, graph, dependencies, count, &ours, params);
+	return error ?: vcu_add_any_node(node, graph, dependencies, edges, count, &ours, params);
 }
 
 /* Gives the first @size bytes of the struct. */

@@ -5,7 +5,7 @@
 
 static vgpuError_t get_attributes(struct cudaFuncAttributes *attributes, vgpuFunction_t function)
 {
-	int value[vgpuFuncAttributePreferredSharedMemoryCarveout + 1];
+	int value[vgpuFuncAttributeClusterSchedulingPolicyPreference + 1];
 	struct cudaFuncAttributes ours;
 
 	for (int i = 0; i < (int)ARRAY_SIZE(value); i++) {
@@ -25,6 +25,14 @@ static vgpuError_t get_attributes(struct cudaFuncAttributes *attributes, vgpuFun
 		.cacheModeCA = value[vgpuFuncAttributeCacheModeCA],
 		.maxDynamicSharedSizeBytes = value[vgpuFuncAttributeMaxDynamicSharedMemorySize],
 		.preferredShmemCarveout = value[vgpuFuncAttributePreferredSharedMemoryCarveout],
+		.clusterDimMustBeSet = value[vgpuFuncAttributeClusterDimMustBeSet],
+		.requiredClusterWidth = value[vgpuFuncAttributeRequiredClusterWidth],
+		.requiredClusterHeight = value[vgpuFuncAttributeRequiredClusterHeight],
+		.requiredClusterDepth = value[vgpuFuncAttributeRequiredClusterDepth],
+		.clusterSchedulingPolicyPreference =
+			value[vgpuFuncAttributeClusterSchedulingPolicyPreference],
+		.nonPortableClusterSizeAllowed =
+			value[vgpuFuncAttributeNonPortableClusterSizeAllowed],
 	};
 	return STORE(attributes, ours);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Launches. */
+/* Launches, and what the occupancy calculator says of a whole one. */
 #include "api.h"
 #include "cuda/cuda_runtime_api.h"
 
@@ -14,13 +14,13 @@ vgpuError_t kernel_params(vgpuKernelParams *params, const void *kernel, dim3 gri
 	return vcu_launched_function(&params->function, kernel);
 }
 
-static bool within(dim3 size, const int limit[3])
+static bool within(vgpuDim3 size, const int limit[3])
 {
 	return size.x - 1 < (unsigned int)limit[0] && size.y - 1 < (unsigned int)limit[1] &&
 	       size.z - 1 < (unsigned int)limit[2];
 }
 
-static bool is_bad_shape(dim3 grid, dim3 block)
+static bool is_bad_shape(vgpuDim3 grid, vgpuDim3 block)
 {
 	vgpuDeviceProp prop;
 
@@ -29,39 +29,49 @@ static bool is_bad_shape(dim3 grid, dim3 block)
 		block.x * block.y * block.z > (unsigned int)prop.maxThreadsPerBlock);
 }
 
+static vgpuError_t submit(vgpuKernelParams *params, void **args, vgpuStream_t stream)
+{
+	vgpuError_t error;
+
+	params->args = args;
+	error = vgpuLaunchKernelEx(params, stream) ?: vcu_after_launch(stream);
+	/* Before CUDA 13, a bad shape had an error of its own. */
+	if (error == vgpuErrorInvalidValue && runtime_version < 13000 &&
+	    is_bad_shape(params->grid, params->block))
+		return vgpuErrorInvalidConfiguration;
+	return error;
+}
+
 static vgpuError_t launch(const void *kernel, dim3 grid, dim3 block, void **args,
 			  size_t shared_size, vgpuStream_t stream, unsigned int flags)
 {
 	vgpuKernelParams params;
 	vgpuError_t error = kernel_params(&params, kernel, grid, block, shared_size);
 
-	params.args = args;
 	params.flags = flags;
-	if (!error)
-		error = vgpuLaunchKernelEx(&params, stream) ?: vcu_after_launch(stream);
-	/* Before CUDA 13, a bad shape had an error of its own. */
-	if (error == vgpuErrorInvalidValue && runtime_version < 13000 && is_bad_shape(grid, block))
-		return vgpuErrorInvalidConfiguration;
-	return error;
+	return error ?: submit(&params, args, stream);
+}
+
+static vgpuError_t config_params(vgpuKernelParams *params, const void *kernel,
+				 const cudaLaunchConfig_t *config)
+{
+	vgpuError_t error;
+
+	if (!config)
+		return INVALID("config is NULL");
+	error = kernel_params(params, kernel, config->gridDim, config->blockDim,
+			      config->dynamicSmemBytes);
+	return error ?: vcu_launch_attributes(params, config->attrs, config->numAttrs);
 }
 
 static vgpuError_t launch_config(const cudaLaunchConfig_t *config, const void *kernel, void **args,
 				 vgpuStream_t default_stream)
 {
-	vgpuKernelParams asked = {};
-	vgpuError_t error;
+	vgpuStream_t stream = config && config->stream ? config->stream : default_stream;
+	vgpuKernelParams params;
+	vgpuError_t error = config_params(&params, kernel, config) ?: submit(&params, args, stream);
 
-	if (!config)
-		return INVALID("config is NULL");
-	error = vcu_launch_attributes(&asked, config->attrs, config->numAttrs);
-	if (!error)
-		error = launch(kernel, config->gridDim, config->blockDim, args,
-			       config->dynamicSmemBytes, config->stream ?: default_stream,
-			       asked.flags);
-	if (!error)
-		error = vcu_capture_attributes(config->stream ?: default_stream, config->attrs,
-					       config->numAttrs);
-	return error;
+	return error ?: vcu_finish_attributes(stream, config->attrs, config->numAttrs);
 }
 
 VCU_API cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
@@ -133,4 +143,23 @@ VCU_API cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config, c
 	if (!error)
 		error = launch_config(config, kernel, args, vgpuStreamPerThread);
 	return finish_call(__func__, error);
+}
+
+VCU_API cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+						   const cudaLaunchConfig_t *config)
+{
+	vgpuKernelParams params;
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: config_params(&params, kernel, config);
+
+	return finish_call(__func__, error ?: vgpuOccupancyMaxActiveClusters(clusters, &params));
+}
+
+VCU_API cudaError_t cudaOccupancyMaxPotentialClusterSize(int *blocks, const void *kernel,
+							 const cudaLaunchConfig_t *config)
+{
+	vgpuKernelParams params;
+	vgpuError_t error = vcu_enter(VCU_RUNTIME) ?: config_params(&params, kernel, config);
+
+	return finish_call(__func__,
+			   error ?: vgpuOccupancyMaxPotentialClusterSize(blocks, &params));
 }

@@ -38,9 +38,9 @@ vgpuError_t add_node(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNo
 		     struct cudaGraphNodeParams *params)
 {
 	vgpuGraphNodeParams ours = {};
-	vgpuError_t error = vcu_check_edges(edges, count) ?: any_node(&ours, params);
+	vgpuError_t error = any_node(&ours, params);
 
-	return error ?: vcu_add_any_node(node, graph, dependencies, count, &ours, params);
+	return error ?: vcu_add_any_node(node, graph, dependencies, edges, count, &ours, params);
 }
 
 static struct cudaKernelNodeParams their_kernel(const vgpuKernelParams *ours)

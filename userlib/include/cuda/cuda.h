@@ -316,6 +316,10 @@ VGPU_CUDA_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid_size,
 								 CUoccupancyB2DSize shared_size_for,
 								 size_t shared_size, int limit,
 								 unsigned int flags);
+VGPU_CUDA_API CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction kernel,
+						    const CUlaunchConfig *config);
+VGPU_CUDA_API CUresult cuOccupancyMaxPotentialClusterSize(int *blocks, CUfunction kernel,
+							  const CUlaunchConfig *config);
 VGPU_CUDA_API CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *shared_size,
 							       CUfunction kernel, int blocks,
 							       int block_size);

@@ -61,6 +61,7 @@
 	X(CapturedEvent, 907, "operation not permitted on an event recorded in a capture")         \
 	X(StreamCaptureWrongThread, 908, "capture was not ended by the thread that began it")      \
 	X(GraphExecUpdateFailure, 910, "the graph differs in more than an update can change")      \
+	X(InvalidClusterSize, 912, "the launch's clusters have a size that cannot be used")        \
 	X(Unknown, 999, "unknown error")
 
 /*

@@ -152,6 +152,11 @@ VGPU_API vgpuError_t vgpuGraphAddDependencies(vgpuGraph_t graph, const vgpuGraph
 					      const vgpuGraphNode_t *to, size_t count);
 VGPU_API vgpuError_t vgpuGraphRemoveDependencies(vgpuGraph_t graph, const vgpuGraphNode_t *from,
 						 const vgpuGraphNode_t *to, size_t count);
+/* An edge keeps a number for the program, which is 0 at first. Clones have it too. */
+VGPU_API vgpuError_t vgpuGraphEdgeGetTag(vgpuGraphNode_t from, vgpuGraphNode_t to,
+					 unsigned int *tag);
+VGPU_API vgpuError_t vgpuGraphEdgeSetTag(vgpuGraphNode_t from, vgpuGraphNode_t to,
+					 unsigned int tag);
 
 /* With NULL arrays these only count. Otherwise @count is the room, and then how many were given. */
 VGPU_API vgpuError_t vgpuGraphGetNodes(vgpuGraph_t graph, vgpuGraphNode_t *nodes, size_t *count);

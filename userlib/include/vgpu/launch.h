@@ -14,6 +14,11 @@ VGPU_API vgpuError_t vgpuLaunchCooperativeKernel(vgpuFunction_t function, vgpuDi
 						 vgpuStream_t stream);
 
 #define vgpuLaunchCooperative 1u
+/*
+ * The kernel itself waits for the one before it in the stream, with griddepcontrol. It still starts
+ * only when that has ended, but `vgpu check` takes the two to overlap.
+ */
+#define vgpuLaunchDependent 2u
 
 typedef struct vgpuKernelParams {
 	vgpuFunction_t function;
@@ -27,7 +32,9 @@ typedef struct vgpuKernelParams {
 	unsigned int flags;
 	/* What the kernel reads in %envreg4 to %envreg7. */
 	uint32_t env[4];
-	uint32_t reserved[9];
+	/* Blocks of a cluster. All 0 leaves that to the kernel, which may have no clusters. */
+	vgpuDim3 cluster;
+	uint32_t reserved[6];
 } vgpuKernelParams;
 
 VGPU_API vgpuError_t vgpuLaunchKernelEx(const vgpuKernelParams *params, vgpuStream_t stream);
@@ -45,5 +52,13 @@ VGPU_API vgpuError_t vgpuOccupancyMaxPotentialBlockSize(int *minGridSize, int *b
 VGPU_API vgpuError_t vgpuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes,
 							       vgpuFunction_t function, int blocks,
 							       int blockSize);
+
+/*
+ * For a launch like @params, whose arguments do not matter: how many clusters the device keeps
+ * resident, and how many blocks a cluster could have. A launch with no clusters has 0 resident.
+ */
+VGPU_API vgpuError_t vgpuOccupancyMaxActiveClusters(int *clusters, const vgpuKernelParams *params);
+VGPU_API vgpuError_t vgpuOccupancyMaxPotentialClusterSize(int *blocks,
+							  const vgpuKernelParams *params);
 
 #endif

@@ -63,9 +63,15 @@ enum vgpuFuncAttribute {
 	vgpuFuncAttributePtxVersion = 5,
 	vgpuFuncAttributeBinaryVersion = 6,
 	vgpuFuncAttributeCacheModeCA = 7,
-	/* These two can be set. */
+	/* The rest can be set, but for the one that says whether the kernel needs clusters. */
 	vgpuFuncAttributeMaxDynamicSharedMemorySize = 8,
 	vgpuFuncAttributePreferredSharedMemoryCarveout = 9,
+	vgpuFuncAttributeClusterDimMustBeSet = 10,
+	vgpuFuncAttributeRequiredClusterWidth = 11,
+	vgpuFuncAttributeRequiredClusterHeight = 12,
+	vgpuFuncAttributeRequiredClusterDepth = 13,
+	vgpuFuncAttributeNonPortableClusterSizeAllowed = 14,
+	vgpuFuncAttributeClusterSchedulingPolicyPreference = 15,
 };
 
 /* These compile the kernel. */

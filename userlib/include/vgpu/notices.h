@@ -21,7 +21,7 @@ enum vgpuNotice {
 	vgpuNoticeBadIndex = 4,
 	/* In each thread of this block, the b bytes of local memory at a are of no variable. */
 	vgpuNoticeLocalGap = 5,
-	/* The compiler gives the rest, for wgmma. While a is not 0, the loads are a product's. */
+	/* The compiler gives the rest. While a is not 0, the loads are a wgmma's. */
 	vgpuNoticeMatrixReads = 6,
 	/* The products since the last commit form a group. */
 	vgpuNoticeMatrixCommit = 7,
@@ -29,6 +29,10 @@ enum vgpuNotice {
 	vgpuNoticeMatrixWait = 8,
 	/* The result of a product is used, and if a is not 0 its group is not complete. */
 	vgpuNoticeMatrixResult = 9,
+	/* What the block does from now on may overlap a dependent launch. */
+	vgpuNoticeLaunchDependents = 10,
+	/* The launch that this one overlaps has ended. */
+	vgpuNoticeAwaitLaunch = 11,
 };
 
 #define VGPU_NOTIFY(notice, a, b)                                                                \

@@ -75,6 +75,7 @@ enum {
 
 VGPU_API vgpuError_t vgpuEventCreate(vgpuEvent_t *event);
 VGPU_API vgpuError_t vgpuEventCreateWithFlags(vgpuEvent_t *event, unsigned int flags);
+VGPU_API vgpuError_t vgpuEventGetFlags(vgpuEvent_t event, unsigned int *flags);
 VGPU_API vgpuError_t vgpuEventDestroy(vgpuEvent_t event);
 VGPU_API vgpuError_t vgpuEventRecord(vgpuEvent_t event, vgpuStream_t stream);
 

@@ -20,6 +20,7 @@ static void node_free(struct vgpu_graph_node *node)
 	free(node->hints);
 	set_free(&node->dependencies);
 	set_free(&node->dependents);
+	map_free(&node->edge_tags);
 	handle_remove(node);
 	free(node);
 }
@@ -66,13 +67,14 @@ static void node_remove(struct vgpu_graph_node *node)
 		struct vgpu_graph_node *to = set_at(&node->dependents, i);
 
 		set_remove(&to->dependencies, node);
+		edge_set_tag(node, to, 0);
 	}
 	set_remove(&node->graph->nodes, node);
 	map_remove(&node->graph->clones, node->origin);
 	node_free(node);
 }
 
-static bool has_edge(const struct vgpu_graph_node *from, const struct vgpu_graph_node *to)
+bool graph_has_edge(const struct vgpu_graph_node *from, const struct vgpu_graph_node *to)
 {
 	if (from->dependents.count < to->dependencies.count)
 		return set_has(&from->dependents, to);
@@ -81,7 +83,7 @@ static bool has_edge(const struct vgpu_graph_node *from, const struct vgpu_graph
 
 static vgpuError_t add_edge(struct vgpu_graph_node *from, struct vgpu_graph_node *to)
 {
-	if (from == to || has_edge(from, to))
+	if (from == to || graph_has_edge(from, to))
 		return fail(vgpuErrorInvalidValue, "the dependency %s",
 			    from == to ? "is of a node on itself" : "is already there");
 	if (set_add_new(&to->dependencies, from))
@@ -96,6 +98,7 @@ static void remove_edge(struct vgpu_graph_node *from, struct vgpu_graph_node *to
 {
 	set_remove(&to->dependencies, from);
 	set_remove(&from->dependents, to);
+	edge_set_tag(from, to, 0);
 }
 
 vgpuError_t graph_check_nodes(const struct vgpu_graph *graph, const vgpuGraphNode_t *nodes,
@@ -171,8 +174,10 @@ static vgpuError_t clone_edges(struct vgpu_graph *clone, const struct vgpu_graph
 
 		for (size_t j = 0; j < to->dependencies.count; j++) {
 			const struct vgpu_graph_node *from = set_at(&to->dependencies, j);
+			struct vgpu_graph_node *start = set_at(&clone->nodes, from->mark);
+			struct vgpu_graph_node *end = set_at(&clone->nodes, i);
 
-			if (add_edge(set_at(&clone->nodes, from->mark), set_at(&clone->nodes, i)))
+			if (add_edge(start, end) || edge_set_tag(start, end, edge_tag(from, to)))
 				return last_error();
 		}
 	}
@@ -367,7 +372,7 @@ vgpuError_t vgpuGraphRemoveDependencies(vgpuGraph_t graph, const vgpuGraphNode_t
 	vgpuError_t err = check_edges(graph, from, to, count);
 
 	for (size_t i = 0; i < count && !err; i++)
-		if (!has_edge(from[i], to[i]))
+		if (!graph_has_edge(from[i], to[i]))
 			return fail(vgpuErrorInvalidValue, "dependency %zu is not in the graph", i);
 	for (size_t i = 0; i < count && !err; i++)
 		remove_edge(from[i], to[i]);

@@ -45,6 +45,8 @@ struct vgpu_graph_node {
 	/* The id of the node that it is a clone of. */
 	unsigned long long origin;
 	struct set dependencies, dependents;
+	/* By the id of a dependency: the tag of that edge, unless it is 0. */
+	struct map edge_tags;
 	/* All that it points to is the node's own. */
 	vgpuGraphNodeParams params;
 	/* Of a node that allocates or frees, and of a conditional one. */
@@ -62,6 +64,7 @@ struct vgpu_graph_node {
 
 struct vgpu_graph *graph_create(void);
 struct vgpu_graph *graph_clone(struct vgpu_graph *graph);
+bool graph_has_edge(const struct vgpu_graph_node *from, const struct vgpu_graph_node *to);
 void graph_put(struct vgpu_graph *graph);
 /* Fills in the results in @params. Sleeps to compile a kernel. */
 struct vgpu_graph_node *graph_add(struct vgpu_graph *graph, const vgpuGraphNode_t *dependencies,
@@ -84,6 +87,11 @@ const char *node_forbidden_change(const vgpuGraphNodeParams *old,
 /* The graphs that a node owns. */
 struct vgpu_graph **node_children(struct vgpu_graph_node *node, size_t *count);
 void condition_put(struct condition *condition);
+
+/* edge_tag.c */
+unsigned int edge_tag(const struct vgpu_graph_node *from, const struct vgpu_graph_node *to);
+vgpuError_t edge_set_tag(const struct vgpu_graph_node *from, struct vgpu_graph_node *to,
+			 unsigned int tag);
 
 /* tool.c. The last two go around each node's work; @start is where the stream was before the first. */
 bool graph_tool_needs_lanes(const struct vgpu_stream *stream, const struct vgpu_graph *graph);

@@ -105,6 +105,7 @@ static vgpuError_t install(struct vgpu_function *function, struct vgpu_ptx_progr
 	function->loaded.image_size = program->image_size;
 	function->loaded.shared_size = program->shared_size;
 	function->loaded.registers = count_registers(function, program);
+	memcpy(function->cluster, function->kernel->clusters.shape, sizeof(function->cluster));
 	function->program = program;
 	function->needs = devlib_needs(program);
 	function->max_dynamic_shared = most_shared - program->shared_size;
@@ -179,6 +180,12 @@ vgpuError_t vgpuFuncGetAttribute(int *value, int attribute, vgpuFunction_t funct
 		[vgpuFuncAttributeBinaryVersion] = device_profile_of(function)->capability,
 		[vgpuFuncAttributeMaxDynamicSharedMemorySize] = function->max_dynamic_shared,
 		[vgpuFuncAttributePreferredSharedMemoryCarveout] = function->carveout,
+		[vgpuFuncAttributeClusterDimMustBeSet] = function->kernel->clusters.are_required,
+		[vgpuFuncAttributeRequiredClusterWidth] = function->cluster[0],
+		[vgpuFuncAttributeRequiredClusterHeight] = function->cluster[1],
+		[vgpuFuncAttributeRequiredClusterDepth] = function->cluster[2],
+		[vgpuFuncAttributeNonPortableClusterSizeAllowed] = function->allows_large_clusters,
+		[vgpuFuncAttributeClusterSchedulingPolicyPreference] = function->cluster_policy,
 	};
 
 	if (attribute < 0 || attribute >= (int)ARRAY_SIZE(values))
@@ -209,6 +216,8 @@ vgpuError_t vgpuFuncSetAttribute(vgpuFunction_t function, int attribute, int val
 			return fail(vgpuErrorInvalidValue, "a carveout is a percentage or -1");
 		function->carveout = value;
 		return vgpuSuccess;
+	case vgpuFuncAttributeRequiredClusterWidth ... vgpuFuncAttributeClusterSchedulingPolicyPreference:
+		return cluster_set_attribute(function, attribute, value);
 	default:
 		return fail(vgpuErrorInvalidValue, "function attribute %d cannot be set",
 			    attribute);

@@ -20,11 +20,6 @@ struct launch {
 	uint64_t params[(VGPU_MAX_PARAM_SIZE + 7) / 8];
 };
 
-static uint64_t count_of(vgpuDim3 dim)
-{
-	return (uint64_t)dim.x * dim.y * dim.z;
-}
-
 static bool fits(vgpuDim3 dim, unsigned int x, unsigned int y, unsigned int z)
 {
 	return dim.x - 1 < x && dim.y - 1 < y && dim.z - 1 < z;
@@ -85,8 +80,9 @@ static vgpuError_t check_arguments(const vgpuKernelParams *params)
 static vgpuError_t check_resident(const vgpuKernelParams *params)
 {
 	const struct vgpu_function *function = params->function;
-	unsigned int most = function->module->client->device->be->nr_sms *
-			    occupancy(function, count_of(params->block), params->sharedBytes);
+	unsigned int blocks = occupancy(function, count_of(params->block), params->sharedBytes);
+	unsigned int size = max_size(count_of(params->cluster), 1);
+	unsigned int most = resident_clusters(function, blocks, size) * size;
 
 	if (count_of(params->grid) > most)
 		return fail(vgpuErrorCooperativeLaunchTooLarge,
@@ -97,14 +93,17 @@ static vgpuError_t check_resident(const vgpuKernelParams *params)
 
 vgpuError_t launch_check(const vgpuKernelParams *params)
 {
-	if (params->flags & ~vgpuLaunchCooperative)
+	vgpuKernelParams whole;
+
+	if (params->flags & ~(vgpuLaunchCooperative | vgpuLaunchDependent))
 		return fail_flags(params->flags);
 	if (check_reserved(params->reserved, sizeof(params->reserved)) ||
 	    function_load(params->function))
 		return last_error();
-	if (check_shape(params) || check_arguments(params))
+	whole = cluster_complete(params);
+	if (check_shape(&whole) || cluster_check(&whole) || check_arguments(params))
 		return tool_refused(VGPU_TOOL_LAUNCH, NULL);
-	return params->flags & vgpuLaunchCooperative ? check_resident(params) : vgpuSuccess;
+	return params->flags & vgpuLaunchCooperative ? check_resident(&whole) : vgpuSuccess;
 }
 
 void launch_pack(const vgpuKernelParams *params, void *buffer)
@@ -116,6 +115,18 @@ void launch_pack(const vgpuKernelParams *params, void *buffer)
 	for (uint32_t i = 0; params->args && i < kernel->nr_params; i++)
 		memcpy((char *)buffer + kernel->params[i].offset, params->args[i],
 		       kernel->params[i].size);
+}
+
+static void set_shape(struct vgpu_packet_launch *packet, vgpuKernelParams whole)
+{
+	memcpy(packet->grid, &whole.grid, sizeof(packet->grid));
+	memcpy(packet->block, &whole.block, sizeof(packet->block));
+	/* A device with no clusters has let only those of one block through. */
+	if (!cluster_most_blocks(whole.function))
+		return;
+	packet->cluster[0] = whole.cluster.x;
+	packet->cluster[1] = whole.cluster.y;
+	packet->cluster[2] = whole.cluster.z;
 }
 
 static void size_stack(struct vgpu_packet_launch *packet, const struct vgpu_function *function)
@@ -166,12 +177,11 @@ vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *p
 		.header = { .type = VGPU_PACKET_LAUNCH,
 			    .size = sizeof(launch.packet) + param_size },
 		.program = function->loaded.handle,
-		.grid = { params->grid.x, params->grid.y, params->grid.z },
-		.block = { params->block.x, params->block.y, params->block.z },
 		.shared_size = params->sharedBytes,
 		.param_offset = offsetof(struct launch, params),
 		.tx_log_size = runtime.tx_log_size,
 	};
+	set_shape(&launch.packet, cluster_complete(params));
 	size_stack(&launch.packet, function);
 	memcpy(&launch.packet.env[ENV_USER], params->env, sizeof(params->env));
 	memset(launch.params, 0, param_size);
@@ -181,7 +191,19 @@ vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *p
 		err = devlib_prepare(stream->client, function->needs, &launch.packet);
 	if (!err && (params->flags & vgpuLaunchCooperative))
 		err = make_cooperative(&launch.packet, stream);
+	if (!err && (params->flags & vgpuLaunchDependent))
+		for_each_tool(tool, overlap)
+			tool->overlap(tool, stream->id);
 	return err ?: stream_submit(stream, &launch.packet.header);
+}
+
+/* In a graph, only the edges say what a kernel depends on. */
+static vgpuError_t capture_launch(struct vgpu_stream *stream, const vgpuKernelParams *params)
+{
+	vgpuGraphNodeParams node = { .type = vgpuGraphNodeTypeKernel, .kernel = *params };
+
+	node.kernel.flags &= ~vgpuLaunchDependent;
+	return capture_add(stream, &node);
 }
 
 vgpuError_t vgpuLaunchKernelEx(const vgpuKernelParams *params, vgpuStream_t handle)
@@ -191,12 +213,13 @@ vgpuError_t vgpuLaunchKernelEx(const vgpuKernelParams *params, vgpuStream_t hand
 
 	if (!params)
 		return fail_null("params");
+	if (handle_is(params->function, HANDLE_FUNCTION) && cluster_check_given(params))
+		return tool_refused(VGPU_TOOL_LAUNCH, NULL);
 	stream = stream_lookup(handle);
 	if (!stream)
 		return last_error();
 	if (stream->capture)
-		return capture_add(stream, &(vgpuGraphNodeParams){ .type = vgpuGraphNodeTypeKernel,
-								   .kernel = *params });
+		return capture_launch(stream, params);
 	return stream_begin(stream) ?: launch_enqueue(stream, params);
 }
 

@@ -32,6 +32,10 @@ struct vgpu_function {
 	/* What the device library needs for it, as DEVLIB_* bits. */
 	unsigned int needs;
 	int carveout;
+	/* The shape that its clusters must have, from its text or its attributes; or all 0. */
+	uint32_t cluster[3];
+	bool allows_large_clusters;
+	int cluster_policy;
 };
 
 struct vgpu_module {
@@ -48,6 +52,11 @@ struct vgpu_module {
 static inline const struct vgpu_profile *device_profile_of(const struct vgpu_function *function)
 {
 	return &function->module->client->device->be->profile;
+}
+
+static inline uint64_t count_of(vgpuDim3 dim)
+{
+	return (uint64_t)dim.x * dim.y * dim.z;
 }
 
 /* Takes the sources, but links nothing yet. The library has one reference. */
@@ -71,6 +80,16 @@ void function_destroy(struct vgpu_function *function);
 unsigned int function_max_threads(const struct vgpu_function *function);
 unsigned int function_advised_threads(const struct vgpu_function *function);
 
+/* cluster.c */
+/* Fills in what the kernel says about the shape of the launch. */
+vgpuKernelParams cluster_complete(const vgpuKernelParams *params);
+vgpuError_t cluster_check(const vgpuKernelParams *whole);
+/* For a kernel that needs a shape. A node is not held to this, as it may get one later. */
+vgpuError_t cluster_check_given(const vgpuKernelParams *params);
+/* What the device allows the kernel; 0 if it has no clusters. */
+unsigned int cluster_most_blocks(const struct vgpu_function *function);
+vgpuError_t cluster_set_attribute(struct vgpu_function *function, int attribute, int value);
+
 /* Both sleep. */
 vgpuError_t launch_check(const vgpuKernelParams *params);
 vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *params);
@@ -78,6 +97,9 @@ vgpuError_t launch_enqueue(struct vgpu_stream *stream, const vgpuKernelParams *p
 void launch_pack(const vgpuKernelParams *params, void *buffer);
 /* How many blocks an SM keeps resident. */
 unsigned int occupancy(const struct vgpu_function *function, size_t threads, size_t dynamic_shared);
+/* How many clusters of @size blocks the device keeps resident, if an SM has room for @blocks. */
+unsigned int resident_clusters(const struct vgpu_function *function, unsigned int blocks,
+			       unsigned int size);
 
 /* What a kernel needs of the device library. */
 unsigned int devlib_needs(const struct vgpu_ptx_program *program);

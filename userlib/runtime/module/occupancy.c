@@ -35,6 +35,17 @@ static unsigned int expected_occupancy(const struct vgpu_function *function, siz
 	return min_size(blocks, occupancy_on(&carved, threads, shared, 0).blocks);
 }
 
+/* The engine rounds an SM's blocks up to whole clusters. A timing model spreads them as a GPU does. */
+unsigned int resident_clusters(const struct vgpu_function *function, unsigned int blocks,
+			       unsigned int size)
+{
+	unsigned int nr_sms = function->module->client->device->be->nr_sms;
+
+	if (!blocks)
+		return 0;
+	return max_size(nr_sms * blocks / size, TOOL_HAS(residency) ? 1 : nr_sms);
+}
+
 static vgpuError_t prepare(struct vgpu_function *function, int block_size, const void *result)
 {
 	if (!result)
@@ -113,5 +124,46 @@ vgpuError_t vgpuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, vgpuF
 	share = profile->sm_shared_size / blocks & ~(profile->shared_granule - 1);
 	*sharedBytes = min_size(share - function->program->shared_size,
 				function->max_dynamic_shared);
+	return vgpuSuccess;
+}
+
+/* Finds the whole launch, and how many of its blocks an SM has room for. */
+static vgpuError_t fit_launch(const vgpuKernelParams *params, const void *result,
+			      vgpuKernelParams *whole, unsigned int *blocks)
+{
+	if (!params || !result)
+		return fail_null("params or the result");
+	if (check_reserved(params->reserved, sizeof(params->reserved)) ||
+	    function_load(params->function))
+		return last_error();
+	*whole = cluster_complete(params);
+	if (!count_of(whole->grid) || !count_of(whole->block))
+		return fail(vgpuErrorInvalidValue, "the grid or the block is empty");
+	*blocks = occupancy(whole->function, count_of(whole->block), whole->sharedBytes);
+	return cluster_check(whole) ?: cluster_check_given(whole);
+}
+
+vgpuError_t vgpuOccupancyMaxActiveClusters(int *clusters, const vgpuKernelParams *params)
+{
+	API_CALL;
+	vgpuKernelParams whole = {};
+	unsigned int blocks = 0, size;
+
+	if (fit_launch(params, clusters, &whole, &blocks))
+		return last_error();
+	size = count_of(whole.cluster);
+	*clusters = size ? (int)resident_clusters(whole.function, blocks, size) : 0;
+	return vgpuSuccess;
+}
+
+vgpuError_t vgpuOccupancyMaxPotentialClusterSize(int *blocks, const vgpuKernelParams *params)
+{
+	API_CALL;
+	vgpuKernelParams whole = {};
+	unsigned int room = 0;
+
+	if (fit_launch(params, blocks, &whole, &room))
+		return last_error();
+	*blocks = room ? (int)cluster_most_blocks(whole.function) : 0;
 	return vgpuSuccess;
 }

@@ -251,6 +251,16 @@ vgpuError_t vgpuEventCreate(vgpuEvent_t *event)
 	return vgpuEventCreateWithFlags(event, vgpuEventDefault);
 }
 
+vgpuError_t vgpuEventGetFlags(vgpuEvent_t event, unsigned int *flags)
+{
+	API_CALL;
+	vgpuError_t err = flags ? handle_check(event, HANDLE_EVENT) : fail_null("flags");
+
+	if (!err)
+		*flags = event->flags;
+	return err;
+}
+
 vgpuError_t vgpuEventCreateUser(vgpuEvent_t *result)
 {
 	API_CALL;

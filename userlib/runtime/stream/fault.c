@@ -37,6 +37,7 @@ static vgpuError_t error_of(enum vgpu_fault_reason reason)
 		return vgpuErrorInvalidPc;
 	case VGPU_FAULT_BAD_OPERAND:
 	case VGPU_FAULT_BAD_TRANSFER:
+	case VGPU_FAULT_BAD_RANK:
 	case VGPU_FAULT_TX_FORBIDDEN:
 	case VGPU_FAULT_TX_UNBALANCED:
 		return vgpuErrorIllegalInstruction;

@@ -237,6 +237,10 @@ VGPU_CUDA_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blo
 									size_t shared_size);
 VGPU_CUDA_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
 	int *blocks, const void *kernel, int block_size, size_t shared_size, unsigned int flags);
+VGPU_CUDA_API cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel,
+							 const cudaLaunchConfig_t *config);
+VGPU_CUDA_API cudaError_t cudaOccupancyMaxPotentialClusterSize(int *blocks, const void *kernel,
+							       const cudaLaunchConfig_t *config);
 VGPU_CUDA_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_size,
 								    const void *kernel, int blocks,
 								    int block_size);

@@ -128,6 +128,15 @@ struct cudaGraphNodeParams {
 	long long reserved2;
 };
 
+#define cudaGraphKernelNodePortDefault 0
+#define cudaGraphKernelNodePortProgrammatic 1
+#define cudaGraphKernelNodePortLaunchCompletion 2
+
+typedef enum cudaGraphDependencyType_enum {
+	cudaGraphDependencyTypeDefault,
+	cudaGraphDependencyTypeProgrammatic,
+} cudaGraphDependencyType;
+
 typedef struct cudaGraphEdgeData_st {
 	unsigned char from_port, to_port, type, reserved[5];
 } cudaGraphEdgeData;

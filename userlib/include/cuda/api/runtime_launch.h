@@ -37,6 +37,18 @@ struct cudaFuncAttributes {
 enum cudaFuncAttribute {
 	cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
 	cudaFuncAttributePreferredSharedMemoryCarveout,
+	cudaFuncAttributeClusterDimMustBeSet,
+	cudaFuncAttributeRequiredClusterWidth,
+	cudaFuncAttributeRequiredClusterHeight,
+	cudaFuncAttributeRequiredClusterDepth,
+	cudaFuncAttributeNonPortableClusterSizeAllowed,
+	cudaFuncAttributeClusterSchedulingPolicyPreference,
+};
+
+enum cudaClusterSchedulingPolicy {
+	cudaClusterSchedulingPolicyDefault,
+	cudaClusterSchedulingPolicySpread,
+	cudaClusterSchedulingPolicyLoadBalancing,
 };
 
 enum cudaSharedCarveout {
@@ -110,7 +122,16 @@ typedef union cudaLaunchAttributeValue {
 	int cooperative, programmaticStreamSerializationAllowed, priority;
 	struct {
 		unsigned int x, y, z;
-	} clusterDim;
+	} clusterDim, preferredClusterDim;
+	enum cudaClusterSchedulingPolicy clusterSchedulingPolicyPreference;
+	struct {
+		cudaEvent_t event;
+		int flags, triggerAtBlockStart;
+	} programmaticEvent;
+	struct {
+		cudaEvent_t event;
+		int flags;
+	} launchCompletionEvent;
 	enum cudaSynchronizationPolicy syncPolicy;
 	unsigned int sharedMemCarveout;
 } cudaLaunchAttributeValue;
@@ -124,6 +145,7 @@ typedef union cudaLaunchAttributeValue {
 #define cudaKernelNodeAttrValue cudaLaunchAttributeValue
 #define cudaKernelNodeAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
 #define cudaKernelNodeAttributeCooperative cudaLaunchAttributeCooperative
+#define cudaKernelNodeAttributeClusterDimension cudaLaunchAttributeClusterDimension
 #define cudaKernelNodeAttributePriority cudaLaunchAttributePriority
 
 typedef struct cudaLaunchAttribute_st {

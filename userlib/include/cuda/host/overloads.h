@@ -71,6 +71,10 @@ __VGPU_TYPED(cudaFuncSetSharedMemConfig, (T *kernel, enum cudaSharedMemConfig co
 __VGPU_TYPED(cudaOccupancyMaxActiveBlocksPerMultiprocessor,
 	     (int *blocks, T kernel, int threads, size_t shared),
 	     (blocks, __VGPU_KERNEL, threads, shared))
+__VGPU_TYPED(cudaOccupancyMaxActiveClusters, (int *n, T *kernel, const cudaLaunchConfig_t *config),
+	     (n, __VGPU_KERNEL, config))
+__VGPU_TYPED(cudaOccupancyMaxPotentialClusterSize,
+	     (int *n, T *kernel, const cudaLaunchConfig_t *config), (n, __VGPU_KERNEL, config))
 __VGPU_TYPED(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
 	     (int *blocks, T kernel, int threads, size_t shared, unsigned int flags),
 	     (blocks, __VGPU_KERNEL, threads, shared, flags))
