@@ -51,7 +51,7 @@
  * arrival orders no access.
  *
  * bar.warpgroup waits for the living warps among the VGPU_WARPGROUP_WARPS that its own is one of,
- * and orders no access either.
+ * and orders no access either. It faults if the block ends before they do.
  */
 #define VGPU_OPCODES_SYNC(X, P) \
 	X(BAR, bar, 0x020, "rr", NONE, NONE, WAITS) P(BARRIER, ALU) \

@@ -283,6 +283,7 @@ enum vgpu_fault_reason {
 	VGPU_FAULT_BAD_TRANSFER, /* a tensor map, or coordinates or a type that do not go with it */
 	VGPU_FAULT_BAD_RANK, /* a shared address names a block that the instruction cannot reach */
 	VGPU_FAULT_REMOTE_ADDRESS, /* past the last block of the cluster, or the end of another's memory */
+	VGPU_FAULT_WARPGROUP, /* a bar.warpgroup among the last warps of a block, which are too few */
 };
 
 enum vgpu_access {

@@ -45,6 +45,8 @@ const char *vgpu_fault_name(enum vgpu_fault_reason reason)
 		return "shared address of a block that the instruction cannot reach";
 	case VGPU_FAULT_REMOTE_ADDRESS:
 		return "address outside the shared memory of the cluster";
+	case VGPU_FAULT_WARPGROUP:
+		return "wgmma in an incomplete warpgroup";
 	case VGPU_FAULT_NONE:
 		break;
 	}

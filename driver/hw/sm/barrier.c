@@ -117,6 +117,18 @@ static bool read_operands(struct vgpu_gang *gang, const struct vgpu_op *op, u32 
 	return true;
 }
 
+static bool note_warpgroup(struct vgpu_gang *gang, const struct vgpu_op *op, u32 index)
+{
+	struct vgpu_warp *warp = &gang->warp[index];
+
+	warp->barrier = VGPU_BARRIER_WARPGROUP;
+	if ((warp->index | (VGPU_WARPGROUP_WARPS - 1u)) < gang->sm->layout.block_warps)
+		return true;
+	vgpu_gang_fault(gang, op, index * VGPU_WARP_SIZE + __builtin_ctz(gang->active.warp[index]),
+			VGPU_FAULT_WARPGROUP, 0);
+	return false;
+}
+
 static bool note_barrier(struct vgpu_gang *gang, const struct vgpu_op *op, u32 index)
 {
 	switch (op->opcode) {
@@ -130,8 +142,7 @@ static bool note_barrier(struct vgpu_gang *gang, const struct vgpu_op *op, u32 i
 		gang->warp[index].barrier = VGPU_BARRIER_CLUSTER_WAIT;
 		return true;
 	case VGPU_OP_BAR_WARPGROUP:
-		gang->warp[index].barrier = VGPU_BARRIER_WARPGROUP;
-		return true;
+		return note_warpgroup(gang, op, index);
 	default:
 		return read_operands(gang, op, index);
 	}

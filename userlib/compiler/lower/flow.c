@@ -47,6 +47,15 @@ void end_with(struct lower *l, enum vgpu_opcode opcode, uint32_t imm)
 	l->at.block = new_block(l);
 }
 
+void trap_unless(struct lower *l, struct ir_value *condition, enum vgpu_trap trap)
+{
+	struct ir_block *next = new_block(l);
+
+	branch_if(l, condition, false, next);
+	end_with(l, VGPU_OP_TRAP, trap);
+	start_block(l, next);
+}
+
 static struct ir_block *target_of(struct lower *l, const struct ptx_operand *target)
 {
 	if (target->kind == PTX_OPERAND_SYMBOL)

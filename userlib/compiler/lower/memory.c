@@ -59,18 +59,15 @@ struct access get_access(struct lower *l, unsigned int index, enum vgpu_space sp
 
 void trap_if_misaligned(struct lower *l, const struct access *access, uint32_t size)
 {
-	struct ir_block *aligned = new_block(l);
 	struct ir_value *low = access->base;
 
 	if (VGPU_MEM_SPACE(access->mod) > VGPU_SPACE_GLOBAL)
 		reject(l, VGPU_PTX_INVALID, "it works only on global memory");
 	low = EMIT(l, AND_B32, EMIT(l, LO, low), constant(l, size - 1));
-	branch_if(l,
-		  EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, low,
-			   constant(l, -access->offset & (size - 1))),
-		  false, aligned);
-	end_with(l, VGPU_OP_TRAP, VGPU_TRAP_MISALIGNED);
-	start_block(l, aligned);
+	trap_unless(l,
+		    EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, low,
+			     constant(l, -access->offset & (size - 1))),
+		    VGPU_TRAP_MISALIGNED);
 }
 
 struct access access_at(struct lower *l, const struct access *access, uint32_t distance)

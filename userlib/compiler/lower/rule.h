@@ -126,6 +126,7 @@ struct ir_value *emit_half_extremum(struct lower *l, enum ptx_type type, enum vg
 				    struct ir_value *a, struct ir_value *b);
 
 struct ir_value *emit_sreg(struct lower *l, enum vgpu_sreg sreg);
+void trap_unless(struct lower *l, struct ir_value *condition, enum vgpu_trap trap);
 
 /*
  * Takes an operand [a + offset] in @space, as the a source and the immediate of an access whose

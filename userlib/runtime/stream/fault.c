@@ -38,6 +38,7 @@ static vgpuError_t error_of(enum vgpu_fault_reason reason)
 	case VGPU_FAULT_BAD_OPERAND:
 	case VGPU_FAULT_BAD_TRANSFER:
 	case VGPU_FAULT_BAD_RANK:
+	case VGPU_FAULT_WARPGROUP:
 	case VGPU_FAULT_TX_FORBIDDEN:
 	case VGPU_FAULT_TX_UNBALANCED:
 		return vgpuErrorIllegalInstruction;
@@ -117,6 +118,8 @@ static void put_advice(FILE *out, const struct client *client, const struct vgpu
 	if (fault->reason == VGPU_FAULT_BAD_TRANSFER)
 		fputs(": the map must be valid, and have the instruction's rank, mode and a type that it can reduce; the first coordinate must be a multiple of 16 bytes, and those of a store not negative",
 		      out);
+	if (fault->reason == VGPU_FAULT_WARPGROUP)
+		fputs(": it takes four warps, from a thread whose index is a multiple of 128", out);
 	if (fault->reason == VGPU_FAULT_TX_ENDLESS)
 		fputs(": it keeps running although nothing that it has read has changed", out);
 	if (fault->reason != VGPU_FAULT_TIMEOUT)

@@ -2,7 +2,9 @@
 /* ldmatrix, stmatrix and movmatrix. */
 #include "matrix.h"
 
-/* The rows that an instruction moves, of 16 bytes each. Lane n gives the address of row n. */
+#define ROW_BYTES 16
+
+/* The rows that an instruction moves. Lane n gives the address of row n. */
 struct rows {
 	enum vgpu_space space;
 	struct ir_value *addresses;
@@ -15,6 +17,21 @@ static struct rows get_rows(struct lower *l, unsigned int index)
 
 	rows.space = get_address(l, index, take_space(l), &rows.addresses, &rows.offset);
 	return rows;
+}
+
+/* The lanes past those of the @nr_tiles may have any address. */
+static void check_alignment(struct lower *l, const struct rows *rows, unsigned int nr_tiles)
+{
+	struct ir_value *low = rows->space <= VGPU_SPACE_CONST ? EMIT(l, LO, rows->addresses) :
+								 rows->addresses;
+	struct ir_value *counts = emit_compare(l, PTX_U32, VGPU_CMP_LT, emit_lane_bits(l, 3, 2),
+					       constant(l, nr_tiles));
+
+	low = emit_int_const(l, INT_AND, PTX_U32,
+			     emit_int_const(l, INT_ADD, PTX_U32, low, rows->offset), ROW_BYTES - 1);
+	low = EMIT(l, SEL_B32, low, constant(l, 0), counts);
+	trap_unless(l, emit_compare(l, PTX_U32, VGPU_CMP_EQ, low, constant(l, 0)),
+		    VGPU_TRAP_MISALIGNED);
 }
 
 /* The address of element @index, of @size bytes, in row @first + @row. */
@@ -134,6 +151,7 @@ static void load_halves(struct lower *l, const struct rows *rows, struct fragmen
 
 	take_type(l, TYPE(B16));
 	tiles->count = take_count(l, "x1 x2 x4");
+	check_alignment(l, rows, tiles->count);
 	for (unsigned int i = 0; i < tiles->count; i++) {
 		tiles->values[i] = load_bytes(l, rows, i, 8);
 		if (transposes)
@@ -153,6 +171,7 @@ static void load_narrow(struct lower *l, const struct rows *rows, bool is_square
 	if (is_square)
 		need_choice(l, "trans");
 	tiles->count = is_square ? 2 * take_count(l, "x1 x2") : take_count(l, "x1 x2 x4");
+	check_alignment(l, rows, tiles->count);
 	for (unsigned int i = 0; i < tiles->count; i++)
 		tiles->values[i] = load_bytes(l, rows, i, bits);
 	for (unsigned int i = 0; is_square && i < tiles->count; i += 2)
@@ -204,6 +223,7 @@ static void lower_stmatrix(struct lower *l)
 		refuse(l, "this shape needs .trans");
 	if (rows.space != VGPU_SPACE_SHARED && rows.space != VGPU_SPACE_GENERIC)
 		refuse(l, "its address must be in shared memory");
+	check_alignment(l, &rows, tiles.count);
 	for (unsigned int i = 0; i < tiles.count; i++) {
 		struct ir_value *value = tiles.values[i];
 
