@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+$(eval $(call cuda_library,sparse,cusparse,12,,10))

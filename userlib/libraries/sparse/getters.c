@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+/* Gives back what a descriptor was made of. */
+#include "sparse.h"
+
+#define GIVE(result, value)          \
+	do {                         \
+		NEED(result);        \
+		*(result) = (value); \
+	} while (0)
+
+/* The body of a call. @gives are statements, in which the descriptor is @a. */
+#define GETTER(kind, T, gives)                               \
+	{                                                    \
+		const struct T *a = (const struct T *)descr; \
+		const char *call = __func__;                 \
+                                                             \
+		NEED_OBJECT(descr, kind);                    \
+		gives;                                       \
+		return CUSPARSE_STATUS_SUCCESS;              \
+	}
+
+#define GIVE_VALUES              \
+	GIVE(values, a->values); \
+	GIVE(type, a->type)
+#define GIVE_ENTRIES                     \
+	GIVE(nnz, a->nnz);               \
+	GIVE(index_type, a->index_type); \
+	GIVE(base, a->base);             \
+	GIVE_VALUES
+#define GIVE_SHAPE           \
+	GIVE(rows, a->rows); \
+	GIVE(cols, a->cols)
+#define GIVE_MATRIX(kind, first)                                                       \
+	REQUIRE(a->format == CUSPARSE_FORMAT_##kind, "the matrix has another format"); \
+	GIVE(first, a->offsets);                                                       \
+	GIVE(indices, a->indices);                                                     \
+	GIVE_SHAPE;                                                                    \
+	GIVE_ENTRIES
+
+/* clang-format off */
+#define COMPRESSED(Const, V, name, kind) \
+	cusparseStatus_t cusparse##Const##name##Get(cusparse##Const##SpMatDescr_t descr, \
+		int64_t *rows, int64_t *cols, int64_t *nnz, V **offsets, V **indices, V **values, \
+		cusparseIndexType_t *offset_type, cusparseIndexType_t *index_type, \
+		cusparseIndexBase_t *base, cudaDataType *type) \
+	GETTER(SPARSE_MATRIX, sparse, GIVE_MATRIX(kind, offsets); GIVE(offset_type, a->index_type))
+
+#define VALUES(Const, V, name, kind, T) \
+	cusparseStatus_t cusparse##Const##name##GetValues(cusparse##Const##name##Descr_t descr, \
+		V **values) \
+	GETTER(kind, T, GIVE(values, a->values))
+
+#define GETTERS(Const, V) \
+	COMPRESSED(Const, V, Csr, CSR) \
+	COMPRESSED(Const, V, Csc, CSC) \
+	cusparseStatus_t cusparse##Const##CooGet(cusparse##Const##SpMatDescr_t descr, \
+		int64_t *rows, int64_t *cols, int64_t *nnz, V **row_indices, V **indices, \
+		V **values, cusparseIndexType_t *index_type, cusparseIndexBase_t *base, \
+		cudaDataType *type) \
+	GETTER(SPARSE_MATRIX, sparse, GIVE_MATRIX(COO, row_indices)) \
+	cusparseStatus_t cusparse##Const##SpVecGet(cusparse##Const##SpVecDescr_t descr, \
+		int64_t *size, int64_t *nnz, V **indices, V **values, \
+		cusparseIndexType_t *index_type, cusparseIndexBase_t *base, cudaDataType *type) \
+	GETTER(SPARSE_VECTOR, sparse, \
+	       GIVE(size, a->rows); GIVE(indices, a->offsets); GIVE_ENTRIES) \
+	cusparseStatus_t cusparse##Const##DnVecGet(cusparse##Const##DnVecDescr_t descr, \
+		int64_t *size, V **values, cudaDataType *type) \
+	GETTER(DENSE_VECTOR, dense, GIVE(size, a->rows); GIVE_VALUES) \
+	cusparseStatus_t cusparse##Const##DnMatGet(cusparse##Const##DnMatDescr_t descr, \
+		int64_t *rows, int64_t *cols, int64_t *ld, V **values, cudaDataType *type, \
+		cusparseOrder_t *order) \
+	GETTER(DENSE_MATRIX, dense, \
+	       GIVE_SHAPE; GIVE(ld, a->ld); GIVE_VALUES; GIVE(order, a->order)) \
+	VALUES(Const, V, SpMat, SPARSE_MATRIX, sparse) \
+	VALUES(Const, V, SpVec, SPARSE_VECTOR, sparse) \
+	VALUES(Const, V, DnMat, DENSE_MATRIX, dense) \
+	VALUES(Const, V, DnVec, DENSE_VECTOR, dense)
+
+GETTERS(, void)
+GETTERS(Const, const void)
+
+cusparseStatus_t cusparseSpVecGetIndexBase(cusparseConstSpVecDescr_t descr,
+					   cusparseIndexBase_t *base)
+GETTER(SPARSE_VECTOR, sparse, GIVE(base, a->base))
+
+cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t descr,
+					   cusparseIndexBase_t *base)
+GETTER(SPARSE_MATRIX, sparse, GIVE(base, a->base))
+
+cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t descr, cusparseFormat_t *format)
+GETTER(SPARSE_MATRIX, sparse, GIVE(format, a->format))
+
+cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t descr, int64_t *rows, int64_t *cols,
+				      int64_t *nnz)
+GETTER(SPARSE_MATRIX, sparse,
+       GIVE(rows, a->rows * a->block); GIVE(cols, a->cols * a->block); GIVE(nnz, value_count(a)))
+
+cusparseStatus_t cusparseSpMatGetStridedBatch(cusparseConstSpMatDescr_t descr, int *batch)
+GETTER(SPARSE_MATRIX, sparse, GIVE(batch, a->batch))
+
+cusparseStatus_t cusparseDnMatGetStridedBatch(cusparseConstDnMatDescr_t descr, int *batch,
+					      int64_t *stride)
+GETTER(DENSE_MATRIX, dense, GIVE(batch, a->batch); GIVE(stride, a->stride))
+	/* clang-format on */
