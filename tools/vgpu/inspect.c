@@ -15,8 +15,8 @@
 #include "run.h"
 
 static const char *const closed_libraries[] = {
-	"libcudnn",    "libcufft", "libcurand", "libcusolver", "libcusparse",
-	"libcutensor", "libnccl",  "libnpp",	"libnvinfer",  "libnvjpeg",
+	"libcudnn", "libcufft", "libcurand",  "libcutensor",
+	"libnccl",  "libnpp",	"libnvinfer", "libnvjpeg",
 };
 
 struct findings {

@@ -16,9 +16,10 @@ LIBRARY_NAMES :=
 LIBRARY_SONAMES :=
 LIBRARIES :=
 
-# cuda_library FOLDER,NAME,VERSIONS,PACKAGES,STATUS
+# cuda_library FOLDER,NAME,VERSIONS,PACKAGES,STATUS[,LIBS]
 # Makes libNAME.so.VERSION for each version, oldest first. The packages are pkg-config's. The status
-# is the number that a call in FOLDER/missing returns. More objects can be added as prerequisites.
+# is the number that a call in FOLDER/missing returns. More objects can be added as prerequisites,
+# and LIBS are libraries to link that pkg-config does not know.
 cuda_library = $(if $(and $(4),$(shell pkg-config --exists $(4) || echo no)), \
 	LACKING_PACKAGES += $(4),$(cuda_library_rules))
 
@@ -44,7 +45,7 @@ $(B)/obj/userlib/libraries/$(1)/missing.o: $(B)/obj/userlib/libraries/$(1)/missi
 
 $$($(2)_SONAMES): $(CUDA_LIB)/lib$(2).so.%: $$($(2)_OBJS) $(B)/obj/userlib/libraries/$(1)/missing.o \
 		$(B)/obj/userlib/libraries/soversion-%.o $(LIBRARY_COMMON) $(CUDA_CORE)
-	$$(call link,$(CUDA_CORE) $$(CUDA_LINK) $$(CUDART_VERSIONS) $(if $(4),$(shell pkg-config --libs $(4))) -lm)
+	$$(call link,$(CUDA_CORE) $$(CUDA_LINK) $$(CUDART_VERSIONS) $(if $(4),$(shell pkg-config --libs $(4))) $(6) -lm)
 
 $(3:%=$(CUDA_LIB)/libvgpu-$(2).so.%): $(CUDA_LIB)/libvgpu-$(2).so.%: $(CUDA_LIB)/lib$(2).so.%
 	$$(Q)ln -sf $$(<F) $$@

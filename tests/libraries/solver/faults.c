@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: MIT
+/* Indices and pointers in device memory that are wrong. What a GPU does with them is chance. */
+#include <cusolverSp.h>
+
+#include "dense.h"
+
+#define TYPE CUDA_R_64F
+#define ON_DEVICE(T, ...) to_device((T[]){ __VA_ARGS__ }, sizeof((T[]){ __VA_ARGS__ }))
+
+#define FAULT_CASE(name, call)                                              \
+	RECORDED_CASE(name)                                                 \
+	{                                                                   \
+		if (!is_replaying())                                        \
+			return;                                             \
+		start_dense();                                              \
+		call;                                                       \
+		EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress); \
+	}
+
+static void solve_sparse(int *offsets, int *columns)
+{
+	cusparseMatDescr_t descr;
+	cusolverSpHandle_t sp;
+	int position, bad[] = { 0, 2 };
+	double x[] = { 1, 1 };
+
+	MUST(cusolverSpCreate(&sp));
+	MUST(cusparseCreateMatDescr(&descr));
+	/* On the host it is an argument like any other. */
+	EXPECT(cusolverSpDcsrlsvqrHost(sp, 2, 2, descr, x, (int[]){ 0, 1, 2 }, bad, x, 0, 0, x,
+				       &position) == CUSOLVER_STATUS_INVALID_VALUE);
+	EXPECT(cusolverSpDcsrlsvqr(sp, 2, 2, descr, general(TYPE), offsets, columns, general(TYPE),
+				   0, 0, work, &position) == CUSOLVER_STATUS_EXECUTION_FAILED);
+}
+
+FAULT_CASE(bad_pivot, cusolverDnDgetrs(handle, CUBLAS_OP_N, 3, 1, general(TYPE), LD,
+				       ON_DEVICE(int, 1, 4, 3), general(TYPE), LD, info))
+FAULT_CASE(bad_pivot_pair,
+	   cusolverDnXsytrs(handle, LOWER, 3, 1, TYPE, general(TYPE), LD,
+			    ON_DEVICE(int64_t, 1, 2, -3), TYPE, general(TYPE), LD, WORK, info))
+FAULT_CASE(bad_batch,
+	   cusolverDnDpotrfBatched(handle, LOWER, 3, ON_DEVICE(void *, general(TYPE), &lwork), LD,
+				   info, 2))
+FAULT_CASE(bad_leading_dimension,
+	   cusolverDnDgeqrf(handle, 3, 3, general(TYPE), 1 << 24, general(TYPE), work, 64, info))
+FAULT_CASE(bad_offset, solve_sparse(ON_DEVICE(int, 0, 3, 2), ON_DEVICE(int, 0, 1)))
+FAULT_CASE(bad_column, solve_sparse(ON_DEVICE(int, 0, 1, 2), ON_DEVICE(int, 0, -1)))

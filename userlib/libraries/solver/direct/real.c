@@ -1,0 +1,3 @@
+// SPDX-License-Identifier: MIT
+#define ARITHMETIC real_arithmetic
+#include "factors.h"
