@@ -15,8 +15,7 @@
 #include "run.h"
 
 static const char *const closed_libraries[] = {
-	"libcudnn", "libcufft", "libcurand",  "libcutensor",
-	"libnccl",  "libnpp",	"libnvinfer", "libnvjpeg",
+	"libcutensor", "libnccl", "libnpp", "libnvinfer", "libnvjpeg",
 };
 
 struct findings {

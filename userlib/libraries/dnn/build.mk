@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+$(eval $(call cuda_library,dnn,cudnn,9,openblas,3000))

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+$(eval $(call cuda_library,rand,curand,10,,103))
