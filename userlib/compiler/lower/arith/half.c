@@ -96,12 +96,14 @@ struct ir_value *emit_half_relu(struct lower *l, enum ptx_type type, struct ir_v
 static struct ir_value *emit_in_bounds(struct lower *l, enum ptx_type type, struct ir_value *value,
 				       struct ir_value *factor)
 {
-	for (unsigned int at = 0; at < ptx_type_bits(type); at += 16)
-		value = EMIT(l, SEL_B32, EMIT(l, AND_B32, value, constant(l, 0xffff0000 >> at)),
+	for (unsigned int i = 0; i < nr_halves(type); i++) {
+		struct ir_value *size = emit_field(l, factor, 16 * i, 15, false);
+
+		value = EMIT(l, SEL_B32, emit_word(l, INT_AND, value, i ? 0xffff : 0xffff0000),
 			     value,
-			     emit_compare(l, PTX_U32, VGPU_CMP_EQ,
-					  emit_field(l, factor, at, 15, false),
+			     emit_compare(l, PTX_U32, VGPU_CMP_EQ, size,
 					  constant(l, HALF_OUT_OF_BOUNDS)));
+	}
 	return value;
 }
 
