@@ -47,16 +47,16 @@ TEST_F(basic, plays_each_profile)
 
 	for (size_t i = 0; i < ARRAY_SIZE(profiles); i++) {
 		struct drm_vgpu_profile_set set = { POINTER(&profiles[i]), sizeof(answer), 0 };
-		struct job job = launch_job(self, KERNEL_ADD, 4, 8,
+		struct job job = launch_job(&self->client, KERNEL_ADD, 4, 8,
 					    (struct params){ .out = WORD(0), .in = WORD(0) });
 
 		ASSERT_EQ(0, call(self->fd, DRM_IOCTL_VGPU_PROFILE_SET, &set));
 		ASSERT_EQ(0, call(self->fd, DRM_IOCTL_VGPU_DEV_QUERY, &query));
 		EXPECT_EQ(0, memcmp(&answer, &profiles[i], sizeof(answer)));
 		job.launch.packet.shared_size = answer.block_shared_size;
-		EXPECT_EQ(0, job_run(self, job));
+		EXPECT_EQ(0, job_run(&self->client, job));
 		job.launch.packet.shared_size += answer.reserved_shared_size + 1;
-		EXPECT_EQ(-EINVAL, submit(self->fd, job_args(self->queue, &job)));
+		EXPECT_EQ(-EINVAL, submit(self->fd, job_args(self->client.queue, &job)));
 	}
 }
 
