@@ -15,9 +15,14 @@ compare() {
 	awk -f "$suite/compare.awk" "$suite/differences" "$@"
 }
 
+# Tensor maps need the profile of the GPU that was recorded.
 runs_every_case() {
-	LD_LIBRARY_PATH=$libraries "$VGPU_BUILD/tests/api/calls" -j 2 >"$results" 2>err ||
-		fail 'some cases did not run'
+	local calls=$VGPU_BUILD/tests/api/calls
+
+	{
+		LD_LIBRARY_PATH=$libraries "$calls" -j 2 | grep -v ^cuTensorMap &&
+			LD_LIBRARY_PATH=$libraries VGPU_GPU=9.0 "$calls" 'cuTensorMap*'
+	} >"$results" 2>err || fail 'some cases did not run'
 }
 
 behaves_as_the_gpu() {

@@ -11,3 +11,4 @@ $(B)/tests/async/pipelines: tests/async/pipelines.cu tests/async/async.cuh $(VGP
 TEST_DEPS += $(addprefix $(B)/,tests/async/tensors tests/async/pipelines) \
 	$(addprefix $(B)/examples/cuda/,pipeline hopper)
 TESTS_DEVICE += tests/async/copies.sh
+TESTS_HOST += tests/async/tools.sh

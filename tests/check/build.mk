@@ -8,6 +8,8 @@ $(CHECK_PROGRAMS): $(B)/%: %.cu tests/check/cases.h $(VGPU_CC_DEPS) | $(VGPU_CC_
 $(B)/tests/check/streams: private CHECK_FLAGS := -I$(B)/include -L$(B)/lib -lvgpu \
 	-Xlinker -rpath,'$$ORIGIN/../../lib'
 $(B)/tests/check/clusters: private CHECK_FLAGS := -arch=sm_90
+$(B)/tests/check/async: tests/async/async.cuh
+$(B)/tests/check/async: private CHECK_FLAGS := -arch=sm_90
 $(B)/tests/check/growth: private CHECK_FLAGS := -lcuda
 
 $(call objs,tests/check/opencl.c): tests/check/opencl.cl

@@ -31,7 +31,7 @@ twins_are_silent() {
 	expect_status 0
 }
 
-for source in memory.cu races.cu values.cu transactions.cu speculation.cu streams.cu \
+for source in memory.cu races.cu async.cu values.cu transactions.cu speculation.cu streams.cu \
 	clusters.cu opencl.cl; do
 	program=${source%.*}
 	check twins_are_silent "$program"

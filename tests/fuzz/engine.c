@@ -32,7 +32,7 @@ static void write_maps(struct vgpu_tensor_map *maps, u32 variety)
 			.interleave = variety % 5 % 3 * (i > 1),
 			.swizzle = variety % 4,
 			.strides = { 48, -256ull, 1024, 0 },
-			.last = { 20, 2, 3, 1, U32_MAX },
+			.last = { 20, 2, 3, 1, S32_MAX },
 			.box = { 16, 5, 2, 3, 2 },
 			.steps = { 1 + variety % 2, 2, 1, 1, 1 },
 			.fills_nan = variety % 11 == 1,

@@ -14,7 +14,7 @@ static bool map_is_valid(const struct vgpu_tensor_map *map, u32 rank)
 	    (map->fills_nan && map->element < VGPU_ELEMENT_F16))
 		return false;
 	for (u32 i = 0; i < rank; i++)
-		if (map->steps[i] - 1u >= VGPU_TENSOR_MAX_STEP ||
+		if (map->steps[i] - 1u >= VGPU_TENSOR_MAX_STEP || map->last[i] > S32_MAX ||
 		    ((!i || !map->pixels) && map->box[i] - 1 >= VGPU_TENSOR_MAX_BOX))
 			return false;
 	return true;

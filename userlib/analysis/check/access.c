@@ -120,15 +120,13 @@ static bool find_shared_shadow(const struct access *access, u32 size, struct blo
 	return true;
 }
 
-static bool find_shadow(const struct access *access, u32 size, struct target *target)
+static bool find_range(const struct access *access, u32 size, struct target *target)
 {
 	const struct step *step = access->step;
 	u64 address = access->address, local_size = step->warp->local.size / VGPU_WARP_SIZE;
 	const bool *gaps = step->block->local_gaps;
 	bool has_rules = step->block->grid->operation->nr_rules;
 
-	if (address & (size - 1))
-		return refuse(MISALIGNED, access, size, "is not aligned to its size");
 	switch (access->space) {
 	case VGPU_SPACE_SHARED:
 		if (step->block->nr_visits && access->record.strength != WEAK && !access->value)
@@ -153,6 +151,25 @@ static bool find_shadow(const struct access *access, u32 size, struct target *ta
 		return !step->in_allocator && find_global_shadow(access, size, target) &&
 		       (!has_rules || keeps_rules(access, size));
 	}
+}
+
+static bool find_shadow(const struct access *access, u32 size, struct target *target)
+{
+	if (access->address & (size - 1))
+		return refuse(MISALIGNED, access, size, "is not aligned to its size");
+	return find_range(access, size, target);
+}
+
+struct shadow *access_range(const struct access *access, u32 size, size_t *offset)
+{
+	struct target target = {};
+
+	if (!find_range(access, size, &target))
+		return NULL;
+	if (!target.cannot_race)
+		shadow_access(target.shadow, target.offset, size, access);
+	*offset = target.offset;
+	return target.shadow;
 }
 
 static enum strength strength_of(const struct vgpu_insn *insn, enum vgpu_access kind)

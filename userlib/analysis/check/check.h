@@ -113,6 +113,8 @@ struct grid {
 struct agent {
 	const struct grid *grid;
 	u32 index[3];
+	/* Of a channel of asynchronous operations: the agent of the block that starts them. */
+	u32 starter;
 	/* The first agent of its cluster. */
 	u32 cluster;
 	/* When it let a dependent launch start, or 0. */
@@ -281,6 +283,9 @@ struct block {
 	/* A thread of it has waited for the launch that its own overlaps. */
 	bool has_awaited_launch;
 
+	/* NULL until it has used an asynchronous operation or an mbarrier. */
+	struct async_block *async;
+
 	u32 nr_warps, live_warps;
 	u32 arrived[VGPU_MAX_BARRIERS];
 	/* The first thread through the current barrier. */
@@ -393,6 +398,11 @@ void sync_through(const struct access *access, struct vclock **word);
 /* Takes and drops a lock whose word is @lock. */
 void sync_acquire(const struct step *step, u32 lane, struct vclock **lock);
 void sync_release(const struct step *step, u32 lane, struct vclock **lock);
+/* These add to @into: all that a lane has done so far, or only what it has fenced. */
+void sync_pass_on(const struct step *step, u32 lane, struct vclock **into);
+void sync_pass_on_fenced(const struct step *step, u32 lane, struct vclock **into);
+/* Adds what the agent and thread of @until did before its time. */
+void sync_cover_thread(struct checker *checker, struct vclock **into, struct record until);
 void sync_forget(struct block *block);
 void sync_forget_cluster(struct cluster *cluster);
 
@@ -408,6 +418,16 @@ struct block *cluster_visit(const struct access *access);
 void cluster_note_poll(const struct access *access);
 void cluster_note_exit(const struct step *step);
 void cluster_note_end(const struct block *block);
+
+/* async.c. The step of an event has the event's lanes. */
+void async_step(const struct step *step);
+void async_start(const struct step *step, const struct vgpu_async_view *view);
+void async_piece(const struct step *step, const struct vgpu_async_view *view,
+		 const struct vgpu_piece_view *piece);
+void async_barrier_event(const struct step *step, enum vgpu_mbarrier_event event, u32 address);
+/* Returns the agent in @channel, which it makes if that is 0. */
+u32 async_channel(struct block *block, u32 *channel);
+void async_forget(struct block *block);
 
 /* converge.c: who takes part in barriers and in instructions with a mask. */
 void converge_branch(const struct step *step);
@@ -454,6 +474,8 @@ const char *access_action(struct record record, bool writes);
 void access_step(const struct step *step, const struct vgpu_access_view *view);
 /* Checks an access that a transaction has put off. @undefined is NULL unless it has yet to define. */
 void access_commit(const struct access *access, u32 size, const u32 *undefined);
+/* Checks an access of any size and alignment. Returns its shadow, or NULL if it has none. */
+struct shadow *access_range(const struct access *access, u32 size, size_t *offset);
 void access_texel(const struct step *step, u32 lane, u64 address, u32 size);
 void access_transfer(struct checker *checker, const struct vgpu_tool_transfer *transfer);
 
@@ -505,6 +527,7 @@ enum problem {
 	BAD_FREE,
 	DOUBLE_FREE,
 	DATA_RACE,
+	MISSING_WAIT,
 	UNINITIALIZED,
 	DIVERGENT_BARRIER,
 	BAD_MASK,

@@ -85,6 +85,7 @@ static void block_free(struct block *block)
 	if (!block)
 		return;
 	sync_forget(block);
+	async_forget(block);
 	cluster_leave(block);
 	for (u32 i = 0; i < block->nr_warps; i++) {
 		speculation_free(block->warps[i].speculation);
@@ -195,6 +196,12 @@ static void check_control(const struct step *step)
 		for_each_lane(lane, step->in_allocator ? 0 : step->lanes)
 			sync_fence(step, lane, step->insn->mod);
 		break;
+	case VGPU_OP_ASYNC_COMMIT:
+	case VGPU_OP_ASYNC_WAIT:
+	case VGPU_OP_MBARRIER_ARRIVE:
+	case VGPU_OP_MBARRIER_TEST:
+		async_step(step);
+		break;
 	case VGPU_OP_NOTIFY:
 		notices_step(step);
 		break;
@@ -235,23 +242,59 @@ static void observe_step(struct vgpu_observer *observer, const struct vgpu_warp_
 	leave(block);
 }
 
-static void texel(struct vgpu_observer *observer, const struct vgpu_warp_view *view, u32 lane,
-		  u64 address, u32 size)
+/* For a hook that is called during a step. Takes the lock, which leave() drops. */
+static struct step rejoin(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+			  u32 lanes)
 {
 	struct block *block = enter(observer, view);
 	struct warp *warp = &block->warps[view->warp];
-	const struct step step = {
+
+	return (struct step){
 		.checker = block->checker,
 		.block = block,
 		.warp = warp,
 		.view = view,
 		.pc = warp->pc,
 		.insn = &block->grid->program->image->insns[warp->pc],
-		.lanes = BIT(lane),
+		.lanes = lanes,
 	};
+}
+
+static void texel(struct vgpu_observer *observer, const struct vgpu_warp_view *view, u32 lane,
+		  u64 address, u32 size)
+{
+	const struct step step = rejoin(observer, view, BIT(lane));
 
 	access_texel(&step, lane, address, size);
-	leave(block);
+	leave(step.block);
+}
+
+static void observe_start(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+			  const struct vgpu_async_view *operation)
+{
+	const struct step step = rejoin(observer, view, operation->lanes);
+
+	async_start(&step, operation);
+	leave(step.block);
+}
+
+static void observe_piece(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+			  const struct vgpu_async_view *operation,
+			  const struct vgpu_piece_view *piece)
+{
+	const struct step step = rejoin(observer, view, operation->lanes);
+
+	async_piece(&step, operation, piece);
+	leave(step.block);
+}
+
+static void observe_mbarrier(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
+			     enum vgpu_mbarrier_event event, u32 barrier, u32 lanes)
+{
+	const struct step step = rejoin(observer, view, lanes);
+
+	async_barrier_event(&step, event, barrier);
+	leave(step.block);
 }
 
 static void barrier_arrive(struct vgpu_observer *observer, const struct vgpu_warp_view *view,
@@ -327,6 +370,9 @@ const struct vgpu_observer check_observer = {
 	.block_end = block_end,
 	.step = observe_step,
 	.texel = texel,
+	.async_start = observe_start,
+	.async_piece = observe_piece,
+	.mbarrier = observe_mbarrier,
 	.barrier_arrive = barrier_arrive,
 	.barrier_release = barrier_release,
 	.cluster_arrive = cluster_arrive,

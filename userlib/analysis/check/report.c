@@ -26,6 +26,7 @@ static const char *const problems[] = {
 	[BAD_FREE] = "bad-free",
 	[DOUBLE_FREE] = "double-free",
 	[DATA_RACE] = "data-race",
+	[MISSING_WAIT] = "missing-wait",
 	[UNINITIALIZED] = "uninitialized",
 	[DIVERGENT_BARRIER] = "divergent-barrier",
 	[BAD_MASK] = "bad-mask",

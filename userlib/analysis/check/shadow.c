@@ -192,25 +192,33 @@ static const char *hint_for(const struct race *race)
 static void report_race(struct checker *checker, const struct race *race)
 {
 	struct record earlier = race->earlier, later = race->later;
+	const struct agent *first = agent_of(checker, earlier), *second = agent_of(checker, later);
+	struct report problem = { DATA_RACE,
+				  { { access_action(later, race->later_writes), later },
+				    { access_action(earlier, race->earlier_writes), earlier } },
+				  .has_address = true,
+				  .space = race->space,
+				  .address = race->address };
 	const char *between = "blocks";
 
-	if (agent_of(checker, earlier)->grid->operation ==
-	    agent_of(checker, later)->grid->operation->overlapped)
+	if (first->starter && first->grid == second->grid) {
+		problem.problem = MISSING_WAIT;
+		report(checker, &problem,
+		       "the %s of an asynchronous operation is %s, and no wait for it comes before",
+		       race->earlier_writes ? "target" : "source",
+		       race->later_writes ? "written" : "read");
+		return;
+	}
+	if (first->grid->operation == second->grid->operation->overlapped)
 		between = "launches, as the dependent one has not waited for the other";
-	else if (agent_of(checker, earlier)->grid != agent_of(checker, later)->grid)
+	else if (first->grid != second->grid)
 		between = "streams";
-	else if (earlier.agent == later.agent)
+	else if (earlier.agent == (second->starter ?: later.agent))
 		between = earlier.thread / VGPU_WARP_SIZE == later.thread / VGPU_WARP_SIZE ?
 				  "lanes of a warp" :
 				  "warps of a block";
-	report(checker,
-	       &(struct report){ DATA_RACE,
-				 { { access_action(later, race->later_writes), later },
-				   { access_action(earlier, race->earlier_writes), earlier } },
-				 .has_address = true,
-				 .space = race->space,
-				 .address = race->address },
-	       "nothing orders two accesses by different %s%s", between, hint_for(race));
+	report(checker, &problem, "nothing orders two accesses by different %s%s", between,
+	       hint_for(race));
 }
 
 /* If one of the two is a @guess, that keeps the race. */

@@ -81,7 +81,8 @@ bool record_happens_before(struct record earlier, const struct access *later)
 	if (!step)
 		return operation_precedes(agent_of(later->checker, earlier)->grid->operation,
 					  agent_of(later->checker, later->record)->grid->operation);
-	if (earlier.agent != later->record.agent) {
+	/* An asynchronous access comes after all that its thread does when it starts. */
+	if (earlier.agent != step->block->agent) {
 		then = agent_of(later->checker, earlier)->grid;
 		if (overlaps(step->block, earlier)) {
 			if (earlier.time < agent_of(later->checker, earlier)->trigger_time)
@@ -91,7 +92,7 @@ bool record_happens_before(struct record earlier, const struct access *later)
 			step->block->predecessor = earlier.agent;
 			return true;
 		}
-	} else if (earlier.time < step->block->sync_time[domain] ||
+	} else if (earlier.thread == index || earlier.time < step->block->sync_time[domain] ||
 		   (earlier.thread / VGPU_WARP_SIZE == index / VGPU_WARP_SIZE &&
 		    earlier.time < step->warp->sync_time[domain])) {
 		return true;
@@ -253,10 +254,11 @@ void sync_trigger(struct block *block)
 		agent->trigger_time = tick(block);
 }
 
-void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
+/* Makes @into the lane's clock, but for what it shares with its warp and block. */
+static void take_own_clock(const struct step *step, u32 lane, struct vclock **into)
 {
 	struct block *block = step->block;
-	struct thread *thread = &step->warp->threads[lane];
+	const struct thread *thread = &step->warp->threads[lane];
 	const struct vclock_entry entries[] = {
 		{ actor(block->agent, WHOLE_BLOCK), last_sync(block->sync_time) },
 		{ actor(block->agent, FIRST_WARP + step->view->warp),
@@ -264,10 +266,41 @@ void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
 		{ actor(block->agent, FIRST_THREAD + step_record(step, lane).thread), tick(block) },
 	};
 
+	vclock_assign(into, thread->vclock);
+	vclock_join(into, thread->acquired);
+	vclock_raise(&block->checker->serials, into, entries, ARRAY_SIZE(entries));
+}
+
+void sync_pass_on(const struct step *step, u32 lane, struct vclock **into)
+{
+	struct vclock *own = NULL;
+
+	take_own_clock(step, lane, &own);
+	publish(step, into, own);
+	vclock_assign(&own, NULL);
+}
+
+void sync_pass_on_fenced(const struct step *step, u32 lane, struct vclock **into)
+{
+	publish(step, into, step->warp->threads[lane].released);
+}
+
+void sync_cover_thread(struct checker *checker, struct vclock **into, struct record until)
+{
+	const struct vclock_entry entry = { actor(until.agent, FIRST_THREAD + until.thread),
+					    until.time };
+
+	if (vclock_time(*into, entry.actor) < entry.time)
+		vclock_raise(&checker->serials, into, &entry, 1);
+}
+
+void sync_fence(const struct step *step, u32 lane, enum vgpu_scope scope)
+{
+	struct block *block = step->block;
+	struct thread *thread = &step->warp->threads[lane];
+
 	/* Most threads that fence never write a flag, so the block's vector clock is added only then. */
-	vclock_assign(&thread->released, thread->vclock);
-	vclock_join(&thread->released, thread->acquired);
-	vclock_raise(&block->checker->serials, &thread->released, entries, ARRAY_SIZE(entries));
+	take_own_clock(step, lane, &thread->released);
 	thread->has_published = false;
 	block->fenced = true;
 	if (scope != VGPU_SCOPE_BLOCK || block->cluster->nr_blocks == 1)

@@ -25,7 +25,7 @@ typedef struct vgpuTensorDesc {
 	uint64_t reserved[2];
 } vgpuTensorDesc;
 
-/* A map is VGPU_TENSOR_MAP_SIZE bytes that are aligned to 64. It may be copied, and is never freed. */
+/* A map is VGPU_TENSOR_MAP_SIZE bytes, which may be copied. A kernel needs them aligned to 64. */
 VGPU_API vgpuError_t vgpuTensorMapEncode(void *map, const vgpuTensorDesc *desc);
 VGPU_API vgpuError_t vgpuTensorMapReplaceAddress(void *map, void *address);
 

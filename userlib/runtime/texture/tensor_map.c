@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Makes tensor maps, and refuses those that an H200's driver refuses. */
+#include <string.h>
+
 #include "../context/context.h"
 #include "vgpu_async.h"
 
@@ -37,10 +39,7 @@ static vgpuError_t check_map(const void *map)
 	if (capability() < FIRST_CAPABILITY)
 		return fail(vgpuErrorNotSupported,
 			    "tensor maps need compute capability 9.0: use `vgpu run --gpu=9.0`");
-	if (!map || (uintptr_t)map % VGPU_TENSOR_MAP_ALIGN)
-		return invalid("a tensor map must be aligned to %u bytes, and not NULL",
-			       VGPU_TENSOR_MAP_ALIGN);
-	return vgpuSuccess;
+	return map ? vgpuSuccess : fail_null("map");
 }
 
 static unsigned int alignment_of(unsigned int interleave)
@@ -165,6 +164,7 @@ static struct vgpu_tensor_map describe(const vgpuTensorDesc *desc)
 vgpuError_t vgpuTensorMapEncode(void *map, const vgpuTensorDesc *desc)
 {
 	API_CALL;
+	struct vgpu_tensor_map made;
 
 	if (check_map(map))
 		return last_error();
@@ -177,7 +177,8 @@ vgpuError_t vgpuTensorMapEncode(void *map, const vgpuTensorDesc *desc)
 			return last_error();
 	if (check_box(desc))
 		return last_error();
-	*(struct vgpu_tensor_map *)map = describe(desc);
+	made = describe(desc);
+	memcpy(map, &made, sizeof(made));
 	return vgpuSuccess;
 }
 
@@ -187,6 +188,8 @@ vgpuError_t vgpuTensorMapReplaceAddress(void *map, void *address)
 
 	if (check_map(map) || check_address(address, 0))
 		return last_error();
-	((struct vgpu_tensor_map *)map)->address = (uintptr_t)address;
+	if (!address)
+		return fail_null("address");
+	memcpy((char *)map + offsetof(struct vgpu_tensor_map, address), &address, sizeof(address));
 	return vgpuSuccess;
 }
