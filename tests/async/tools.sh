@@ -17,9 +17,12 @@ checker_finds_nothing_in() {
 any_order_of_warps_works() {
 	capture "$vgpu" run --shuffle=5 -- "$pipelines"
 	expect_status 0
+	capture "$vgpu" run --shuffle=5 -- "$VGPU_BUILD/examples/cuda/hopper"
+	expect_status 0
 }
 
 check checker_finds_nothing_in tests/async/pipelines
 check checker_finds_nothing_in examples/cuda/pipeline
+check checker_finds_nothing_in examples/cuda/hopper
 check any_order_of_warps_works
 finish

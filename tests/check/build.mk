@@ -10,6 +10,7 @@ $(B)/tests/check/streams: private CHECK_FLAGS := -I$(B)/include -L$(B)/lib -lvgp
 $(B)/tests/check/clusters: private CHECK_FLAGS := -arch=sm_90
 $(B)/tests/check/async: tests/async/async.cuh
 $(B)/tests/check/async: private CHECK_FLAGS := -arch=sm_90
+$(B)/tests/check/matrix: private CHECK_FLAGS := -arch=sm_90a
 $(B)/tests/check/growth: private CHECK_FLAGS := -lcuda
 
 $(call objs,tests/check/opencl.c): tests/check/opencl.cl

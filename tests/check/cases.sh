@@ -32,7 +32,7 @@ twins_are_silent() {
 }
 
 for source in memory.cu races.cu async.cu values.cu transactions.cu speculation.cu streams.cu \
-	clusters.cu opencl.cl; do
+	clusters.cu matrix.cu opencl.cl; do
 	program=${source%.*}
 	check twins_are_silent "$program"
 	while read -r name kind lines; do

@@ -248,6 +248,11 @@ void access_step(const struct step *step, const struct vgpu_access_view *view)
 	access.record.within_cluster = access.record.strength != WEAK &&
 				       VGPU_MEM_SCOPE(step->insn->mod) == VGPU_SCOPE_CLUSTER;
 	taint_check_address(step);
+	/* A spilled register may be loaded among the factors. */
+	if (step->warp->reads_factors && VGPU_MEM_SPACE(step->insn->mod) == VGPU_SPACE_SHARED) {
+		matrix_read(step, view);
+		return;
+	}
 	if (!access.writes && access.record.strength == WEAK && !step->in_transaction &&
 	    view->space[__builtin_ctz(step->lanes)] != VGPU_SPACE_PARAM)
 		guesses = speculation_load(step);

@@ -16,6 +16,7 @@
 #include "notes.h"
 #include "observer.h"
 #include "tool_log.h"
+#include "vgpu/notices.h"
 
 #define MAX_ACCESS 16
 
@@ -228,6 +229,9 @@ struct warp {
 	/* Lanes that may have vector clocks of their own. */
 	u32 own_vclocks;
 	u32 exited;
+	/* The groups of wgmma that it has committed, and whether its loads are now those of one. */
+	u32 nr_product_groups;
+	bool reads_factors;
 	/* The last conditional branch of each lane, plus one. */
 	u32 last_branch[VGPU_WARP_SIZE];
 	struct thread threads[VGPU_WARP_SIZE];
@@ -285,6 +289,8 @@ struct block {
 
 	/* NULL until it has used an asynchronous operation or an mbarrier. */
 	struct async_block *async;
+	/* The agent of its wgmma, or 0 until it has had one. */
+	u32 product_channel;
 
 	u32 nr_warps, live_warps;
 	u32 arrived[VGPU_MAX_BARRIERS];
@@ -428,6 +434,10 @@ void async_barrier_event(const struct step *step, enum vgpu_mbarrier_event event
 /* Returns the agent in @channel, which it makes if that is 0. */
 u32 async_channel(struct block *block, u32 *channel);
 void async_forget(struct block *block);
+
+/* matrix.c */
+void matrix_notice(const struct step *step, u32 lane, enum vgpuNotice notice, u64 argument);
+void matrix_read(const struct step *step, const struct vgpu_access_view *view);
 
 /* converge.c: who takes part in barriers and in instructions with a mask. */
 void converge_branch(const struct step *step);

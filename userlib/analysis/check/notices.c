@@ -81,12 +81,11 @@ static void take_notice(const struct step *step, u32 lane)
 	case vgpuNoticeLocalGap:
 		note_gap(step, a, b);
 		break;
+	case vgpuNoticeMatrixReads:
+	case vgpuNoticeMatrixCommit:
+	case vgpuNoticeMatrixWait:
 	case vgpuNoticeMatrixResult:
-		if (a)
-			report(step->checker,
-			       &(struct report){ DATA_RACE,
-						 .sides = { { "use", step_record(step, lane) } } },
-			       "the result of a wgmma is used before a wgmma.wait_group covers it");
+		matrix_notice(step, lane, notice, a);
 		break;
 	case vgpuNoticeLaunchDependents:
 		sync_trigger(step->block);
