@@ -2,11 +2,22 @@
 /* Sums of counters. */
 #include "opcodes.h"
 #include "prof.h"
+#include "vgpu_async.h"
+
+/* By what it does in global memory. */
+static enum prof_class class_of_async(const struct vgpu_insn *insn)
+{
+	if (insn->opcode == VGPU_OP_BULK_STORE || insn->opcode == VGPU_OP_TENSOR_STORE)
+		return VGPU_TRANSFER_REDUCTION(insn->mod) ? PROF_ATOMIC : PROF_STORE;
+	return PROF_LOAD;
+}
 
 enum prof_class prof_class_of(const struct vgpu_insn *insn)
 {
 	const struct vgpu_opcode_info *info = opcode_info(insn->opcode);
 
+	if (info && info->kind == VGPU_KIND_ASYNC)
+		return class_of_async(insn);
 	switch (info ? vgpu_access_of(info) : VGPU_ACCESS_NONE) {
 	case VGPU_ACCESS_READ:
 		return PROF_LOAD;
@@ -43,7 +54,17 @@ void prof_add_counters(struct vgpu_counters *sum, const struct vgpu_counters *mo
 void prof_add_insn(struct prof_totals *totals, const struct vgpu_insn *insn,
 		   const struct vgpu_counters *counters)
 {
-	prof_add_counters(&totals->of[prof_class_of(insn)], counters);
+	const struct vgpu_opcode_info *info = opcode_info(insn->opcode);
+	struct vgpu_counters own = *counters;
+
+	/* A copy loads from global memory, but stores to shared memory. */
+	if (info && info->kind == VGPU_KIND_ASYNC) {
+		totals->of[PROF_STORE].shared_requests += own.shared_requests;
+		totals->of[PROF_STORE].conflicts += own.conflicts;
+		own.shared_requests = 0;
+		own.conflicts = 0;
+	}
+	prof_add_counters(&totals->of[prof_class_of(insn)], &own);
 	totals->flops += counters->lanes * flops_of(insn);
 }
 
