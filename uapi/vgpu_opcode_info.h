@@ -87,7 +87,7 @@ struct vgpu_opcode_info {
 /* The initialisers of an array of struct vgpu_opcode_info, by opcode. */
 #define VGPU_OPCODE_INFO_ROWS VGPU_INSTRUCTIONS(VGPU_INFO_ENCODING, VGPU_INFO_PROPERTIES)
 
-/* What an instruction does at its address operand, if it has one. */
+/* What an instruction does at its address operand, if it has one and goes there at once. */
 static inline enum vgpu_access vgpu_access_of(const struct vgpu_opcode_info *info)
 {
 	switch (info->kind) {

@@ -3,6 +3,7 @@
 #include "opcodes.h"
 #include "program/decoded.h"
 #include "tap.h"
+#include "vgpu_async.h"
 
 static const struct image {
 	struct vgpu_image_header header;
@@ -42,6 +43,10 @@ static void refused(const struct image *image, size_t size, const char *expected
 		image.field = value;                      \
 		refused(&image, sizeof(image), expected); \
 	} while (0)
+
+#define REFUSED_MOD(NAME, bits)                                                            \
+	REFUSED(insns[1], ((struct vgpu_insn){ .opcode = VGPU_OP_##NAME, .mod = (bits) }), \
+		"modifier")
 
 static void good_image(void)
 {
@@ -146,6 +151,15 @@ static void instructions(void)
 	REFUSED(insns[1].opcode, 0, "unknown opcode");
 	REFUSED(insns[1].opcode, U16_MAX, "unknown opcode");
 	REFUSED(insns[1].mod, 1, "modifier");
+	REFUSED_MOD(ASYNC_COMMIT, VGPU_WAIT_ALL_MODS + 1);
+	REFUSED_MOD(BULK_LOAD, VGPU_REDUCE_ADD);
+	REFUSED_MOD(BULK_STORE, VGPU_TRANSFER_MULTICAST);
+	REFUSED_MOD(BULK_STORE, VGPU_REDUCE_XOR + 1);
+	REFUSED_MOD(BULK_SEND, VGPU_TRANSFER(0, VGPU_ELEMENT_TF32, 0, 0));
+	REFUSED_MOD(TENSOR_LOAD, 0);
+	REFUSED_MOD(TENSOR_LOAD, VGPU_TRANSFER(0, 0, VGPU_TENSOR_MAX_RANK + 1, 0));
+	REFUSED_MOD(TENSOR_STORE, VGPU_TRANSFER(0, 0, 2, VGPU_TENSOR_IM2COL));
+	REFUSED_MOD(TENSOR_STORE, VGPU_TRANSFER(0, 0, 3, VGPU_TENSOR_FOUR_ROWS));
 	REFUSED(insns[2].mod, VGPU_SPACE_PARAM, "modifier");
 	REFUSED(insns[1].imm, 1, "where none belongs");
 	REFUSED(insns[0].imm, VGPU_SREG_EXPLICIT_CLUSTER + 1, "not a special register");
@@ -180,7 +194,9 @@ static void table(void)
 		CHECK(strlen(info->signature) <= VGPU_MAX_OPERANDS);
 		CHECK(!strpbrk(info->signature + destinations, "RDP"));
 		CHECK(strchr(info->signature, 'P') == strrchr(info->signature, 'P'));
-		CHECK_EQ(!strchr(info->signature, 'a'), !vgpu_opcode_access(opcode).access);
+		/* An asynchronous copy has an address, but goes there only later. */
+		CHECK_EQ(strchr(info->signature, 'a') && info->kind != VGPU_KIND_ASYNC,
+			 !!vgpu_opcode_access(opcode).access);
 		CHECK_EQ(!strchr(info->signature, 'a'), !info->size);
 		CHECK(info->kind != VGPU_KIND_NONE);
 		CHECK(!info->commutes || info->signature[1] == info->signature[2]);
