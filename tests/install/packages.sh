@@ -16,7 +16,7 @@ umask 022
 
 root=$(realpath -m "${VGPU_TEST_ROOT:-$scratch/root}")
 home=/home/tester
-userspace=(libvgpu libvgpu-dev vgpu-opencl-icd vgpu-tools)
+userspace=(libvgpu libvgpu-dev vgpu-cuda-libraries vgpu-opencl-icd vgpu-tools)
 trap 'umount -q "$root/proc"; rm -rf --one-file-system "$scratch"' EXIT
 
 as_root() {

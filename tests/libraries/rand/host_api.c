@@ -125,6 +125,47 @@ RECORDED_CASE(what_starts_again)
 	}
 }
 
+RECORDED_CASE(sobol)
+{
+	curandDirectionVectors32_t *narrow;
+	curandDirectionVectors64_t *wide;
+	void *out = room();
+
+	MUST(curandGetDirectionVectors32(&narrow, CURAND_DIRECTION_VECTORS_32_JOEKUO6));
+	note_bits(narrow, 20000 * sizeof(*narrow), "directions");
+	MUST(curandGetDirectionVectors64(&wide, CURAND_DIRECTION_VECTORS_64_JOEKUO6));
+	note_bits(wide, 20000 * sizeof(*wide), "wide directions");
+	NOTE_STATUS(curandGetDirectionVectors32(&narrow, CURAND_DIRECTION_VECTORS_64_JOEKUO6));
+
+	for (int is_wide = 0; is_wide < 2; is_wide++) {
+		curandGenerator_t generator = make(is_wide ? CURAND_RNG_QUASI_SOBOL64 :
+							     CURAND_RNG_QUASI_DEFAULT);
+
+		MUST(curandGenerateNormal(generator, out, 33, 1, 2));
+		note_close(CUDA_R_32F, out, 33, 2e-6, "normal");
+		MUST(curandSetQuasiRandomGeneratorDimensions(generator, 7));
+		MUST(curandGenerateUniform(generator, out, 700));
+		note_bits(out, 700 * 4, "uniform");
+		MUST(curandSetGeneratorOffset(generator, 0x7654321));
+		MUST(curandGenerateUniformDouble(generator, out, 700));
+		note_bits(out, 700 * 8, "uniform double");
+		MUST(is_wide ? curandGenerateLongLong(generator, out, 70) :
+			       curandGenerate(generator, out, 70));
+		note_bits(out, 70 * 4 << is_wide, "bits");
+		MUST(curandGenerateLogNormalDouble(generator, out, 7000, 0, 0.5));
+		note_close(CUDA_R_64F, out, 7000, 1e-13, "log-normal double");
+
+		NOTE_STATUS(is_wide ? curandGenerate(generator, out, 7) :
+				      curandGenerateLongLong(generator, out, 7));
+		NOTE_STATUS(curandGenerateUniform(generator, out, 8));
+		NOTE_STATUS(curandSetPseudoRandomGeneratorSeed(generator, 1));
+		NOTE_STATUS(curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_DEFAULT));
+		NOTE_STATUS(curandSetGeneratorOrdering(generator, CURAND_ORDERING_QUASI_DEFAULT));
+		NOTE_STATUS(curandSetQuasiRandomGeneratorDimensions(generator, 0));
+		NOTE_STATUS(curandSetQuasiRandomGeneratorDimensions(generator, 20001));
+	}
+}
+
 RECORDED_CASE(in_a_graph)
 {
 	void *out = room();
@@ -184,7 +225,7 @@ RECORDED_CASE(arguments)
 
 	NOTE_STATUS(curandCreateGenerator(&other, 77));
 	NOTE_STATUS(curandCreateGeneratorHost(&other, 77));
-	NOTE_STATUS(curandCreateGenerator(&other, CURAND_RNG_QUASI_SOBOL32));
+	NOTE_STATUS(curandCreateGenerator(&other, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32));
 	NOTE_STATUS(curandDestroyGenerator(NULL));
 	NOTE_STATUS(curandSetStream(NULL, NULL));
 	NOTE_STATUS(curandSetPseudoRandomGeneratorSeed(NULL, 1));

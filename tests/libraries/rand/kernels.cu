@@ -62,8 +62,7 @@ template <class State> __global__ void draw(draws *out)
 	State state;
 
 	/* Between them the threads have every digit in every place of a subsequence's 20 low bits. */
-	curand_init(i % 3 * 0x9e3779b97f4a7c15ull,
-		    i < 16 ? i * 0x11111ull : i * 0x123456789abull,
+	curand_init(i % 3 * 0x9e3779b97f4a7c15ull, i < 16 ? i * 0x11111ull : i * 0x123456789abull,
 		    i % 2 ? i : 0x3333333333ull * i, &state);
 	words[0] = curand(&state);
 	words[1] = __float_as_uint(curand_uniform(&state));
@@ -114,17 +113,28 @@ __global__ void moments(double lambda, curandDiscreteDistribution_t table, doubl
 	}
 }
 
-template <class State> static void note_draws(void)
+static draws *new_draws(void)
 {
 	static const draws zeros = {};
-	draws *out = (draws *)to_device(&zeros, sizeof(zeros));
+
+	return (draws *)to_device(&zeros, sizeof(zeros));
+}
+
+static void note_values(const draws *out)
+{
+	note_bits(out->words, sizeof(out->words), "words");
+	note_close(CUDA_R_32F, out->floats, THREADS * SLOTS, 1e-6, "floats");
+	note_close(CUDA_R_64F, out->doubles, THREADS * SLOTS, 1e-14, "doubles");
+}
+
+template <class State> static void note_draws(void)
+{
+	draws *out = new_draws();
 
 	note_number(sizeof(State), "size");
 	note_number(alignof(State), "alignment");
 	draw<State><<<1, THREADS>>>(out);
-	note_bits(out->words, sizeof(out->words), "words");
-	note_close(CUDA_R_32F, out->floats, THREADS * SLOTS, 1e-6, "floats");
-	note_close(CUDA_R_64F, out->doubles, THREADS * SLOTS, 1e-14, "doubles");
+	note_values(out);
 	note_bits(out->counts, sizeof(out->counts), "counts");
 }
 
@@ -141,6 +151,45 @@ RECORDED_CASE(kernel_mrg32k3a)
 RECORDED_CASE(kernel_philox)
 {
 	note_draws<curandStatePhilox4_32_10_t>();
+}
+
+template <class Plain, class Scrambled, class Word>
+__global__ void draw_sobol(Word *directions, draws *out)
+{
+	int i = threadIdx.x;
+	Scrambled scrambled;
+	Plain plain;
+
+	curand_init(directions + i * 8 * sizeof(Word), i * 1001, &plain);
+	curand_init(directions, (Word)(i * 0x9e3779b97f4a7c15ull), 3, &scrambled);
+	out->words[i][0] = curand(&plain) % 0xfffffffbu;
+	out->words[i][1] = curand(&scrambled) % 0xfffffffbu;
+	skipahead(77777, &plain);
+	out->words[i][2] = __float_as_uint(curand_uniform(&plain));
+	out->words[i][3] = __double2loint(curand_uniform_double(&scrambled));
+	out->floats[i][0] = curand_normal(&plain);
+	out->floats[i][1] = curand_log_normal(&scrambled, 0, 0.5f);
+	out->doubles[i][0] = curand_normal_double(&scrambled);
+	out->doubles[i][1] = curand_log_normal_double(&plain, 0, 0.5);
+}
+
+RECORDED_CASE(kernel_sobol)
+{
+	curandDirectionVectors32_t *narrow;
+	curandDirectionVectors64_t *wide;
+	draws *out = new_draws();
+
+	note_number(sizeof(curandStateSobol32_t) + 1000 * sizeof(curandStateScrambledSobol64_t),
+		    "sizes");
+	MUST(curandGetDirectionVectors32(&narrow, CURAND_DIRECTION_VECTORS_32_JOEKUO6));
+	draw_sobol<curandStateSobol32_t, curandStateScrambledSobol32_t>
+		<<<1, THREADS>>>((unsigned int *)to_device(narrow, THREADS * sizeof(*narrow)), out);
+	note_values(out);
+	MUST(curandGetDirectionVectors64(&wide, CURAND_DIRECTION_VECTORS_64_JOEKUO6));
+	draw_sobol<curandStateSobol64_t, curandStateScrambledSobol64_t>
+		<<<1, THREADS>>>((unsigned long long *)to_device(wide, THREADS * sizeof(*wide)),
+				 out);
+	note_values(out);
 }
 
 /* The values are not the GPU's. The bounds are four standard errors. */

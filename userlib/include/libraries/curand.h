@@ -117,7 +117,7 @@ VGPU_CURAND curandCreatePoissonDistribution(double lambda,
 					    curandDiscreteDistribution_t *distribution);
 VGPU_CURAND curandDestroyDistribution(curandDiscreteDistribution_t distribution);
 
-/* These are for Sobol's generators, which vgpu lacks. */
+/* For Sobol's generators. The scrambled ones are not implemented. */
 VGPU_CURAND curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
 						    unsigned int count);
 VGPU_CURAND curandGenerateLongLong(curandGenerator_t generator, unsigned long long *out,

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "curand/sobol.h"
 #include "curand/states.h"
 
 /* Outside CUDA source there are only the types and the generators. */

@@ -54,14 +54,19 @@ static curandStatus_t choose_engine(const char *call, curandRngType_t type, enum
 	case CURAND_RNG_PSEUDO_PHILOX4_32_10:
 		*engine = PHILOX;
 		return CURAND_STATUS_SUCCESS;
+	case CURAND_RNG_QUASI_DEFAULT:
+	case CURAND_RNG_QUASI_SOBOL32:
+	case CURAND_RNG_QUASI_SOBOL64:
+		*engine = type == CURAND_RNG_QUASI_SOBOL64 ? SOBOL64 : SOBOL32;
+		return require_sobol(call);
 	case CURAND_RNG_PSEUDO_MTGP32:
+		return vlib_refuse(call, CURAND_STATUS_TYPE_ERROR, "MTGP32 is not implemented");
 	case CURAND_RNG_PSEUDO_MT19937:
-	case CURAND_RNG_QUASI_DEFAULT ... CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
+		return vlib_refuse(call, CURAND_STATUS_TYPE_ERROR, "MT19937 is not implemented");
+	case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
+	case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
 		return vlib_refuse(call, CURAND_STATUS_TYPE_ERROR,
-				   "%s is not implemented; XORWOW, MRG32k3a and Philox are",
-				   type == CURAND_RNG_PSEUDO_MTGP32  ? "MTGP32" :
-				   type == CURAND_RNG_PSEUDO_MT19937 ? "MT19937" :
-								       "Sobol");
+				   "scrambled Sobol is not implemented");
 	default:
 		return vlib_refuse(call, CURAND_STATUS_TYPE_ERROR, "%d is no type of generator",
 				   type);
@@ -71,7 +76,8 @@ static curandStatus_t choose_engine(const char *call, curandRngType_t type, enum
 static curandStatus_t create(const char *call, curandGenerator_t *result, curandRngType_t type,
 			     bool is_on_host)
 {
-	struct sequence sequence = { .ordering = CURAND_ORDERING_PSEUDO_DEFAULT };
+	struct sequence sequence = { .ordering = CURAND_ORDERING_PSEUDO_DEFAULT,
+				     .dimensions = type >= CURAND_RNG_QUASI_DEFAULT };
 	curandStatus_t status = choose_engine(call, type, &sequence.engine);
 	size_t size = count_threads(&sequence) * sizeof(union thread);
 	curandGenerator_t generator;
@@ -132,6 +138,9 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 						  unsigned long long seed)
 {
 	CHECK_GENERATOR(__func__, generator);
+	if (generator->sequence.dimensions)
+		return vlib_refuse(__func__, CURAND_STATUS_TYPE_ERROR,
+				   "a quasirandom generator has no seed");
 	generator->has_started &= generator->sequence.seed == seed;
 	generator->sequence.seed = seed;
 	return CURAND_STATUS_SUCCESS;
@@ -145,12 +154,35 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned lo
 	return CURAND_STATUS_SUCCESS;
 }
 
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+						       unsigned int count)
+{
+	CHECK_GENERATOR(__func__, generator);
+	if (!generator->sequence.dimensions)
+		return vlib_refuse(__func__, CURAND_STATUS_TYPE_ERROR,
+				   "a pseudorandom generator has no dimensions");
+	if (!count || count > MAX_DIMENSIONS)
+		return vlib_refuse(__func__, CURAND_STATUS_OUT_OF_RANGE,
+				   "there can be 1 to %d dimensions", MAX_DIMENSIONS);
+	generator->sequence.dimensions = count;
+	return CURAND_STATUS_SUCCESS;
+}
+
+static bool has_ordering(curandGenerator_t generator, curandOrdering_t ordering)
+{
+	if (generator->sequence.dimensions)
+		return ordering == CURAND_ORDERING_QUASI_DEFAULT;
+	if (ordering == CURAND_ORDERING_PSEUDO_SEEDED)
+		return generator->sequence.engine == XORWOW;
+	if (ordering == CURAND_ORDERING_PSEUDO_DYNAMIC)
+		return !generator->is_on_host;
+	return ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_LEGACY;
+}
+
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering)
 {
 	CHECK_GENERATOR(__func__, generator);
-	if (ordering < CURAND_ORDERING_PSEUDO_BEST || ordering > CURAND_ORDERING_PSEUDO_DYNAMIC ||
-	    (ordering == CURAND_ORDERING_PSEUDO_SEEDED && generator->sequence.engine != XORWOW) ||
-	    (ordering == CURAND_ORDERING_PSEUDO_DYNAMIC && generator->is_on_host))
+	if (!has_ordering(generator, ordering))
 		return vlib_refuse(__func__, CURAND_STATUS_OUT_OF_RANGE,
 				   "this generator has no ordering %d", ordering);
 	generator->has_started &= generator->sequence.ordering == ordering;
@@ -202,9 +234,16 @@ static curandStatus_t generate(const char *call, curandGenerator_t generator, vo
 
 	CHECK_GENERATOR(call, generator);
 	if ((request.distribution == NORMAL || request.distribution == LOG_NORMAL) && count % 2 &&
-	    generator->sequence.engine != PHILOX)
+	    generator->sequence.engine <= MRG32K3A)
 		return vlib_refuse(call, CURAND_STATUS_LENGTH_NOT_MULTIPLE,
 				   "normal numbers come in pairs, and an odd number is asked for");
+	if (generator->sequence.dimensions && count % generator->sequence.dimensions)
+		return vlib_refuse(call, CURAND_STATUS_LENGTH_NOT_MULTIPLE,
+				   "the count is no multiple of the dimensions");
+	if (request.distribution == BITS &&
+	    request.is_double != (generator->sequence.engine == SOBOL64))
+		return vlib_refuse(call, CURAND_STATUS_TYPE_ERROR,
+				   "the generator's words have another size");
 	if (request.distribution == POISSON && check_lambda(call, request.mean))
 		return CURAND_STATUS_OUT_OF_RANGE;
 
@@ -235,12 +274,19 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
 {
 	CHECK_GENERATOR(__func__, generator);
 	generator->has_started = false;
-	return generate(__func__, generator, NULL, 0, (struct request){});
+	return generate(__func__, generator, NULL, 0, (struct request){ .distribution = UNIFORM });
 }
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int *out, size_t count)
 {
 	return generate(__func__, generator, out, count, (struct request){ .distribution = BITS });
+}
+
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long *out,
+				      size_t count)
+{
+	return generate(__func__, generator, out, count,
+			(struct request){ .distribution = BITS, .is_double = true });
 }
 
 curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned int *out, size_t count,

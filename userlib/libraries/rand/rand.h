@@ -21,6 +21,8 @@ enum engine {
 	XORWOW,
 	MRG32K3A,
 	PHILOX,
+	SOBOL32,
+	SOBOL64,
 };
 
 union thread {
@@ -35,6 +37,8 @@ struct sequence {
 	enum engine engine;
 	curandOrdering_t ordering;
 	unsigned long long seed, offset;
+	/* 0 unless it is quasirandom. */
+	unsigned int dimensions;
 };
 
 enum distribution {
@@ -53,6 +57,7 @@ struct request {
 	unsigned long long turn;
 
 	enum distribution distribution;
+	/* Or, of bits, whether they have 64. */
 	bool is_double;
 	/* Poisson's has only a mean. */
 	double mean, deviation;
@@ -66,11 +71,25 @@ struct request {
 /* sequence.c */
 
 unsigned int count_threads(const struct sequence *sequence);
-/* A turn of Philox is one element, and a thread has four in a row. Others' is one or a pair. */
+/*
+ * A turn of Philox is one element, and a thread has four in a row. One of Sobol's is a point, with an
+ * element for each dimension. That of the others is one element, or a pair of normal ones.
+ */
 size_t count_turns(const struct request *request);
 /* @histogram is for Poisson's distribution. */
 void fill(const struct request *request, union thread *threads, void *out,
 	  const struct vgpu_curand_histogram *histogram);
+
+void store(const struct request *request, void *out, size_t index, double value);
+
+/* sobol.c */
+
+#define MAX_DIMENSIONS 20000
+
+curandStatus_t require_sobol(const char *call);
+/* The points of each dimension lie together. */
+void fill_from_sobol(const struct request *request, void *out,
+		     const struct vgpu_curand_histogram *histogram);
 
 /* poisson.c */
 

@@ -9,6 +9,8 @@
 
 unsigned int count_threads(const struct sequence *sequence)
 {
+	if (sequence->dimensions)
+		return 1;
 	if (sequence->engine == PHILOX)
 		return 65536;
 	if (sequence->engine == MRG32K3A && sequence->ordering != CURAND_ORDERING_PSEUDO_LEGACY)
@@ -25,6 +27,8 @@ size_t count_turns(const struct request *request)
 {
 	bool pairs = comes_in_pairs(request) && request->sequence.engine != PHILOX;
 
+	if (request->sequence.dimensions)
+		return request->count / request->sequence.dimensions;
 	return pairs ? request->count / 2 : request->count;
 }
 
@@ -144,7 +148,7 @@ static int next_values(const struct request *request, const struct vgpu_curand_h
 	return 1;
 }
 
-static void store(const struct request *request, void *out, size_t index, double value)
+void store(const struct request *request, void *out, size_t index, double value)
 {
 	if (request->is_double)
 		((double *)out)[index] = value;
@@ -186,6 +190,10 @@ void fill(const struct request *request, union thread *threads, void *out,
 {
 	unsigned int count = count_threads(&request->sequence), thread = request->turn % count;
 
+	if (request->sequence.dimensions) {
+		fill_from_sobol(request, out, histogram);
+		return;
+	}
 	if (request->starts)
 		start(&request->sequence, threads);
 	if (request->sequence.engine == PHILOX) {

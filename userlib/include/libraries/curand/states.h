@@ -38,15 +38,8 @@ typedef struct __align__(16) curandStatePhilox4_32_10 {
 	VGPU_CURAND_SPARES;
 } curandStatePhilox4_32_10_t;
 
-#define VGPU_CURAND_ABSENT(name)                                                            \
-	struct __attribute__((unavailable("vgpu has no Sobol or MTGP32 generators"))) name; \
-	typedef int name##_t __attribute__((unavailable("vgpu has no Sobol or MTGP32 generators")))
-
-VGPU_CURAND_ABSENT(curandStateSobol32);
-VGPU_CURAND_ABSENT(curandStateSobol64);
-VGPU_CURAND_ABSENT(curandStateScrambledSobol32);
-VGPU_CURAND_ABSENT(curandStateScrambledSobol64);
-VGPU_CURAND_ABSENT(curandStateMtgp32);
+struct __attribute__((unavailable("vgpu has no MTGP32 generator"))) curandStateMtgp32;
+typedef int curandStateMtgp32_t __attribute__((unavailable("vgpu has no MTGP32 generator")));
 
 __VGPU_BOTH void skipahead(unsigned long long steps, curandStateXORWOW *state)
 {
