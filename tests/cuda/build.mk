@@ -4,7 +4,7 @@
 
 CUDA_TESTS := $(B)/tests/cuda
 CUDA_CASES := first warps numerics errors progress
-CUDA_C_TESTS := $(addprefix tests/cuda/,runtime graphs driver)
+CUDA_C_TESTS := $(addprefix tests/cuda/,runtime graphs driver cancel)
 
 TESTS_HOST += $(addprefix tests/cuda/,fatbin rules abi.sh command.sh twins.sh)
 TESTS_X86_HOST += tests/cuda/sms.sh

@@ -97,6 +97,18 @@ static void of_the_device(void)
 	SHOW_DEVICE(MEM_SYNC_DOMAIN_COUNT);
 }
 
+/* The sizes are each GPU's own. */
+static void persisting_cache(void)
+{
+	size_t most = device(CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE), size;
+
+	SHOW(most > 0);
+	SHOW(device(CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE) > 100 << 20);
+	SHOW(cuCtxSetLimit(CU_LIMIT_PERSISTING_L2_CACHE_SIZE, most));
+	MUST(cuCtxGetLimit(&size, CU_LIMIT_PERSISTING_L2_CACHE_SIZE));
+	SHOW(size == most);
+}
+
 static void versions(void)
 {
 	static const char *const targets[] = { "sm_52", "sm_80", "sm_90", "sm_90a" };
@@ -232,8 +244,7 @@ static void reserved_memory(void)
 }
 
 const struct scene scenes[] = {
-	SCENE(of_the_device),	SCENE(versions),
-	SCENE(registers),	SCENE(shared_memory),
-	SCENE(carveouts),	SCENE(large_static_memory),
-	SCENE(reserved_memory), {},
+	SCENE(of_the_device),	SCENE(versions),	 SCENE(registers),
+	SCENE(shared_memory),	SCENE(carveouts),	 SCENE(large_static_memory),
+	SCENE(reserved_memory), SCENE(persisting_cache), {},
 };

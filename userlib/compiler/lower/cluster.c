@@ -56,6 +56,12 @@ struct ir_value *own_shared_address(struct lower *l, uint32_t offset)
 			 constant(l, offset)));
 }
 
+struct ir_value *with_rank(struct lower *l, struct ir_value *address, struct ir_value *rank)
+{
+	return EMIT(l, ADD_B32, EMIT(l, AND_B32, address, constant(l, OFFSET_MASK)),
+		    start_of_rank(l, rank));
+}
+
 struct ir_value *has_own_rank(struct lower *l, struct ir_value *address)
 {
 	return EMIT_MOD(l, SETP_U32, VGPU_CMP_EQ, rank_of(l, address),
@@ -81,10 +87,7 @@ static void lower_mapa(struct lower *l)
 {
 	enum ptx_type type = take_type(l, TYPE(U32) | TYPE(U64));
 	bool is_generic = !take_flag(l, "shared::cluster");
-	struct ir_value *offset = EMIT(l, AND_B32, get_src(l, 1, PTX_U32),
-				       constant(l, OFFSET_MASK));
-	struct ir_value *address = EMIT(l, ADD_B32, offset,
-					start_of_rank(l, get_src(l, 2, PTX_U32)));
+	struct ir_value *address = with_rank(l, get_src(l, 1, PTX_U32), get_src(l, 2, PTX_U32));
 
 	if (type == PTX_U64)
 		address = EMIT(l, ZEXT, address);

@@ -120,6 +120,8 @@ struct ir_value *read_nr_clusters(struct lower *l, uint32_t axis);
 struct ir_value *read_place_in_cluster(struct lower *l, uint32_t axis);
 struct ir_value *read_cluster_blocks(struct lower *l, uint32_t unused);
 struct ir_value *read_is_explicit_cluster(struct lower *l, uint32_t unused);
+/* The shared address, an r, of the same place in another block. */
+struct ir_value *with_rank(struct lower *l, struct ir_value *address, struct ir_value *rank);
 /* Whether a shared address, an r, is in the block's own memory. */
 struct ir_value *has_own_rank(struct lower *l, struct ir_value *address);
 void lower_cluster_barrier(struct lower *l);

@@ -134,7 +134,7 @@ VCU_API CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig *config, CUfunction 
 VCU_API CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction kernel,
 					      const CUlaunchConfig *config)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = NEED(kernel) ?: vcu_enter(VCU_CONTEXT);
 	vgpuKernelParams ours;
 
 	if (!error)
@@ -145,7 +145,7 @@ VCU_API CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction kernel,
 VCU_API CUresult cuOccupancyMaxPotentialClusterSize(int *blocks, CUfunction kernel,
 						    const CUlaunchConfig *config)
 {
-	vgpuError_t error = vcu_enter(VCU_CONTEXT);
+	vgpuError_t error = NEED(kernel) ?: vcu_enter(VCU_CONTEXT);
 	vgpuKernelParams ours;
 
 	if (!error)

@@ -145,6 +145,8 @@ enum vgpuDeviceAttr {
 	vgpuDevAttrVirtualMemoryManagementSupported = 102,
 	vgpuDevAttrHandleTypePosixFileDescriptorSupported = 103,
 	vgpuDevAttrMaxBlocksPerMultiprocessor = 106,
+	vgpuDevAttrMaxPersistingL2CacheSize = 108,
+	vgpuDevAttrMaxAccessPolicyWindowSize = 109,
 	vgpuDevAttrReservedSharedMemoryPerBlock = 111,
 	vgpuDevAttrHostRegisterReadOnlySupported = 113,
 	vgpuDevAttrMemoryPoolsSupported = 115,

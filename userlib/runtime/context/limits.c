@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The limits of a context that a program can set. */
+#include "../device/device.h"
 #include "context.h"
 
 static const struct {
@@ -28,6 +29,13 @@ static bool is_fixed(const struct client *client, int limit)
 	       (limit == vgpuLimitMallocHeapSize && client->malloc_heap);
 }
 
+static size_t most_of(const struct client *client, int limit)
+{
+	if (limit == vgpuLimitPersistingL2CacheSize)
+		return device_attribute(client->device, vgpuDevAttrMaxPersistingL2CacheSize);
+	return limits[limit].most;
+}
+
 static struct client *limit_client(int limit)
 {
 	if (limit >= 0 && limit < NR_LIMITS)
@@ -43,9 +51,9 @@ vgpuError_t vgpuDeviceSetLimit(int limit, size_t value)
 
 	if (!client)
 		return last_error();
-	if (value > limits[limit].most)
+	if (value > most_of(client, limit))
 		return fail(vgpuErrorInvalidValue, "the %s can be at most %zu, not %zu",
-			    limits[limit].name, limits[limit].most, value);
+			    limits[limit].name, most_of(client, limit), value);
 	value = round_up(max_size(value, limits[limit].least), limits[limit].multiple);
 	if (value != client->limits[limit] && is_fixed(client, limit))
 		return fail(vgpuErrorInvalidValue, "the %s is fixed once a kernel has used it",

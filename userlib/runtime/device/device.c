@@ -9,6 +9,8 @@
 #include "device.h"
 
 /* Those that are the same in every profile. Clocks, bus and caches are nominal: programs divide by them. */
+#define MAX_POLICY_WINDOW (128 << 20)
+
 static const int attributes[NR_DEVICE_ATTRIBUTES] = {
 	[vgpuDevAttrMaxThreadsPerBlock] = VGPU_MAX_BLOCK_THREADS,
 	[vgpuDevAttrMaxBlockDimX] = VGPU_MAX_BLOCK_X,
@@ -161,6 +163,12 @@ vgpuError_t vgpuSelectDevices(const int *devices, int count)
 	return vgpuSuccess;
 }
 
+/* From 8.0 on a program can say what should stay in L2. That has no effect on results, or here. */
+static bool takes_cache_hints(const struct vgpu_profile *profile)
+{
+	return profile->capability >= 80;
+}
+
 int device_attribute(const struct device *device, int attribute)
 {
 	const struct vgpu_profile *profile = &device->be->profile;
@@ -190,6 +198,10 @@ int device_attribute(const struct device *device, int attribute)
 		return profile->cluster_blocks != 0;
 	case vgpuDevAttrMemSyncDomainCount:
 		return profile->cluster_blocks ? 4 : 1;
+	case vgpuDevAttrMaxPersistingL2CacheSize:
+		return takes_cache_hints(profile) ? attributes[vgpuDevAttrL2CacheSize] / 4 * 3 : 0;
+	case vgpuDevAttrMaxAccessPolicyWindowSize:
+		return takes_cache_hints(profile) ? MAX_POLICY_WINDOW : 0;
 	case vgpuDevAttrMultiProcessorCount:
 		return (int)device->be->nr_sms;
 	case vgpuDevAttrKernelExecTimeout:

@@ -164,6 +164,6 @@ vgpuError_t vgpuOccupancyMaxPotentialClusterSize(int *blocks, const vgpuKernelPa
 
 	if (fit_launch(params, blocks, &whole, &room))
 		return last_error();
-	*blocks = room ? (int)cluster_most_blocks(whole.function) : 0;
+	*blocks = room ? (int)max_size(cluster_most_blocks(whole.function), 1) : 0;
 	return vgpuSuccess;
 }

@@ -3,6 +3,9 @@
 #include "../../sm/slots.h"
 #include "../lanes.h"
 
+/* Of each lane, which takes an atomic addition and some divisions. */
+#define CANCEL_COST 8
+
 /* Thread indices stay the same for every block that a gang runs, so they are found once. */
 static noinline void find_thread_indices(struct vgpu_gang *gang)
 {
@@ -107,6 +110,7 @@ VGPU_HANDLER(cluster_cancel)
 	for_each_bit(warp, gang->warps)
 		for_each_bit(lane, gang->active.warp[warp])
 			results[warp * VGPU_WARP_SIZE + lane] = vgpu_cancel_cluster(gang->sm);
+	gang->extra_cost += vgpu_active_lanes(gang) * CANCEL_COST;
 }
 
 VGPU_HANDLER(notify)
