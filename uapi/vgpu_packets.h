@@ -85,7 +85,7 @@ struct vgpu_packet {
  *	Logs are reserved only for a program that has tx.begin or tx.commit.
  * @counters: Where to count what the kernel and its descendants do, or 0 not to. It is a multiple of
  *	VGPU_COUNTERS_ALIGN, and the start of the following, all in one writable binding: for each SM
- *	of the device a &struct vgpu_counters for each instruction of the program, and then a &struct
+ *	of vgpu_profile_sms() a &struct vgpu_counters for each instruction, and then a &struct
  *	vgpu_sample for each instruction. The device adds to what is there.
  * @cluster: Blocks of a cluster in x, y and z, which divide @grid; or all 0 for no clusters. The
  *	profile limits their product. @param_offset may also leave this field and the next out.

@@ -170,4 +170,18 @@ static inline struct vgpu_occupancy vgpu_occupancy(const struct vgpu_profile *pr
 	return result;
 }
 
+/**
+ * vgpu_profile_sms() - Count the SMs that a context has
+ * @profile: The GPU that it plays.
+ * @nr_sms: The device's own number, which still bounds how many of a grid's run at a time.
+ *
+ * No GPU has fewer SMs than a cluster has blocks, and programs divide the one by the other.
+ *
+ * Return: That number.
+ */
+static inline __u32 vgpu_profile_sms(const struct vgpu_profile *profile, __u32 nr_sms)
+{
+	return nr_sms > profile->cluster_blocks ? nr_sms : profile->cluster_blocks;
+}
+
 #endif

@@ -49,6 +49,8 @@ int main(void)
 	printf("%d.%d: ", device.major, device.minor);
 	if (cudaFuncGetAttributes(&kernel, fill))
 		return puts(cudaGetErrorName(cudaGetLastError())), 1;
+	if (device.major >= 9 && device.multiProcessorCount < 8)
+		return puts("fewer SMs than a cluster has blocks"), 1;
 	cudaFuncSetAttribute(fill, cudaFuncAttributeMaxDynamicSharedMemorySize,
 			     device.sharedMemPerBlockOptin);
 	printf("%d blocks, ", fill_device(device, 32, 128));

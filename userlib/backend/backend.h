@@ -44,6 +44,12 @@ struct vgpu_be_device {
 	uint64_t memory_size;
 };
 
+/* Those that programs see, in the device's present profile. */
+static inline uint32_t vgpu_be_nr_sms(const struct vgpu_be_device *device)
+{
+	return vgpu_profile_sms(&device->profile, device->nr_sms);
+}
+
 struct vgpu_be_context {
 	struct vgpu_be_device *device;
 };

@@ -22,7 +22,7 @@ static void begin_grid(struct vgpu_hw_queue *queue, const struct vgpu_launch *la
 		.children = children,
 		.tm_clock = &queue->context->tm_clock,
 		.id = ++queue->context->nr_grids,
-		.nr_sms = queue->context->engine->config.nr_sms,
+		.nr_sms = vgpu_profile_sms(launch->profile, queue->context->engine->config.nr_sms),
 		.nr_blocks = vgpu_launch_blocks(launch),
 	};
 	queue->nr_sms_started = 0;

@@ -41,7 +41,7 @@ static int check_params(const struct vgpu_packet_launch *packet, const struct vg
 
 static int check_cooperative(const struct vgpu_launch *launch, u32 nr_sms, char *why)
 {
-	u32 room = vgpu_sm_residency(launch) * nr_sms;
+	u32 room = vgpu_sm_residency(launch) * vgpu_profile_sms(launch->profile, nr_sms);
 
 	if (vgpu_launch_blocks(launch) > room)
 		return vgpu_refuse(why, -E2BIG,

@@ -97,7 +97,9 @@ u32 vgpu_queue_demand(const struct vgpu_hw_queue *queue)
 
 	switch (vgpu_job_work(vgpu_queue_job(queue))) {
 	case VGPU_WORK_GRID:
-		return vgpu_queue_sms_to_start(queue) + !list_empty(&queue->parked);
+		/* A profile's further SMs take turns with the device's own. */
+		wanted = vgpu_queue_sms_to_start(queue) + !list_empty(&queue->parked);
+		return min(wanted, nr_sms > queue->nr_slices ? nr_sms - queue->nr_slices : 0);
 	case VGPU_WORK_TRANSFER:
 		wanted =
 			min_t(u64, nr_sms,

@@ -36,9 +36,18 @@ static enum vgpu_sm_status step(struct vgpu_slice *slice)
 	}
 }
 
+/* So that an observer of one SM sees the same order in every run, if a profile has made it several. */
+static bool takes_single_steps(const struct vgpu_slice *slice)
+{
+	const struct vgpu_hw_queue *queue = slice->queue;
+
+	return vgpu_context_observers(queue->context) && slice->slot &&
+	       queue->grid.nr_sms > queue->context->engine->config.nr_sms;
+}
+
 static bool goes_on(const struct vgpu_slice *slice)
 {
-	return slice->status == VGPU_SM_BUSY && !slice->first_step &&
+	return slice->status == VGPU_SM_BUSY && !slice->first_step && !takes_single_steps(slice) &&
 	       slice->busy_ns < VGPU_SLICE_NS &&
 	       READ_ONCE(slice->queue->context->interrupts) == slice->interrupts;
 }

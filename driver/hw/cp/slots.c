@@ -93,7 +93,8 @@ static void want(struct vgpu_slot *slot, struct vgpu_sm_size size)
 
 static void want_launch(struct vgpu_slots *slots, const struct vgpu_launch *launch)
 {
-	u32 nr_sms = slots->nr_sms, pool_size = launch->child_pool_size;
+	u32 nr_sms = vgpu_profile_sms(launch->profile, slots->context->engine->config.nr_sms);
+	u32 pool_size = launch->child_pool_size;
 	u32 nr_needed = pool_size ? nr_sms : min_t(u64, nr_sms, vgpu_launch_blocks(launch));
 	struct vgpu_sm_size size = pool_size ? vgpu_sm_size_of_any(launch) : vgpu_sm_size(launch);
 
@@ -157,7 +158,7 @@ int vgpu_slots_reserve(struct vgpu_slots *slots, const struct vgpu_launch *launc
  */
 struct vgpu_slots *vgpu_slots_create(struct vgpu_hw_context *context)
 {
-	u32 nr_sms = context->engine->config.nr_sms;
+	u32 nr_sms = max_t(u32, context->engine->config.nr_sms, VGPU_MAX_CLUSTER_BLOCKS);
 	struct vgpu_slots *slots;
 
 	slots = vgpu_os_zalloc(sizeof(*slots) + (nr_sms + 1) * sizeof(slots->slot[0]));

@@ -81,7 +81,7 @@ struct vgpu_slots {
 	/** @has_spares: Some slot has spare memory. Under @grow_lock. */
 	bool has_spares;
 
-	/** @nr_sms: That of the engine. */
+	/** @nr_sms: The most that any profile gives the engine. */
 	u32 nr_sms;
 
 	/** @slot: One for each SM, and a last one for the pool of child launches. */

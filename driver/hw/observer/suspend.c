@@ -47,7 +47,7 @@ void vgpu_suspension_update(struct vgpu_hw_context *context)
 	lockdep_assert_held(&engine->lock);
 
 	list_for_each_entry(queue, &context->queues, node)
-		for (u32 i = 0; vgpu_queue_may_run(queue) && i < engine->config.nr_sms; i++)
+		for (u32 i = 0; vgpu_queue_may_run(queue) && i < queue->slots->nr_sms; i++)
 			widest = max(widest, queue->slots->slot[i].suspension);
 	context->has_suspended_warps = widest != VGPU_SUSPEND_NONE;
 	context->is_paused = widest == VGPU_SUSPEND_CONTEXT || context->nr_inspections;
@@ -92,7 +92,7 @@ static void inspect_gang(struct vgpu_gang *gang, vgpu_inspector *inspector, void
 
 static void inspect_queue(struct vgpu_hw_queue *queue, vgpu_inspector *inspector, void *arg)
 {
-	for (u32 i = 0; i < queue->context->engine->config.nr_sms; i++) {
+	for (u32 i = 0; i < queue->slots->nr_sms; i++) {
 		struct vgpu_slot *slot = &queue->slots->slot[i];
 
 		for (u32 n = 0; n < nr_gangs(slot->sm); n++)

@@ -203,7 +203,7 @@ int device_attribute(const struct device *device, int attribute)
 	case vgpuDevAttrMaxAccessPolicyWindowSize:
 		return takes_cache_hints(profile) ? MAX_POLICY_WINDOW : 0;
 	case vgpuDevAttrMultiProcessorCount:
-		return (int)device->be->nr_sms;
+		return (int)vgpu_be_nr_sms(device->be);
 	case vgpuDevAttrKernelExecTimeout:
 		return device->be->timeout_ms != 0;
 	case vgpuDevAttrPciBusId:
@@ -249,7 +249,7 @@ vgpuError_t vgpuGetDeviceProperties(vgpuDeviceProp *prop, int index)
 		.maxParamSize = VGPU_MAX_PARAM_SIZE,
 		.major = device_attribute(device, vgpuDevAttrComputeCapabilityMajor),
 		.minor = device_attribute(device, vgpuDevAttrComputeCapabilityMinor),
-		.multiProcessorCount = (int)device->be->nr_sms,
+		.multiProcessorCount = (int)vgpu_be_nr_sms(device->be),
 		.warpSize = VGPU_WARP_SIZE,
 		.maxThreadsPerBlock = VGPU_MAX_BLOCK_THREADS,
 		.maxThreadsDim = { VGPU_MAX_BLOCK_X, VGPU_MAX_BLOCK_Y, VGPU_MAX_BLOCK_Z },

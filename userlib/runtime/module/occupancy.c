@@ -39,7 +39,7 @@ static unsigned int expected_occupancy(const struct vgpu_function *function, siz
 unsigned int resident_clusters(const struct vgpu_function *function, unsigned int blocks,
 			       unsigned int size)
 {
-	unsigned int nr_sms = function->module->client->device->be->nr_sms;
+	unsigned int nr_sms = vgpu_be_nr_sms(function->module->client->device->be);
 
 	if (!blocks)
 		return 0;
@@ -73,7 +73,7 @@ static int search_bounds(struct vgpu_function *function, int limit, int *nr_sms)
 
 	if (prepare(function, limit ? limit : 1, nr_sms))
 		return 0;
-	*nr_sms = (int)function->module->client->device->be->nr_sms;
+	*nr_sms = (int)vgpu_be_nr_sms(function->module->client->device->be);
 	return (int)min_size(function_advised_threads(function),
 			     limit ? limit : VGPU_MAX_BLOCK_THREADS);
 }

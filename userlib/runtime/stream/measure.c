@@ -123,7 +123,7 @@ static vgpuError_t describe_launch(struct measurement *measurement, struct clien
 		return fail(vgpuErrorMemoryAllocation, "no memory to profile the kernel");
 
 	measurement->program = program->recorded;
-	measurement->nr_sms = client->device->be->nr_sms;
+	measurement->nr_sms = vgpu_be_nr_sms(client->device->be);
 	measurement->operation.bytes = program->shared_size + launch->shared_size;
 	memcpy(measurement->operation.grid, launch->grid, sizeof(launch->grid));
 	memcpy(measurement->operation.block, launch->block, sizeof(launch->block));

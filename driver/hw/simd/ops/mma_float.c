@@ -297,42 +297,47 @@ static __always_inline vu32 pack_quickly(vs32 even, vs32 odd, vs32 top, struct r
 	       ~0u << max(F32_FRACTION_BITS - rule.sum_bits, 0);
 }
 
-static __always_inline void finish_row(struct tile *tile, u32 row, u32 v, struct rule rule,
-				       const struct sums *sums)
+static __always_inline void finish_rows(struct tile *tile, u32 first, u32 end, u32 v,
+					struct rule rule, const struct sums *sums)
 {
-	vs32 even = (vs32)sums->part[0][row], odd = (vs32)sums->part[1][row];
-	vs32 top = raised(sums->top[row], rule.out);
+	const struct rule for_careful = rule;
 
-	if (rule.out == &f32) {
-		tile->c[row].vector[v] = pack_quickly(even, odd, top, rule);
-		return;
-	}
-	for (u32 i = 0; i < TILE / ROW_VECTORS; i++)
-		tile->c[row].word[v * VGPU_LANES32 + i] = pack((s64)even[i] + odd[i], top[i], rule);
-}
+	for (u32 row = first; row < end; row++) {
+		vs32 even = (vs32)sums->part[0][row], odd = (vs32)sums->part[1][row];
+		vs32 top = raised(sums->top[row], rule.out);
 
-static __always_inline void multiply(struct tile *tile, u32 first, u32 end, const struct rule rule)
-{
-	struct rule for_careful = rule;
-	struct sums sums;
-
-	for (u32 v = 0; v < ROW_VECTORS; v++) {
-		find_tops(tile, first, end, v, rule, &sums);
-		sum_quickly(tile, first, end, v, rule, &sums);
-		for (u32 row = first; row < end; row++) {
-			if (likely(is_moderate(sums.top[row])))
-				finish_row(tile, row, v, rule, &sums);
-			else
-				sum_carefully(tile, row, v, &sums.top[row], &for_careful);
-		}
+		if (unlikely(!is_moderate(sums->top[row])))
+			sum_carefully(tile, row, v, &sums->top[row], &for_careful);
+		else if (rule.out == &f32)
+			tile->c[row].vector[v] = pack_quickly(even, odd, top, rule);
+		else
+			for (u32 i = 0; i < TILE / ROW_VECTORS; i++)
+				tile->c[row].word[v * VGPU_LANES32 + i] =
+					pack((s64)even[i] + odd[i], top[i], rule);
 	}
 }
 
+/* Each pass is a function of its own, which keeps the frames on the kernel's stack small. */
+#define PASS(pass, types, ...)                                                                     \
+	static noinline void pass##_##types(struct tile *tile, u32 first, u32 end, u32 v, u32 mod, \
+					    struct sums *sums)                                     \
+	{                                                                                          \
+		pass(tile, first, end, v, (struct rule){ __VA_ARGS__ }, sums);                     \
+	}
 #define MULTIPLY(out, in, ...)                                                             \
+	PASS(find_tops, out##_##in, &(out), __VA_ARGS__)                                   \
+	PASS(sum_quickly, out##_##in, &(out), __VA_ARGS__)                                 \
+	PASS(finish_rows, out##_##in, &(out), __VA_ARGS__)                                 \
 	void VGPU_SIMD(vgpu_multiply_##out##_##in)(struct tile * tile, u32 first, u32 end, \
 						   u32 mod)                                \
 	{                                                                                  \
-		multiply(tile, first, end, (struct rule){ &(out), __VA_ARGS__ });          \
+		struct sums sums;                                                          \
+                                                                                           \
+		for (u32 v = 0; v < ROW_VECTORS; v++) {                                    \
+			find_tops_##out##_##in(tile, first, end, v, mod, &sums);           \
+			sum_quickly_##out##_##in(tile, first, end, v, mod, &sums);         \
+			finish_rows_##out##_##in(tile, first, end, v, mod, &sums);         \
+		}                                                                          \
 	}
 #define F8_FORMATS mod &VGPU_E5M2_A ? &e5m2 : &e4m3, mod &VGPU_E5M2_B ? &e5m2 : &e4m3
 
