@@ -195,3 +195,14 @@ CASE(barrier_without_init, "uninitialized", 1, 1)
 		init(&barrier, 1);
 	PTX("mbarrier.arrive.shared.b64 _, [%0];", "r"(at(&barrier))); /* here */
 }
+
+/* CUTLASS has every lane of a warp start the same store. */
+CASE(lanes_store_to_one_place, "missing-wait", 1, 32)
+{
+	__shared__ __align__(16) int tile[32];
+
+	tile[tid] = in[tid];
+	publish();
+	STORE(out, &tile[bug ? tid % 2 * 16 : 0], 64); /* here */
+	PTX("cp.async.bulk.wait_group 0;");
+}

@@ -255,18 +255,27 @@ void async_piece(const struct step *step, const struct vgpu_async_view *view,
 	struct access read = end_of_piece(step, view, piece->lane, piece->from, false);
 	struct access write = end_of_piece(step, view, piece->lane, piece->to, true);
 	struct shadow *from = NULL, *to;
-	u32 origins[MAX_ACCESS / sizeof(u32)] = {};
+	u32 *origins = NULL;
 	size_t from_offset = 0, offset;
 
-	/* Lanes that copy the same word to one place store the same value, which its address stands for. */
-	if (view->wait == VGPU_ASYNC_BY_GROUP) {
+	/*
+	 * Lanes that copy the same word to one place store the same value, which its address stands for.
+	 * Shared memory is a block's own, and is written anew between one bulk group and the next.
+	 */
+	if (view->wait != VGPU_ASYNC_BY_BARRIER && write.record.strength == WEAK) {
+		u32 version = view->wait == VGPU_ASYNC_BY_GROUP ?
+				      0 :
+				      (write.record.agent * 4099 + write.record.time) * 0x9e3779b1u;
+
+		origins = check_alloc(piece->size + sizeof(u32));
 		for (u32 i = 0; i * sizeof(u32) < piece->read_size; i++)
-			origins[i] = ~(piece->from.address + i * sizeof(u32));
+			origins[i] = ~(piece->from.address + i * sizeof(u32)) + version;
 		write.value = (const u8 *)origins;
 	}
 	if (piece->read_size)
 		from = access_range(&read, piece->read_size, &from_offset);
 	to = access_range(&write, piece->size, &offset);
+	free(origins);
 	if (!to)
 		return;
 	shadow_copy(to, offset, from, from_offset, piece->read_size);
