@@ -14,9 +14,9 @@
 /* NULL, or an operand of another size */
 #define OPERAND(name, other) OR_OTHER(name, NULL, other)
 
-static const int m = 4, n = 4, nnz = 4, ld = 4, base = 0, op_a, op_b, algorithm, direction, policy;
+static const int m = 4, n = 4, nnz = 4, ld = 4, base, op_a, op_b, algorithm, direction, policy;
 static const int type = CUDA_R_32F, narrow = CUSPARSE_INDEX_32I, order = BY_COLUMNS, block = 2;
-static const float alpha = 1, beta = 0;
+static const float alpha = 1, beta;
 static void *offsets, *indices, *values, *out_offsets, *out_indices, *out, *in;
 static cusparseSpMatDescr_t a, c, odd_a;
 static cusparseDnMatDescr_t b, d, odd_b;
@@ -141,6 +141,8 @@ RECORDED_CASE(descriptor_arguments)
 	SWEEP(cusparseBsrSetStridedBatch, OPERAND(bsr, a), VARY(2, -1, 0), VARY(5, -1, 0, 1),
 	      VARY(4, -1, 0, 1), VARY(16, -1, 0, 1));
 	SWEEP(cusparseDnMatSetStridedBatch, OR_NULL(b), VARY(2, -1, 0), VARY(16, -1, 0, 1));
+	SWEEP(cusparseDnMatSetStridedBatch, b, 1, VARY(16, -1, 1));
+	SWEEP(cusparseCsrSetStridedBatch, a, 1, VARY(5, 1), VARY(4, 1));
 	value = 1;
 	SWEEP(cusparseSpMatSetAttribute, OR_NULL(a), VARY(0, 2), OPERAND(&value, &block),
 	      VARY(4, 8));

@@ -310,3 +310,29 @@ RECORDED_CASE(scalars)
 		note_dense(y, "from a graph");
 	}
 }
+
+RECORDED_CASE(captured_dot)
+{
+	const cudaDataType type = CUDA_R_32F;
+	cusparseSpVecDescr_t x;
+	cudaGraphExec_t exec;
+	cudaStream_t stream;
+	cudaGraph_t graph;
+	float result = 77;
+	struct dense y;
+
+	start_sparse();
+	y = make_vector(type, 9);
+	MUST(cusparseCreateSpVec(&x, 9, 2, to_device((int[]){ 1, 8 }, sizeof(int[2])),
+				 to_device((float[]){ 10, 100 }, sizeof(float[2])),
+				 CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
+	MUST(cudaStreamCreate(&stream));
+	MUST(cusparseSetStream(handle, stream));
+	MUST(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+	MUST(cusparseSpVV(handle, PLAIN, x, y.vector, &result, type, work));
+	MUST(cudaStreamEndCapture(stream, &graph));
+	note_exact(type, &result, 1, "before the launch");
+	MUST(cudaGraphInstantiate(&exec, graph, 0));
+	MUST(cudaGraphLaunch(exec, stream));
+	note_exact(type, &result, 1, "after it");
+}

@@ -342,7 +342,7 @@ cusparseStatus_t cusparseDnMatSetStridedBatch(cusparseDnMatDescr_t descr, int ba
 	const char *call = __func__;
 
 	NEED_OBJECT(descr, DENSE_MATRIX);
-	TRY(check_stride(call, batch, stride, (__int128)a->rows * a->cols));
+	TRY(check_stride(call, batch, batch > 1 ? stride : 0, (__int128)a->rows * a->cols));
 	a->batch = batch;
 	a->stride = stride;
 	return CUSPARSE_STATUS_SUCCESS;

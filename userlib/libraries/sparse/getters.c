@@ -38,46 +38,47 @@
 	GIVE_ENTRIES
 
 /* clang-format off */
-#define COMPRESSED(Const, V, name, kind) \
+/* @Q qualifies what the descriptor points to. */
+#define COMPRESSED(Const, Q, name, kind) \
 	cusparseStatus_t cusparse##Const##name##Get(cusparse##Const##SpMatDescr_t descr, \
-		int64_t *rows, int64_t *cols, int64_t *nnz, V **offsets, V **indices, V **values, \
-		cusparseIndexType_t *offset_type, cusparseIndexType_t *index_type, \
-		cusparseIndexBase_t *base, cudaDataType *type) \
+		int64_t *rows, int64_t *cols, int64_t *nnz, Q void **offsets, Q void **indices, \
+		Q void **values, cusparseIndexType_t *offset_type, \
+		cusparseIndexType_t *index_type, cusparseIndexBase_t *base, cudaDataType *type) \
 	GETTER(SPARSE_MATRIX, sparse, GIVE_MATRIX(kind, offsets); GIVE(offset_type, a->index_type))
 
-#define VALUES(Const, V, name, kind, T) \
+#define VALUES(Const, Q, name, kind, T) \
 	cusparseStatus_t cusparse##Const##name##GetValues(cusparse##Const##name##Descr_t descr, \
-		V **values) \
+		Q void **values) \
 	GETTER(kind, T, GIVE(values, a->values))
 
-#define GETTERS(Const, V) \
-	COMPRESSED(Const, V, Csr, CSR) \
-	COMPRESSED(Const, V, Csc, CSC) \
+#define GETTERS(Const, Q) \
+	COMPRESSED(Const, Q, Csr, CSR) \
+	COMPRESSED(Const, Q, Csc, CSC) \
 	cusparseStatus_t cusparse##Const##CooGet(cusparse##Const##SpMatDescr_t descr, \
-		int64_t *rows, int64_t *cols, int64_t *nnz, V **row_indices, V **indices, \
-		V **values, cusparseIndexType_t *index_type, cusparseIndexBase_t *base, \
-		cudaDataType *type) \
+		int64_t *rows, int64_t *cols, int64_t *nnz, Q void **row_indices, \
+		Q void **indices, Q void **values, cusparseIndexType_t *index_type, \
+		cusparseIndexBase_t *base, cudaDataType *type) \
 	GETTER(SPARSE_MATRIX, sparse, GIVE_MATRIX(COO, row_indices)) \
 	cusparseStatus_t cusparse##Const##SpVecGet(cusparse##Const##SpVecDescr_t descr, \
-		int64_t *size, int64_t *nnz, V **indices, V **values, \
+		int64_t *size, int64_t *nnz, Q void **indices, Q void **values, \
 		cusparseIndexType_t *index_type, cusparseIndexBase_t *base, cudaDataType *type) \
 	GETTER(SPARSE_VECTOR, sparse, \
 	       GIVE(size, a->rows); GIVE(indices, a->offsets); GIVE_ENTRIES) \
 	cusparseStatus_t cusparse##Const##DnVecGet(cusparse##Const##DnVecDescr_t descr, \
-		int64_t *size, V **values, cudaDataType *type) \
+		int64_t *size, Q void **values, cudaDataType *type) \
 	GETTER(DENSE_VECTOR, dense, GIVE(size, a->rows); GIVE_VALUES) \
 	cusparseStatus_t cusparse##Const##DnMatGet(cusparse##Const##DnMatDescr_t descr, \
-		int64_t *rows, int64_t *cols, int64_t *ld, V **values, cudaDataType *type, \
+		int64_t *rows, int64_t *cols, int64_t *ld, Q void **values, cudaDataType *type, \
 		cusparseOrder_t *order) \
 	GETTER(DENSE_MATRIX, dense, \
 	       GIVE_SHAPE; GIVE(ld, a->ld); GIVE_VALUES; GIVE(order, a->order)) \
-	VALUES(Const, V, SpMat, SPARSE_MATRIX, sparse) \
-	VALUES(Const, V, SpVec, SPARSE_VECTOR, sparse) \
-	VALUES(Const, V, DnMat, DENSE_MATRIX, dense) \
-	VALUES(Const, V, DnVec, DENSE_VECTOR, dense)
+	VALUES(Const, Q, SpMat, SPARSE_MATRIX, sparse) \
+	VALUES(Const, Q, SpVec, SPARSE_VECTOR, sparse) \
+	VALUES(Const, Q, DnMat, DENSE_MATRIX, dense) \
+	VALUES(Const, Q, DnVec, DENSE_VECTOR, dense)
 
-GETTERS(, void)
-GETTERS(Const, const void)
+GETTERS(, )
+GETTERS(Const, const)
 
 cusparseStatus_t cusparseSpVecGetIndexBase(cusparseConstSpVecDescr_t descr,
 					   cusparseIndexBase_t *base)

@@ -144,10 +144,13 @@ cusparseStatus_t cusparseSpVV(cusparseHandle_t handle, cusparseOperation_t op,
 			      cusparseConstSpVecDescr_t x, cusparseConstDnVecDescr_t y,
 			      void *result, cudaDataType compute, void *work)
 {
+	vgpuStreamCaptureStatus capture = vgpuStreamCaptureStatusNone;
 	const char *call = __func__;
 	struct vectors v;
 
 	TRY(take_dot(call, handle, &v, op, x, y, compute));
 	TRY(take_answer(call, handle, &v.result, result));
-	return LAUNCH(run_dot, v, work_for(&v.result, (double)v.x.nnz));
+	/* In a graph, a result on the host is written at each launch, as a copy's would be. */
+	vgpuStreamGetCaptureInfo((vgpuStream_t)handle->stream, &capture, NULL, NULL, NULL, NULL);
+	return LAUNCH(run_dot, v, capture ? (double)v.x.nnz : work_for(&v.result, (double)v.x.nnz));
 }
