@@ -46,7 +46,7 @@ $(CUDA_TESTS)/vgpu-cc/%: tests/cuda/programs/%.cu $(VGPU_CC_DEPS) | $(VGPU_CC_LI
 
 ifneq ($(findstring release 13,$(shell nvcc --version 2>/dev/null)),)
 CUDA_TEST_PROGRAMS += $(addprefix $(CUDA_TESTS)/nvcc/,$(CUDA_CASES) linked linked-per-thread groups \
-	algorithms nvrtc unfinished $(addprefix first-,lz4 plain static cubin))
+	algorithms nvrtc unfinished $(addprefix first-,lz4 plain static stripped cubin))
 endif
 
 TEST_DEPS += $(CUDA_TEST_PROGRAMS) $(CUDA_LIBS) $(B)/bin/vgpu $(B)/libexec/vgpu/vgpu-info
@@ -63,6 +63,9 @@ endef
 $(CUDA_TESTS)/nvcc/%: tests/cuda/cases/%.cu
 	$(call nvcc_program,-fmad=false)
 
+$(CUDA_TESTS)/nvcc/first-stripped: $(CUDA_TESTS)/nvcc/first-static
+	$(Q)strip -o $@ $<
+
 $(CUDA_TESTS)/nvcc/first-%: tests/cuda/cases/first.cu
 	$(call nvcc_program,-fmad=false)
 
@@ -77,6 +80,6 @@ $(CUDA_TESTS)/nvcc/linked-per-thread: NVCC_TEST_FLAGS += --default-stream per-th
 $(CUDA_TESTS)/nvcc/nvrtc: NVCC_TEST_FLAGS += -L$(NVIDIA_LIB)/stubs -lcuda -lnvrtc
 $(CUDA_TESTS)/nvcc/first-lz4: NVCC_TEST_FLAGS += --compress-mode=speed
 $(CUDA_TESTS)/nvcc/first-plain: NVCC_TEST_FLAGS += --compress-mode=none
-$(CUDA_TESTS)/nvcc/first-static: NVCC_TEST_FLAGS = -arch=compute_75
+$(CUDA_TESTS)/nvcc/first-static: NVCC_TEST_FLAGS =
 $(CUDA_TESTS)/nvcc/first-cubin: NVCC_TEST_FLAGS += -code=sm_75
 endif

@@ -65,6 +65,31 @@ runs_a_program_with_no_kernels() {
 	expect_status 0
 }
 
+# One copy is linked and one opened later, and each launches a kernel from its constructor.
+replaces_the_runtime_of_a_library() {
+	cat >part.cu <<-'END'
+		#include <cstdio>
+		static __global__ void speak(int *kept) { printf("%d\n", ++*kept); }
+		static struct early {
+			early() {
+				int *kept;
+				cudaMallocManaged(&kept, sizeof(*kept));
+				*kept = 41;
+				speak<<<1, 1>>>(kept);
+				cudaDeviceSynchronize();
+			}
+		} early;
+	END
+	nvcc -arch=compute_75 -shared -Xcompiler -fPIC part.cu -o libpart.so || fail 'nvcc failed'
+	cp libpart.so later.so
+	cc -xc - -o program -L. -Wl,--no-as-needed,-rpath,. -lpart <<<'#include <dlfcn.h>
+		int main() { return !dlopen("./later.so", RTLD_LAZY); }'
+	capture "$vgpu" run -- ./program
+	expect_status 0
+	expect_text out $'42\n42'
+	expect_text err ''
+}
+
 # explains VARIANT PATTERN: before the program starts, and from inside it if a script starts it
 explains() {
 	refuses 126 "$2" run -- "$built/nvcc/first-$1"
@@ -122,6 +147,10 @@ check_nvcc works_when_moved 'with space'
 check_nvcc loads lz4
 check_nvcc loads plain
 check_nvcc runs_a_program_with_no_kernels
-check_nvcc explains static '-cudart shared'
+if [[ $HOSTTYPE == x86_64 ]]; then
+	check_nvcc loads static
+	check_nvcc replaces_the_runtime_of_a_library
+fi
+check_nvcc explains stripped 'stripped of its symbols'
 check_nvcc explains cubin 'no PTX'
 finish

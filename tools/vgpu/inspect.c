@@ -21,6 +21,9 @@ static const char *const closed_libraries[] = {
 struct findings {
 	bool registers_code; /* it has fatbin wrappers, for a runtime to load */
 	bool imports_runtime;
+	/* Its symbol table names a runtime of its own, which can therefore be replaced. */
+	bool names_runtime;
+	bool is_dynamic;
 	bool imports_kernel_hook;
 	bool needs_driver;
 	struct fatbin_census code;
@@ -50,6 +53,18 @@ static void note_imports(Elf *elf, const GElf_Shdr *header, Elf_Data *data, stru
 					  !strcmp(name, "__cudaUnregisterFatBinary");
 		found->imports_kernel_hook |= !strcmp(name, "__cudaRegisterFunction");
 	}
+}
+
+static void note_definitions(Elf *elf, const GElf_Shdr *header, Elf_Data *data,
+			     struct findings *found)
+{
+	GElf_Sym symbol;
+
+	for (int i = 0; !found->names_runtime && gelf_getsym(data, i, &symbol); i++)
+		found->names_runtime = symbol.st_shndx != SHN_UNDEF &&
+				       !strcmp(elf_strptr(elf, header->sh_link, symbol.st_name) ?:
+												  "",
+					       "__cudaRegisterFatBinary");
 }
 
 static void note_libraries(Elf *elf, const GElf_Shdr *header, Elf_Data *data,
@@ -86,6 +101,10 @@ static void examine(Elf *elf, struct findings *found)
 		name = elf_strptr(elf, names, header.sh_name) ?: "";
 		if (header.sh_type == SHT_DYNSYM)
 			note_imports(elf, &header, data, found);
+		else if (header.sh_type == SHT_SYMTAB)
+			note_definitions(elf, &header, data, found);
+		else if (!strcmp(name, ".interp"))
+			found->is_dynamic = true;
 		else if (header.sh_type == SHT_DYNAMIC)
 			note_libraries(elf, &header, data, found);
 		else if (!strcmp(name, ".nvFatBinSegment"))
@@ -95,26 +114,39 @@ static void examine(Elf *elf, struct findings *found)
 	}
 }
 
+/* What keeps the auditor from replacing a static runtime, or NULL. */
+static const char *obstacle(const struct findings *found)
+{
+#ifdef __x86_64__
+	if (!found->is_dynamic)
+		return "it is linked with -static";
+	return found->names_runtime ? NULL : "it has been stripped of its symbols";
+#else
+	return "vgpu can do that only on x86-64";
+#endif
+}
+
 static bool report(const char *program, const struct findings *found)
 {
 	/* nvcc links its runtime and an empty cubin even into a program of the driver API alone. */
 	bool is_static = found->registers_code && !found->imports_runtime && !found->needs_driver;
 	bool lacks_ptx = (is_static || found->imports_kernel_hook) && found->code.machine_code &&
 			 !found->code.ptx;
+	bool is_stuck = is_static && obstacle(found);
 
 	if (found->closed_library)
 		warnx("%s needs %s, a closed library that runs only on NVIDIA's GPUs, so its calls will fail.\n"
 		      "      Use your own kernels, or Thrust and CUB, in its place.",
 		      program, found->closed_library);
-	if (is_static)
-		warnx("%s has NVIDIA's CUDA runtime linked statically, where vgpu cannot replace it.\n"
+	if (is_stuck)
+		warnx("%s has NVIDIA's CUDA runtime linked statically, and vgpu cannot replace it: %s.\n"
 		      "      Link it with `nvcc -cudart shared`, or build it with `vgpu build -- make`.",
-		      program);
+		      program, obstacle(found));
 	if (lacks_ptx)
 		warnx("%s holds machine code for NVIDIA's GPUs but no PTX, which vgpu needs.\n"
 		      "      Compile it with `nvcc -arch=compute_75`, or build it with `vgpu build -- make`.",
 		      program);
-	return !is_static && !lacks_ptx;
+	return !is_stuck && !lacks_ptx;
 }
 
 bool inspect_program(const char *program)

@@ -17,6 +17,7 @@
 static const char *const replacements[] = { REPLACED_LIBRARIES NULL };
 
 static bool has_started;
+static const struct link_map *program;
 
 EXPORT unsigned int la_version(unsigned int version)
 {
@@ -45,10 +46,17 @@ EXPORT unsigned int la_objopen(struct link_map *object, Lmid_t space, uintptr_t 
 {
 	if (!has_started)
 		make_room_for_tls(object);
+	if (space == LM_ID_BASE && !program)
+		program = object;
+	else if (space == LM_ID_BASE)
+		replace_static_runtime(object);
 	return 0;
 }
 
 EXPORT void la_activity(uintptr_t *cookie, unsigned int flag)
 {
-	has_started |= flag == LA_ACT_CONSISTENT;
+	if (has_started || flag != LA_ACT_CONSISTENT || !program)
+		return;
+	has_started = true;
+	replace_static_runtime(program);
 }

@@ -130,7 +130,7 @@ static vgpuError_t refuse_private_interface(const void *caller)
 	if (strstr(where.dli_fname, "libnvrtc") || strstr(where.dli_fname, "libnvJitLink"))
 		return INVALID("there are no private tables");
 	return UNSUPPORTED(
-		"%s contains NVIDIA's CUDA runtime, which runs only on NVIDIA's driver. If you built it, link it with `nvcc -cudart shared`, or build it with `vgpu build -- make`. NVIDIA's closed libraries cannot run on vgpu; it replaces the shared cuBLAS and its kin, but not their static forms.",
+		"%s contains NVIDIA's CUDA runtime, which runs only on NVIDIA's driver. `vgpu run` replaces that, but not in a file that has been stripped of its symbols. If you built it, leave it unstripped, link it with `nvcc -cudart shared`, or build it with `vgpu build -- make`. NVIDIA's closed libraries cannot run on vgpu; it replaces the shared cuBLAS and its kin, but not their static forms.",
 		where.dli_fname);
 }
 
