@@ -65,7 +65,10 @@ is_loaded_only_on_demand() {
 			return !dlsym(dlopen(argv[1], RTLD_NOW), "cublasDgemm_v2");
 		}
 	END
-	"$vgpu" run ./open "$PWD/libcublas.so.13.1.0.3" || fail 'a whole path does not lead to ours'
+	cp libcublas.so.13.1.0.3 libcublas.so
+	for name in libcublas.so*; do
+		"$vgpu" run ./open "$PWD/$name" || fail "the path of $name does not lead to ours"
+	done
 }
 
 starts_a_program_with_much_static_tls() {
@@ -123,6 +126,7 @@ check says rounding '13 0 0'
 check checked ordered
 check checked upper
 check checked lower 'uninitialized: A has elements' 'read by cublasSsymv in stream'
+check checked scalar 'uninitialized: alpha has elements'
 check checked race 'data-race' 'write by cublasSgemm in stream'
 check checked overrun 'out-of-bounds: A, 264196 bytes'
 check checked freed 'use-after-free: A, '

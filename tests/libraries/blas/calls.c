@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* The calls that are not in the table, and how calls go with streams, graphs and faults. */
 #include <cublasXt.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "trial.h"
 
 #define N CUBLAS_OP_N
 #define T CUBLAS_OP_T
 
-static const float one = 1, zero = 0;
+static const float one = 1, zero;
 
 #define NOTE_SETTING(Name, Type, first, last)                                  \
 	do {                                                                   \
@@ -299,6 +301,29 @@ RECORDED_CASE(faults)
 	NOTE_STATUS(cublasSnrm2(handle(), 4, x, 1, &result));
 	NOTE_STATUS(cublasSetVector(4, 4, on_host, 1, x, 1));
 	NOTE_STATUS(cublasCreate(&(cublasHandle_t){ NULL }));
+}
+
+/* OpenBLAS reads past the end of such vectors. The host has nothing after this page. */
+RECORDED_CASE(vectors_at_the_end_of_memory)
+{
+	size_t page = getpagesize();
+	char *memory = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			    0);
+	cuDoubleComplex *end = (void *)(memory + page), unit = { 1 }, sum;
+	cuDoubleComplex *a = device_integers(CUDA_C_64F, 80, 2);
+
+	if (!is_replaying())
+		return;
+	MUST(memory == MAP_FAILED || mprotect(end, page, PROT_NONE));
+	MUST(cudaHostRegister(memory, page, 0));
+	for (int n = 1; n <= 8; n++) {
+		end[-1].x = n;
+		MUST(cublasZdotu(handle(), n, end - 2 * n + 1, 2, end - n, 1, &sum));
+		EXPECT(sum.x == n * n);
+		MUST(cublasZgemv(handle(), N, 9 - n, n, &unit, a, 8, end - n, 1, &unit, a + 64, 1));
+		MUST(cublasZgemv(handle(), N, 6, n, &unit, a, 8, end - n, 1, &unit, a + 64, 1));
+	}
+	MUST(cudaDeviceSynchronize());
 }
 
 RECORDED_CASE(bad_pivots)

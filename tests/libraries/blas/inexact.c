@@ -297,3 +297,27 @@ RECORDED_CASE(integer_products)
 					 CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT),
 			    "not a multiple of 4");
 }
+
+/* Exact, but past the sizes by which vgpu's own loops cut a matrix up. */
+RECORDED_CASE(large_triangles_and_sums)
+{
+	enum {
+		N = 150,
+		K = 70,
+		ALL = N * N
+	};
+	cuComplex *a = device_integers(CUDA_C_32F, ALL, 2),
+		  *b = device_integers(CUDA_C_32F, ALL, 2);
+	cuComplex *c = device_integers(CUDA_C_32F, ALL, 2), alpha = { 2, -1 }, beta = { 0, 1 };
+
+	for (int i = 0; i < 4; i++) {
+		MUST(cublasCsyrkx(handle(), i % 2, i / 2, N, K, &alpha, a, N, b, N, &beta, c, N));
+		note_exact(CUDA_C_32F, c, ALL, "syrkx");
+		MUST(cublasCherkx(handle(), i % 2, i / 2 * 2, N, K, &alpha, a, N, b, N, &beta.y, c,
+				  N));
+		note_exact(CUDA_C_32F, c, ALL, "herkx");
+		MUST(cublasCgeam(handle(), i % 3, i / 2, N - 1, K, &alpha, a, N, &beta, b, N, c,
+				 N));
+		note_exact(CUDA_C_32F, c, ALL, "geam");
+	}
+}

@@ -240,7 +240,8 @@ static bool choose_types(struct trial *trial, long number, char *label)
 {
 	static const int types[] = { CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_64F, CUDA_C_32F,
 				     CUDA_C_64F, CUDA_R_8I,   CUDA_C_8I,  CUDA_R_32I };
-	static const int precisions[] = { 64, 65, 68, 69, 70, 71, 72, 73, 74, 75, 77, 78, 79 };
+	static const int precisions[] = { 64, 65, 68, 69, 70, 71, 72, 73, 74, 75,
+					  77, 78, 79, 0,  1,  2,  4,  5,  10 };
 	int nr_types = strcmp(trial->call->routine, "rotmg") ? ARRAY_SIZE(types) : 4;
 
 	label += sprintf(label, "%s", trial->call->name);

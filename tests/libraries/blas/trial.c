@@ -80,10 +80,14 @@ static cudaDataType scale_type(const struct trial *trial)
 	bool is_complex = type_is_complex(type_of(trial, "C"));
 
 	switch (trial->values[index_of(trial, VALUE, "computeType")]) {
+	case CUDA_R_16F:
 	case CUBLAS_COMPUTE_16F ... CUBLAS_COMPUTE_16F_PEDANTIC:
 		return CUDA_R_16F;
+	case CUDA_R_32I:
 	case CUBLAS_COMPUTE_32I ... CUBLAS_COMPUTE_32I_PEDANTIC:
 		return CUDA_R_32I;
+	case CUDA_R_64F:
+	case CUDA_C_64F:
 	case CUBLAS_COMPUTE_64F ... CUBLAS_COMPUTE_64F_PEDANTIC:
 	case CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT:
 		return is_complex ? CUDA_C_64F : CUDA_R_64F;

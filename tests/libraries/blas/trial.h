@@ -59,8 +59,8 @@ cublasHandle_t handle(void);
 
 const struct call *find_call(const char *name);
 bool is_xt(const struct call *call);
-#define for_each_parameter(parameter, call) \
-	for (const struct parameter *parameter = (call)->parameters; parameter->kind; parameter++)
+#define for_each_parameter(at, call) \
+	for (const struct parameter *at = (call)->parameters; at->kind; at++)
 
 /* Returns the one trial, with valid arguments and small whole numbers for data. */
 struct trial *start_trial(const struct call *call);

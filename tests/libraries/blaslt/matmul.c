@@ -302,6 +302,47 @@ RECORDED_CASE(fp8)
 	note_product(&product, 0, "a scale for a wide A");
 }
 
+RECORDED_CASE(scales_for_blocks)
+{
+	enum {
+		ROWS = 256,
+		COLUMNS = 384,
+		DEPTH = 640
+	};
+	struct product product = fp8_product(CUDA_R_32F, CUDA_R_32F);
+	static const int shapes[][2] = {
+		{ DEPTH, ROWS }, { DEPTH, COLUMNS }, { ROWS, COLUMNS }, { ROWS, COLUMNS }
+	};
+
+	for (int i = A; i <= D; i++) {
+		reshape(&product, i, shapes[i][0], shapes[i][1], false);
+		SET_LAYOUT(&product, i, LD, int64_t, shapes[i][0]);
+		product.data[i] = device_integers(product.types[i], shapes[i][0] * shapes[i][1], 1);
+	}
+	SET_DESC(&product, A_SCALE_POINTER, void *, device_integers(CUDA_R_32F, 5 * ROWS, 3));
+	SET_DESC(&product, B_SCALE_POINTER, void *, device_integers(CUDA_R_32F, 5 * COLUMNS, 3));
+	for (int i = 0; i < 5; i++) {
+		SET_DESC(&product, A_SCALE_MODE, int,
+			 CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F + i % 2);
+		SET_DESC(&product, B_SCALE_MODE, int,
+			 i == 4 ? 0 : CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F + i / 2);
+		note_number(multiply(&product), "modes %d", i);
+		note_exact(CUDA_R_32F, product.data[D], ROWS * COLUMNS, "D after modes %d", i);
+	}
+}
+
+RECORDED_CASE(rounding_to_bytes)
+{
+	static const float alphas[] = { 0.25, 0.5, 64 };
+	struct product product = usual_product(CUDA_R_8I);
+
+	SET_DESC(&product, COMPUTE_TYPE, int, CUBLAS_COMPUTE_32I);
+	for (size_t i = 0; i < ARRAY_SIZE(alphas); i++) {
+		product.alpha = &alphas[i];
+		note_product(&product, 0, "alpha %g", alphas[i]);
+	}
+}
+
 /* Both calls must refuse a product, or take it, as NVIDIA's do. */
 #define NOTE_CHANGED(change)                                            \
 	do {                                                            \

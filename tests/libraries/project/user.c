@@ -11,7 +11,7 @@
 
 #define N 256
 
-static const float one = 1, zero = 0;
+static const float one = 1, zero;
 static cublasHandle_t handle;
 static float *a, *c;
 
@@ -77,6 +77,10 @@ static int act(const char *what)
 	if (!strcmp(what, "upper") || !strcmp(what, "lower"))
 		return use_a_triangle(what[0] == 'u' ? CUBLAS_FILL_MODE_UPPER :
 						       CUBLAS_FILL_MODE_LOWER);
+	if (!strcmp(what, "scalar"))
+		return cudaMemset(c, 0, sizeof(float))					?:
+			       cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE) ?:
+			       cublasSscal(handle, N, c + 1, a, 1);
 	if (!strcmp(what, "short"))
 		return cublasSger(handle, N, N, &one, a, 1, a, 1, c, N - 1);
 	if (!strcmp(what, "missing"))

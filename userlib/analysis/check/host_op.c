@@ -14,6 +14,11 @@ static void complain(enum problem problem, const struct access *access, const ch
 	       "%s%s", operand, text);
 }
 
+static const char *name_of(const vgpuHostOpRange *range)
+{
+	return range->name ?: "an operand";
+}
+
 static enum problem problem_of(const struct access *access, enum vgpu_fault_reason reason)
 {
 	const struct region *region = region_at(access->checker, access->address);
@@ -25,26 +30,42 @@ static enum problem problem_of(const struct access *access, enum vgpu_fault_reas
 	return region_near(access->checker, access->address) ? OUT_OF_BOUNDS : HOST_POINTER;
 }
 
+/* Returns where the first element starts that is wholly undefined, or else @end. */
+static size_t find_unset(const struct shadow *shadow, size_t offset, size_t end, size_t element)
+{
+	u32 bytes = BIT(element) - 1;
+
+	for (; offset + element <= end; offset += element) {
+		u32 undefined = (u16)shadow_undefined(shadow, offset) >> offset % MAX_ACCESS;
+
+		if ((undefined & bytes) == bytes)
+			return offset;
+	}
+	return end;
+}
+
 /* What an operation reads goes into its result, which for a kernel would be an error too. */
-static void read_row(struct access *access, struct region *region, size_t width, const char *name)
+static void read_row(struct access *access, struct region *region, const vgpuHostOpRange *range,
+		     size_t width)
 {
 	size_t offset = access->address - region->address;
-	size_t hole = shadow_find_hole(&region->shadow, offset, width);
+	size_t unset = find_unset(&region->shadow, offset, offset + width,
+				  min(max(range->alignment, 1u), (unsigned int)MAX_ACCESS));
 
 	access->writes = false;
 	shadow_access(&region->shadow, offset, width, access);
-	if (hole < offset + width) {
-		struct access unset = *access;
+	if (unset < offset + width) {
+		struct access read = *access;
 
-		unset.address = region->address + hole;
-		complain(UNINITIALIZED, &unset, name, " has elements that nothing has written");
+		read.address = region->address + unset;
+		complain(UNINITIALIZED, &read, name_of(range),
+			 " has elements that nothing has written");
 	}
 }
 
 static void check_row(struct access *access, const vgpuHostOpRange *range, size_t width)
 {
 	struct region *region = region_at(access->checker, access->address);
-	const char *name = range->name ?: "an operand";
 	bool is_whole = !(range->access & vgpuHostOpPartly);
 
 	if (!region || region->kind == VGPU_TOOL_INTERNAL ||
@@ -53,11 +74,11 @@ static void check_row(struct access *access, const vgpuHostOpRange *range, size_
 	if (region->freed ||
 	    !region_use(access->checker, region, agent_of(access->checker, access->record)->grid,
 			&access->record)) {
-		complain(USE_AFTER_FREE, access, name, " is memory that has been freed");
+		complain(USE_AFTER_FREE, access, name_of(range), " is memory that has been freed");
 		return;
 	}
 	if (is_whole && (range->access & vgpuHostOpRead))
-		read_row(access, region, width, name);
+		read_row(access, region, range, width);
 	if (!(range->access & vgpuHostOpWrite))
 		return;
 	access->writes = true;

@@ -38,6 +38,10 @@ EXPORT char *la_objsearch(const char *path, uintptr_t *cookie, unsigned int flag
 		/* The file behind a soname has more numbers. */
 		if (!strncmp(name, soname, length) && (!name[length] || name[length] == '.'))
 			return (char *)*ours;
+		/* The name for the linker has none, and means the newest, which is listed last. */
+		length = strrchr(soname, '.') - soname;
+		if (!strncmp(name, soname, length) && !name[length])
+			path = *ours;
 	}
 	return (char *)path;
 }

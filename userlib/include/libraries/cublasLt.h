@@ -60,8 +60,10 @@ __BLAS_LT_MAKERS(MatmulPreference, (), ())
 
 /* There is one algorithm, which takes every product that is supported and needs no workspace. */
 __BLAS_API cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc,
-					  cublasLtMatrixLayout_t Adesc, cublasLtMatrixLayout_t Bdesc,
-					  cublasLtMatrixLayout_t Cdesc, cublasLtMatrixLayout_t Ddesc,
+					  cublasLtMatrixLayout_t Adesc,
+					  cublasLtMatrixLayout_t Bdesc,
+					  cublasLtMatrixLayout_t Cdesc,
+					  cublasLtMatrixLayout_t Ddesc,
 					  cublasLtMatmulPreference_t preference, int room,
 					  cublasLtMatmulHeuristicResult_t results[], int *count);
 __BLAS_API cublasLtMatmulAlgoGetIds(cublasLtHandle_t handle, cublasComputeType_t compute,

@@ -47,8 +47,8 @@ static cublasStatus_t copy_vector(const char *call, struct copy copy, vgpuMemcpy
 }
 
 /* clang-format off */
-#define SIDES(Size) Size size, const void *from, Size from_ld, void *to, Size to_ld
-#define COPY(rows, columns) (struct copy){ rows, columns, size, from, from_ld, to, to_ld }
+#define SIDES(Size) Size bytes, const void *from, Size from_ld, void *to, Size to_ld
+#define COPY(rows, columns) (struct copy){ rows, columns, bytes, from, from_ld, to, to_ld }
 #define COPIES(Way, kind, Size, suffix)									\
 	cublasStatus_t cublas##Way##Vector##suffix(Size n, SIDES(Size))					\
 	{ return copy_vector(__func__, COPY(1, n), kind, NULL); }					\

@@ -35,6 +35,8 @@ static cublasStatus_t describe(struct call *call, const struct groups *groups, i
 	size_t scalar = vlib_type_size(
 		scale_type_of(groups->precision, vlib_type_is_complex(groups->types[2])));
 
+	if (!scalar)
+		return UNSUPPORTED(groups->name, "%d is not a compute type", groups->precision);
 	call_init(call, groups->name, &blas_gemm);
 	call->transa = groups->transa[i];
 	call->transb = groups->transb[i];

@@ -43,7 +43,7 @@ static void spare_operands(struct call *call, const struct problem *p, bool only
 	for (size_t i = 0; i < NR_OPERANDS && (flags & SCALES); i++) {
 		unsigned int *access = &call->operands[i].access;
 
-		if (only_scales && (!(*access & VLIB_WRITE) || p->scalars[1] == 1))
+		if (only_scales && !(*access & VLIB_WRITE))
 			*access = 0;
 		else if ((*access & VLIB_WRITE) && !p->scalars[1] &&
 			 (only_scales || call->beta.name))
@@ -96,6 +96,8 @@ static void run(struct vlib_op *op, const void *arguments)
 	p.alpha.data = make_number(&numbers[0], p.type, p.scalars[0]);
 	p.beta.data = make_number(&numbers[1], p.type, p.scalars[1]);
 	only_scales = (call.routine->flags & SCALES) && (!p.scalars[0] || has_empty_input(&call));
+	if (only_scales && p.scalars[1] == 1)
+		return;
 	spare_operands(&call, &p, only_scales);
 	for (int64_t i = 0; i < call.batchCount; i++)
 		solve(&p, i, only_scales);

@@ -15,15 +15,34 @@ static bool is_absent_or(const struct operand *operand, cudaDataType type)
 	return !operand->name || operand->type == type;
 }
 
+/* Before CUDA 11 a precision was given as a type of element, and those numbers still work. */
+static cublasComputeType_t modern(cublasComputeType_t precision)
+{
+	switch (vlib_type_real((cudaDataType)precision)) {
+	case CUDA_R_16F:
+		return CUBLAS_COMPUTE_16F;
+	case CUDA_R_32F:
+		return CUBLAS_COMPUTE_32F;
+	case CUDA_R_64F:
+		return CUBLAS_COMPUTE_64F;
+	case CUDA_R_32I:
+		return CUBLAS_COMPUTE_32I;
+	default:
+		return precision;
+	}
+}
+
 static bool takes_product(struct call *call)
 {
+	cublasComputeType_t precision = CUBLAS_COMPUTE_32F;
 	cudaDataType scale = call->alpha.type;
-	/* A call whose alpha has a type has no computeType. */
-	cublasComputeType_t precision = scale == UNKNOWN_TYPE ? call->computeType :
-								CUBLAS_COMPUTE_32F;
 
-	if (scale == UNKNOWN_TYPE)
+	/* A call whose alpha has a type has no computeType. */
+	if (scale == UNKNOWN_TYPE) {
+		precision = modern(call->computeType);
 		scale = scale_type_of(precision, vlib_type_is_complex(call->C.type));
+		call->computeType = precision;
+	}
 	call->alpha.type = scale;
 	call->beta.type = scale;
 	call->arithmetic = arithmetic_for(scale);

@@ -127,6 +127,27 @@ static struct operand list(const char *name, const void *address, cudaDataType t
 	return (struct operand){ name, address, count, 1, count, stride, type, access };
 }
 
+static bool is_for_blocks(struct scale scale)
+{
+	return scale.mode == CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F ||
+	       scale.mode == CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F;
+}
+
+static cublasStatus_t check_blocks(const char *call, const struct matmul *matmul)
+{
+	struct scale a = matmul->desc.a_scale, b = matmul->desc.b_scale;
+
+	if (!a.mode != !b.mode)
+		return INVALID(call, "if A or B has scales for blocks, both must");
+	if (!is_for_blocks(a) || !is_for_blocks(b) || !is_fp8(matmul->A.type) ||
+	    (a.mode == b.mode && a.mode == CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F) ||
+	    matmul->batch_count > 1)
+		return UNSUPPORTED(
+			call,
+			"scales for blocks must be VEC128_32F on one side, that or BLK128x128_32F on the other, and for one product");
+	return CUBLAS_STATUS_SUCCESS;
+}
+
 static cublasStatus_t check_scales(const char *call, struct matmul *matmul)
 {
 	const struct matmul_desc *desc = &matmul->desc;
@@ -138,9 +159,12 @@ static cublasStatus_t check_scales(const char *call, struct matmul *matmul)
 		return INVALID(call, "only matrices of 8-bit floats have scales and maxima");
 	if (has_vectors != (desc->b_scale.mode == CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F))
 		return INVALID(call, "if A or B has a vector of scales, both must");
-	if ((!has_vectors && (desc->a_scale.mode || desc->b_scale.mode)) || desc->c_scale.mode ||
-	    desc->d_scale.mode || desc->aux_scale.mode || desc->d_out_scale.address)
-		return UNSUPPORTED(call, "scales for blocks are not implemented");
+	if (desc->c_scale.mode || desc->d_scale.mode || desc->aux_scale.mode ||
+	    desc->d_out_scale.address)
+		return UNSUPPORTED(call,
+				   "the scales of C, D and the aux can only be single numbers");
+	if (!has_vectors && (desc->a_scale.mode || desc->b_scale.mode))
+		return check_blocks(call, matmul);
 	if (has_vectors) {
 		matmul->row_factors = list("the scales of A", desc->a_scale.address, CUDA_R_32F,
 					   matmul->m, matmul->m, VLIB_READ);

@@ -4,6 +4,10 @@
 
 #include "lt.h"
 
+/* The side of a block that has a scale. A column of such scales is padded to a multiple of 4. */
+#define BLOCK 128
+#define PADDING 4
+
 /* One problem, in the type of the arithmetic. */
 struct problem {
 	struct vlib_op *op;
@@ -53,6 +57,27 @@ static void multiply_with_factors(struct problem *p)
 			});
 }
 
+/* A matrix of 8-bit floats has k down its columns, and its view is a copy in float. */
+static void scale_blocks(struct vlib_op *op, const struct operand *matrix, const struct view *view,
+			 struct scale scale)
+{
+	bool is_square = scale.mode == CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F;
+	int64_t depth = (matrix->rows + BLOCK - 1) / BLOCK;
+	int64_t ld = is_square ? (depth + PADDING - 1) / PADDING * PADDING : matrix->columns;
+	const float *scales;
+	float *elements = view->data;
+
+	if (!is_square && scale.mode != CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F)
+		return;
+	scales = vlib_matrix(op, "the scales of the blocks", VLIB_READ, scale.address,
+			     sizeof(float), is_square ? depth : ld,
+			     is_square ? (matrix->columns + BLOCK - 1) / BLOCK : depth, ld);
+	for (int64_t j = 0; j < matrix->columns; j++)
+		for (int64_t i = 0; i < matrix->rows; i++)
+			*elements++ *=
+				scales[is_square ? j / BLOCK * ld + i / BLOCK : i / BLOCK * ld + j];
+}
+
 /* BLAS reads nothing that it would multiply by zero, so that may be unset or NULL. */
 static void solve(struct problem *p, struct maxima *maxima)
 {
@@ -62,6 +87,8 @@ static void solve(struct problem *p, struct maxima *maxima)
 	if (p->alpha || (matmul->desc.epilogue & (SUM_OF_A | SUM_OF_B))) {
 		p->a = open_view(p, &matmul->A);
 		p->b = open_view(p, &matmul->B);
+		scale_blocks(p->op, &matmul->A, &p->a, matmul->desc.a_scale);
+		scale_blocks(p->op, &matmul->B, &p->b, matmul->desc.b_scale);
 	}
 	if (p->beta)
 		p->c = open_view(p, &matmul->C);
@@ -92,7 +119,7 @@ static void run(struct vlib_op *op, const void *arguments)
 			     vlib_scalar_value(op, "beta", &matmul->beta) };
 	struct maxima maxima = {};
 
-	if (!matmul->column_factors.access)
+	if (desc->a_scale.mode == CUBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F)
 		p.alpha *= scale_value(op, "the scale of A", desc->a_scale) *
 			   scale_value(op, "the scale of B", desc->b_scale);
 	p.beta *= scale_value(op, "the scale of C", desc->c_scale);

@@ -51,12 +51,16 @@ static void end_turn(void)
 	pthread_mutex_unlock(&turn);
 }
 
-/* The libraries that this one needs start before it and end after it, so it acts first in both. */
-__attribute__((constructor)) static void watch_forks(void)
+/*
+ * The last handler to be added is the first to run. An operation needs libvgpu and OpenBLAS to end,
+ * so this is added at the first launch, by when they have added theirs.
+ */
+static void watch_forks(void)
 {
 	pthread_atfork(take_turn, end_turn, end_turn);
 }
 
+/* The libraries that this one needs end after it. */
 __attribute__((destructor)) static void stop_running(void)
 {
 	/* Before the turn, which a stream with much work would otherwise keep taking. */
@@ -93,6 +97,7 @@ static void run_request(vgpuHostOp_t handle, const void *request)
 vgpuError_t vlib_launch(const char *call, cudaStream_t stream, vlib_run_t run,
 			const void *arguments, size_t size, double work)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	max_align_t small[SMALL_ARGUMENTS / sizeof(max_align_t)];
 	vgpuHostOpParams params = { .name = call,
 				    .function = run_request,
@@ -102,6 +107,7 @@ vgpuError_t vlib_launch(const char *call, cudaStream_t stream, vlib_run_t run,
 
 	if (!request)
 		return vlib_refuse(call, vgpuErrorMemoryAllocation, "the host is out of memory");
+	pthread_once(&once, watch_forks);
 	request->run = run;
 	memcpy(request->arguments, arguments, size);
 	params.argument = request;

@@ -38,12 +38,15 @@ static inline void *make_number(union number *number, cudaDataType type, double 
 #define BLAS(type, name, ...) BLAS_PAIR(type, name, name, __VA_ARGS__)
 
 /* For the few loops that BLAS lacks: runs the statements with T as the type in C. */
-#define WITH_TYPE(type, ...)								\
-	do {										\
-		if ((type) == CUDA_R_32F) { typedef float T; __VA_ARGS__ }		\
-		else if ((type) == CUDA_R_64F) { typedef double T; __VA_ARGS__ }	\
-		else if ((type) == CUDA_C_32F) { typedef float _Complex T; __VA_ARGS__ }	\
-		else { typedef double _Complex T; __VA_ARGS__ }				\
+#define AS_TYPE(name, ...) { typedef name T; __VA_ARGS__ } break
+#define WITH_TYPE(type, ...)						\
+	do {								\
+		switch (type) {						\
+		case CUDA_R_32F: AS_TYPE(float, __VA_ARGS__);		\
+		case CUDA_R_64F: AS_TYPE(double, __VA_ARGS__);		\
+		case CUDA_C_32F: AS_TYPE(float _Complex, __VA_ARGS__);	\
+		default: AS_TYPE(double _Complex, __VA_ARGS__);		\
+		}							\
 	} while (0)
 #define AT(view, row, column) (((T *)(view).data)[(int64_t)(column) * (view).ld + (row)])
 #define CONJUGATE(value) _Generic(value, float _Complex: conjf(value), double _Complex: conj(value), default: (value))

@@ -5,6 +5,11 @@
 
 #include "operand.h"
 
+/* No machine has smaller ones. */
+#define PAGE 4096
+/* The elements after a copy, for the same reason as in may_read_too_far(). */
+#define SPARE 2
+
 static const void *address_of(struct vlib_op *op, const struct operand *operand, int64_t problem)
 {
 	uintptr_t address = (uintptr_t)operand->address;
@@ -37,6 +42,16 @@ static bool suits_blas(const struct operand *operand, cudaDataType type)
 	if (operand->type != type || operand->ld < operand->rows || operand->ld > INT_MAX)
 		return false;
 	return !operand->is_vector || operand->ld * operand->columns <= INT_MAX;
+}
+
+/* OpenBLAS reads the element after the last of a complex vector, and that page may not be there. */
+static bool may_read_too_far(const struct operand *operand, const void *memory)
+{
+	uintptr_t size = vlib_type_size(operand->type), step = operand->ld * size;
+	uintptr_t last = (uintptr_t)memory + (operand->columns - 1) * step;
+
+	return operand->is_vector && vlib_type_is_complex(operand->type) &&
+	       last / PAGE != (last + step + SPARE * size - 1) / PAGE;
 }
 
 /* With a negative increment, a vector starts at its highest address. */
@@ -83,12 +98,13 @@ struct view view_open(struct vlib_op *op, const struct operand *operand, int64_t
 	view.data = reach(op, operand, problem);
 	if (operand->keeps_type)
 		return view;
-	if (suits_blas(operand, type)) {
+	if (suits_blas(operand, type) && !may_read_too_far(operand, view.data)) {
 		view.ld = operand->ld;
 		return view;
 	}
 	view.original = view.data;
-	view.data = vlib_scratch(op, operand->rows * operand->columns, vlib_type_size(type));
+	view.data = vlib_scratch(op, operand->rows * operand->columns + SPARE,
+				 vlib_type_size(type));
 	if (operand->access != VLIB_WRITE)
 		move(operand, &view, type, false);
 	return view;
