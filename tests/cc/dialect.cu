@@ -37,6 +37,21 @@ struct counter {
 
 __shared__ counter of_the_file[2];
 
+/* A comparison among a template's arguments is not the start of a variable's value. */
+template <int N> __device__ constexpr row<int, N == 1> only(int value)
+{
+	return { { value } };
+}
+
+__device__ int aligned_shared(void)
+{
+	__shared__ alignas(256) char bytes[3];
+	__shared__ alignas(alignof(double) * 64) counter built;
+
+	built.x = bytes[0] = only<1>(7).at[0];
+	return opaque((size_t)bytes) % 256 + opaque((size_t)&built) % 512 + built.x + bytes[0];
+}
+
 __device__ int other_shared(int t)
 {
 	extern __shared__ int sized[2];
@@ -50,6 +65,7 @@ __device__ int other_shared(int t)
 
 static void shared_variables(void)
 {
+	CHECK_DEVICE(aligned_shared(), 14);
 	CHECK_THREADS(2, other_shared(t), 12 - t);
 	CHECK_THREADS(2, shared_points<2>(t), t ? 217 : 228);
 	CHECK_THREADS(2, shared_points<3>(t), t ? 225 : 236);

@@ -6,9 +6,9 @@
 
 unset VGPU_GPU
 
-# prints_as_with_nvcc NAME-TARGET
+# prints_as_with_nvcc NAME-TARGET [OPTION OF DIFF...]
 prints_as_with_nvcc() {
 	capture "${VGPU_BUILD:?}/tests/headers/$1"
-	diff "$checkout/tests/headers/${1%-*}.expected" out || fail 'the output differs'
+	diff "${@:2}" "$checkout/tests/headers/${1%-*}.expected" out || fail 'the output differs'
 	expect_status 0
 }

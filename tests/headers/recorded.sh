@@ -4,7 +4,7 @@
 
 . tests/headers/harness.sh
 
-for program in wmma-80 pipeline-80; do
+for program in narrow-90 wmma-80 pipeline-80 clusters-90; do
 	check prints_as_with_nvcc $program
 done
 finish

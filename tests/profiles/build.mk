@@ -18,7 +18,8 @@ $(addprefix $(PROFILE_TESTS)/for-,plain 86 several): $(PROFILE_TESTS)/for-%: \
 	$(call cuda_program,$(TARGETS_$*))
 
 TEST_DEPS += $(addprefix $(PROFILE_TESTS)/,limits for-plain for-86 for-several)
+THOROUGH_DEPS += $(addprefix $(PROFILE_TESTS)/,for-plain for-several)
 endif
 
 TESTS_DEVICE += tests/profiles/play.sh
-TESTS_HOST += tests/profiles/choose.sh
+TESTS_THOROUGH += tests/profiles/choose.sh

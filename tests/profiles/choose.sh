@@ -62,6 +62,21 @@ shuffles_a_full_sm() {
 	expect_match out '^9.0: 32 blocks, 64 warps, 227 KiB; ran'
 }
 
+# As cooperative groups do for a tile of several warps.
+checker_trusts_reserved_memory() {
+	cat >k.cu <<-'EOF'
+		__global__ void k() {
+			unsigned int at;
+			asm("mov.u32 %0, %%reserved_smem_offset_1;" : "=r"(at));
+			atomicAnd((int *)__cvta_shared_to_generic(at) + 1, ~(1 << threadIdx.x / 32));
+		}
+		int main() { k<<<2, 64>>>(); return cudaDeviceSynchronize(); }
+	EOF
+	"$cc" -arch=sm_80 k.cu || fail 'it does not build'
+	capture "$vgpu" check -- ./a.out
+	expect_status 0
+}
+
 native_follows_the_variable() {
 	touch k.cu
 	VGPU_GPU=8.9 capture "$cc" -arch=native -ptx k.cu -o -
@@ -90,6 +105,7 @@ for tool in check prof sim; do
 	check tool_takes_the_option $tool
 done
 check shuffles_a_full_sm
+check checker_trusts_reserved_memory
 check native_follows_the_variable
 check toolkit_gets -arch=sm_90a '-arch sm_90a'
 check toolkit_gets -arch=native "$(both 86)"

@@ -72,6 +72,13 @@ static void part_from_linkage(const struct complaint *error)
 		suffix->instead = " " DEVICE;
 }
 
+/* C++ has no place for `alignas` after `__shared__`, which is an attribute here. C's word fits anywhere. */
+static void respell_alignas(const struct complaint *error)
+{
+	if (is(error->at, "alignas") && !error->at->instead)
+		error->at->instead = "_Alignas";
+}
+
 /* The patterns are those of file names. */
 static const struct {
 	const char *message;
@@ -90,6 +97,7 @@ static const struct {
 	{ "* are not allowed on non-static local variables", drop_device },
 	{ "initialization is not supported for __shared__ variables*", share_bare_memory },
 	{ "__shared__ variable * cannot be 'extern'", drop_extern },
+	{ "an attribute list cannot appear here", respell_alignas },
 	{ "cannot jump from switch statement *", assign_after_declaring },
 	{ "variable-sized object may not be initialized", clear_variable_array },
 	{ "invalid value *; must be positive", drop_unroll },

@@ -22,7 +22,7 @@ void keep_constant_variables(const struct text *text)
 			other = false;
 		} else if (is(token, DEVICE)) {
 			device = token;
-		} else if (is(token, "[")) {
+		} else if (is(token, "[") || (is(token, "<") && device && !other)) {
 			token = partner(token);
 		} else {
 			constant &= !is(token, "*");
@@ -85,7 +85,7 @@ void share_bare_memory(const struct complaint *error)
 {
 	struct token *first = start_of_statement(error->at), *end = end_of_statement(first);
 	struct token *shared = find(first, end, SHARED);
-	const char *references = ";";
+	const char *references = ";", *alignment = "";
 
 	if (!shared || shared->instead || find(first, end, "=") || find(first, end, "extern"))
 		return;
@@ -93,6 +93,9 @@ void share_bare_memory(const struct complaint *error)
 	for (struct token *token = first; token < end; token++) {
 		if (is_any(token, "<[{(")) {
 			token = partner(token);
+		} else if (is(token, "alignas") || is(token, "_Alignas")) {
+			alignment = format(" _Alignas%s", spell(token + 1, step_over(token + 1)));
+			drop(token, step_over(token + 1));
 		} else if (is(token, "static") || is(token, DEVICE)) {
 			token->instead = "";
 		} else if (is_name(token) && is_any(token + 1, "[,;")) {
@@ -101,10 +104,11 @@ void share_bare_memory(const struct complaint *error)
 
 			token->instead = type;
 			references = format("%s static " SHARED
-					    " __attribute__((aligned(alignof(%s))))"
+					    " __attribute__((aligned(alignof(%s))))%s"
 					    " __vgpu_bare<%s> __vgpu_room_of_%s;"
 					    " static constexpr %s &%s = __vgpu_room_of_%s.value;",
-					    references, type, type, name, type, name, name);
+					    references, type, alignment, type, name, type, name,
+					    name);
 		}
 	}
 	end->instead = references;

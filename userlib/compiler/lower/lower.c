@@ -301,6 +301,8 @@ void lower_unit(struct compilation *c, struct unit *unit)
 	l.at.block = new_block(&l);
 	l.at.origin = unit->function->statements;
 	PUSH(&c->arena, function->blocks, l.at.block);
+	if (function->is_kernel && c->reserved_shared_size && c->notices)
+		define_reserved_shared(&l);
 	lower_function(&l);
 	build_ssa(function, l.read_list);
 	unit->code = function;

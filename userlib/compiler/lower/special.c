@@ -7,6 +7,7 @@
 #include "vgpu_packets.h"
 
 #define NR_ENVREGS 32
+#define RESERVED_BARRIERS_SIZE 32
 /* "vgpu". By this, <vgpu/tm.h> tells vgpu from a GPU that has no transactions. */
 #define SIGNATURE 0x76677075
 
@@ -88,8 +89,8 @@ static const struct special specials[] = {
 	{ "%dynamic_smem_size", read_sreg, VGPU_SREG_DYNAMIC_SHARED_SIZE },
 	{ "%total_smem_size", read_shared_size },
 	{ "%reserved_smem_offset_begin", read_constant, 0 },
-	{ "%reserved_smem_offset_0", read_constant, 0 },
-	{ "%reserved_smem_offset_1", read_constant, 0 },
+	{ "%reserved_smem_offset_0", own_shared_address, 0 },
+	{ "%reserved_smem_offset_1", own_shared_address, 0 },
 	{ "%reserved_smem_offset_end", read_constant, RESERVED_SHARED_USED },
 	{ "%reserved_smem_offset_cap", read_constant, RESERVED_SHARED_SIZE },
 	{ "%lanemask_eq", read_lane_mask, VGPU_CMP_EQ },
@@ -104,6 +105,19 @@ static const struct special specials[] = {
 	{ "%globaltimer_lo", read_clock },
 	{ "%globaltimer_hi", read_clock, true },
 };
+
+/*
+ * Cooperative groups set the bits of their barriers one by one, so `vgpu check` would take those
+ * words for uninitialised. They are the system's, and it is not to blame the program for them.
+ */
+void define_reserved_shared(struct lower *l)
+{
+	const uint32_t mod = VGPU_MEM(VGPU_SPACE_SHARED, VGPU_ORDER_RELAXED, VGPU_SCOPE_BLOCK, 0);
+
+	for (uint32_t at = 0; at < RESERVED_BARRIERS_SIZE; at += sizeof(uint64_t))
+		EMIT_MOD(l, ST_B64, mod, own_shared_address(l, at), constant(l, 0));
+	EMIT(l, BAR, constant(l, 0), constant(l, 0));
+}
 
 /* Reads the number that ends names like %envreg3. */
 static bool is_numbered(const char *name, const char *prefix, const char *suffix,

@@ -97,6 +97,7 @@ struct ir_value *whole_constant_address(struct lower *l, struct ir_value *addres
 
 /* special.c: NULL if there is no such register. */
 struct ir_value *read_special(struct lower *l, const struct ptx_operand *name);
+void define_reserved_shared(struct lower *l);
 
 /* call.c */
 void lower_function(struct lower *l);

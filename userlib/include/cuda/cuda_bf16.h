@@ -39,6 +39,19 @@ __VGPU_BOTH unsigned short __vgpu_to_bfloat(float x)
 #endif
 }
 
+/* From 9.0 on this is one instruction, which keeps the top bits of a NaN. */
+__VGPU_BOTH unsigned short __vgpu_double_to_bfloat(double x)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+	unsigned short bits;
+
+	__asm__("cvt.rn.bf16.f64 %0, %1;" : "=h"(bits) : "d"(x));
+	return bits;
+#else
+	return __vgpu_to_bfloat(x);
+#endif
+}
+
 #define __VGPU_BFLOAT_FROM(T) \
 	__VGPU_MEMBER __nv_bfloat16(T x) : __x(__vgpu_to_bfloat(__vgpu_sticky(x))) {}
 
@@ -47,7 +60,7 @@ struct __nv_bfloat16 {
 
 	__nv_bfloat16() = default;
 	__VGPU_MEMBER __nv_bfloat16(float x) : __x(__vgpu_to_bfloat(x)) {}
-	__VGPU_MEMBER __nv_bfloat16(double x) : __x(__vgpu_to_bfloat(x)) {}
+	__VGPU_MEMBER __nv_bfloat16(double x) : __x(__vgpu_double_to_bfloat(x)) {}
 	__VGPU_LARGE_INTEGERS(__VGPU_BFLOAT_FROM)
 	__VGPU_RAW_MEMBERS(__nv_bfloat16, __nv_bfloat16_raw)
 	__VGPU_MEMBER operator float() const { return __builtin_bit_cast(float, (unsigned int)__x << 16); }

@@ -5,6 +5,7 @@
 
 #pragma GCC system_header
 
+#include "cuda_runtime.h"
 #include "narrow/rounding.h"
 
 /* Libraries test for this name to learn that the types are declared. */

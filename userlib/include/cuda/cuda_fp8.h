@@ -106,12 +106,13 @@ __VGPU_BOTH __half_raw __vgpu_half_raw(float x) { return x != x ? CUDART_NAN_FP1
 			 __nv_cvt_##name##_to_halfraw(x >> width, kind).x };		\
 	}
 
-/* Only the NaN of a double keeps its sign. */
+/* Only the NaN of a double keeps its sign, and what fits of its fraction. */
 template <class T> __VGPU_BOTH unsigned int __vgpu_to_fp8(T, double x, __nv_saturation_t saturate,
 							  __nv_fp8_interpretation_t kind)
 {
 	if (x != x && (__is_same(T, double) || __is_same(T, double2)))
-		return __vgpu_is_negative(x) << 7 | (kind == __NV_E4M3 ? 0x7f : 0x7e);
+		return __vgpu_is_negative(x) << 7 | 0x7e |
+		       (kind == __NV_E4M3 || __builtin_bit_cast(long long, x) >> 50 & 1);
 	return kind == __NV_E4M3 ? __vgpu_e4m3::encode(x, saturate) : __vgpu_e5m2::encode(x, saturate);
 }
 

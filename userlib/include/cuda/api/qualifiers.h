@@ -31,6 +31,10 @@
 /* clang lacks these three, so cuda-ir turns the annotations into what PTX has for them. */
 #if defined(__CUDA__) && defined(__CUDA_ARCH__)
 #define __grid_constant__ __attribute__((annotate("vgpu.grid_constant")))
+/* CUTLASS leaves it out for any clang unless this is defined, and its tensor maps need it. */
+#ifndef CUTLASS_GRID_CONSTANT
+#define CUTLASS_GRID_CONSTANT __grid_constant__
+#endif
 #define __maxnreg__(count) __attribute__((annotate(".maxnreg", (int)(count))))
 #define __cluster_dims__(...)                       \
 	__attribute__((annotate(".explicitcluster") \

@@ -4,7 +4,7 @@
 #define VGPU_CUDA_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 
 #include "../cooperative_groups.h"
-#include "../device/pipeline.h"
+#include "../extras/pipeline.h"
 
 #ifdef __CUDA__
 /* clang-format off */

@@ -5,7 +5,7 @@
 
 #pragma GCC system_header
 
-#include "../cuda_runtime.h"
+#include "../api/runtime_launch.h"
 
 #ifdef __cplusplus
 /* clang-format off */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* <cuda_pipeline.h> and <cuda_awbarrier.h>: copies to shared memory that are waited for later. */
-#ifndef VGPU_CUDA_DEVICE_PIPELINE_H
-#define VGPU_CUDA_DEVICE_PIPELINE_H
+#ifndef VGPU_CUDA_EXTRAS_PIPELINE_H
+#define VGPU_CUDA_EXTRAS_PIPELINE_H
 
 #pragma GCC system_header
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* <mma.h>: a warp multiplies small matrices, of which each lane holds a fragment. */
-#ifndef VGPU_CUDA_DEVICE_MMA_H
-#define VGPU_CUDA_DEVICE_MMA_H
+#ifndef VGPU_CUDA_EXTRAS_MMA_H
+#define VGPU_CUDA_EXTRAS_MMA_H
 
 #pragma GCC system_header
 
