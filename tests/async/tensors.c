@@ -149,15 +149,15 @@ static void write_linear_copy(FILE *out, const char *operation)
 {
 	if (!strcmp(operation, "load"))
 		fputs("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
-		      " [%place], [%base], %bytes, [barrier];\n",
+		      " [%spot], [%base], %bytes, [barrier];\n",
 		      out);
 	else if (!strcmp(operation, "store"))
-		fputs("cp.async.bulk.global.shared::cta.bulk_group [%base], [%place], %bytes;\n",
+		fputs("cp.async.bulk.global.shared::cta.bulk_group [%base], [%spot], %bytes;\n",
 		      out);
 	else
 		fprintf(out,
 			"cp.reduce.async.bulk.global.shared::cta.bulk_group.%s"
-			" [%%base], [%%place], %%bytes;\n",
+			" [%%base], [%%spot], %%bytes;\n",
 			operation);
 }
 
@@ -170,7 +170,7 @@ static void write_tensor_copy(FILE *out, const struct copy *copy)
 	if (loads)
 		fprintf(out,
 			"cp.async.bulk.tensor.%ud.shared::cluster.global.%s"
-			".mbarrier::complete_tx::bytes [%%place], ",
+			".mbarrier::complete_tx::bytes [%%spot], ",
 			rank, copy->is_im2col ? "im2col" : "tile");
 	else if (!strcmp(copy->operation, "store"))
 		fprintf(out, "cp.async.bulk.tensor.%ud.global.shared::cta.%s.bulk_group ", rank,
@@ -180,7 +180,7 @@ static void write_tensor_copy(FILE *out, const struct copy *copy)
 			rank, copy->operation, mode);
 	fputs("[%map, ", out);
 	write_list(out, "at", rank);
-	fputs(loads ? "], [barrier]" : "], [%place]", out);
+	fputs(loads ? "], [barrier]" : "], [%spot]", out);
 	if (loads && copy->is_im2col) {
 		fputs(", ", out);
 		write_list(out, "offset", rank - 2);
@@ -249,11 +249,11 @@ static char *write_kernel(const struct copy *copy)
 		".visible .entry copy(.param .align 64 .b8 map[128], .param .u64 memory) {\n"
 		".shared .align 1024 .b8 tile[%d]; .shared .align 128 .b8 built[128];\n"
 		".shared .align 8 .b64 barrier; .reg .pred %%p, %%first; .reg .b16 %%offset<5>;\n"
-		".reg .b32 %%t, %%i, %%j, %%tile, %%place, %%bytes, %%at<5>;\n"
+		".reg .b32 %%t, %%i, %%j, %%tile, %%spot, %%bytes, %%at<5>;\n"
 		".reg .b64 %%memory, %%map, %%base, %%d, %%low, %%high;\n"
 		"mov.u32 %%t, %%tid.x; setp.eq.u32 %%first, %%t, 0; mov.u32 %%tile, tile;\n"
-		"ld.param.u64 %%memory, [memory]; ld.v2.u32 {%%place, %%bytes}, [%%memory+%d];\n"
-		"ld.u64 %%base, [%%memory+%d]; add.u32 %%place, %%place, %%tile; %s\n",
+		"ld.param.u64 %%memory, [memory]; ld.v2.u32 {%%spot, %%bytes}, [%%memory+%d];\n"
+		"ld.u64 %%base, [%%memory+%d]; add.u32 %%spot, %%spot, %%tile; %s\n",
 		TILE_BYTES, AT(place), AT(base), homes[copy->n.home]);
 	for (int i = 0; i < MAX_RANK; i++)
 		fprintf(out, "ld.u32 %%at%d, [%%memory+%d]; ld.u16 %%offset%d, [%%memory+%d];\n", i,
@@ -395,6 +395,7 @@ static void run_from(const char *path, long *position)
 	CUdeviceptr device;
 	CUcontext context;
 	char *line = NULL;
+	bool is_alive = true;
 	size_t room;
 
 	if (!file || fseek(file, *position, SEEK_SET))
@@ -402,15 +403,18 @@ static void run_from(const char *path, long *position)
 	if (cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) ||
 	    cuMemAlloc(&device, sizeof(struct memory)))
 		errx(1, "there is no device");
-	while (getline(&line, &room, file) > 0) {
+	while (is_alive && getline(&line, &room, file) > 0) {
 		*position = ftell(file);
 		*(strstr(line, " =>") ?: strchrnul(line, '\n')) = '\0';
 		if (line[0] == '#' || !line[0])
 			puts(line);
-		else if (!run(line, device))
-			return;
+		else
+			is_alive = run(line, device);
 	}
-	*position = -1;
+	if (is_alive)
+		*position = -1;
+	free(line);
+	fclose(file);
 }
 
 int main(int argc, char **argv)

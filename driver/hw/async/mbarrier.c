@@ -65,13 +65,13 @@ bool vgpu_mbarrier_signal(struct vgpu_gang *gang, struct vgpu_block *block,
 
 	vgpu_notify(gang, mbarrier, VGPU_MBARRIER_SIGNALLED, address, 0);
 	/* The lanes of one instruction may arrive for more than one phase. */
-	do {
+	for (u32 i = 0; i < max(arrivals, 1u); i++) {
 		if (!apply(gang, barrier, address, (struct change){ !!arrivals, 0, bytes })) {
 			vgpu_gang_fault(pending->gang, pending->op, vgpu_pending_lane(pending),
 					VGPU_FAULT_MBARRIER, address);
 			return false;
 		}
-	} while (arrivals && --arrivals);
+	}
 	return true;
 }
 

@@ -124,6 +124,7 @@ static s64 take_coordinate(const struct vgpu_tile *tile, u32 mod, u32 axis, u32 
 			index -= count;
 			first = map->lower[pixel_axis(map, axis)];
 			count = places_from(map, axis, first);
+			/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the plan has found a place. */
 			*row = 1 + index / count;
 			index %= count;
 		}
