@@ -29,6 +29,12 @@ reports() {
 	expect_text out "$4"
 }
 
+# The tiles of the product cover 256 x 192 x 384.
+profile_counts_the_flops_of_wgmma() {
+	capture "$vgpu" prof --json json -- "$VGPU_BUILD/examples/cuda/hopper"
+	jq -e '.kernels[0].flops == 2 * 256 * 192 * 384' json || fail 'other flops'
+}
+
 check checker_finds_nothing_in tests/async/pipelines
 check checker_finds_nothing_in examples/cuda/pipeline
 check checker_finds_nothing_in examples/cuda/hopper
@@ -40,4 +46,5 @@ check reports sim more_copies .dram_read_bytes $((7168 * 32))
 check reports sim long_transfers .dram_read_bytes $((2 * 7168 * 32))
 # Three slots are filled 40 times, so at least 13 trips to memory come one after the other.
 check reports sim a_producer '.cycles > 13 * 400 and .stalls.memory > 0' true
+check profile_counts_the_flops_of_wgmma
 finish

@@ -22,7 +22,7 @@
 
 struct session {
 	const char *filter;
-	char *recording;
+	const char *recording;
 	size_t nr_cases, nr_failed;
 };
 
@@ -177,11 +177,13 @@ static void for_each_form(struct session *session, const char *const *patterns, 
 static void check(struct session *session)
 {
 	FILE *file = fopen(RECORDING, "r");
-	size_t size;
+	char *recording = NULL;
+	size_t size = 0;
 
-	if (!file || getdelim(&session->recording, &size, 0, file) < 0)
+	if (!file || getdelim(&recording, &size, 0, file) < 0)
 		err(1, RECORDING);
 	fclose(file);
+	session->recording = recording;
 	for_each_form(session, recorded_forms, check_with_gpu);
 	for_each_form(session, manual_forms, check_with_manual);
 	for (size_t i = 0; equal_forms[i][0]; i++)
@@ -189,7 +191,7 @@ static void check(struct session *session)
 			check_equal(session, equal_forms[i]);
 	printf("1..%zu\n", session->nr_cases);
 	session->nr_failed += !session->nr_cases;
-	free(session->recording);
+	free(recording);
 }
 
 static void print_header(void)

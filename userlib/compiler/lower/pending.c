@@ -23,8 +23,9 @@ struct pending_state {
 	struct ir_variable nr_committed, nr_complete;
 	/* By register. */
 	struct accumulator *accumulators;
-	/* The instruction at hand. */
-	uint32_t at;
+	/* Of the instruction at hand. There is none yet while the parameters are written. */
+	enum flight_role role;
+	bool is_exposed;
 };
 
 void emit_notice(struct lower *l, enum vgpuNotice notice, struct ir_value *a)
@@ -81,10 +82,12 @@ void wait_for_products(struct lower *l, uint64_t nr_left)
 
 void pending_start_instruction(struct lower *l)
 {
+	size_t at = l->now.statement - l->in->function->statements;
 	struct pending_state *state = l->in->pending;
 
-	state->at = l->now.statement - l->in->function->statements;
-	if (state->plan.roles[state->at] == ROLE_CALL)
+	state->role = state->plan.roles[at];
+	state->is_exposed = state->plan.is_exposed[at];
+	if (state->role == ROLE_CALL)
 		write_variable(l, &state->nr_complete, emit_open_group(l, state));
 }
 
@@ -103,7 +106,7 @@ struct ir_value *pending_read(struct lower *l, const struct ptx_register *reg,
 	struct accumulator *accumulator = &state->accumulators[reg->index];
 	struct ir_value *is_pending;
 
-	if (!state->plan.is_exposed[state->at] || !state->plan.is_accumulator[reg->index])
+	if (!state->is_exposed || !state->plan.is_accumulator[reg->index])
 		return value;
 	is_pending = emit_is_pending(l, accumulator);
 	emit_notice(l, vgpuNoticeMatrixResult,
@@ -126,7 +129,7 @@ void pending_note_write(struct lower *l, const struct ptx_register *reg)
 
 	if (!state->plan.is_accumulator[reg->index])
 		return;
-	switch (state->plan.roles[state->at]) {
+	switch (state->role) {
 	case ROLE_PRODUCT:
 		is_pending = emit_is_pending(l, to);
 		old = read_variable(l, &l->in->registers[reg->index]);

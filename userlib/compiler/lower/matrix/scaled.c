@@ -73,18 +73,18 @@ static struct ir_value *emit_scale(struct lower *l, const struct scaling *scalin
 }
 
 /* A block is all of a line, one of its two registers, or two lanes' part of one. */
-static struct tile emit_block(struct lower *l, struct tile tile, unsigned int block,
+static struct tile emit_block(struct lower *l, struct tile part, unsigned int block,
 			      unsigned int nr_blocks)
 {
 	unsigned int step = block * 2 / nr_blocks;
 
 	if (nr_blocks > 1)
-		tile.a[!step] = constant(l, 0);
+		part.a[!step] = constant(l, 0);
 	if (nr_blocks > 2)
-		tile.a[step] = EMIT(l, SEL_B32, tile.a[step], constant(l, 0),
+		part.a[step] = EMIT(l, SEL_B32, part.a[step], constant(l, 0),
 				    emit_compare(l, PTX_U32, VGPU_CMP_EQ, emit_lane_bits(l, 1, 1),
 						 constant(l, block % 2)));
-	return tile;
+	return part;
 }
 
 /* A pair of lanes of a quad has the scales of its row in both tiles, and one those of its column. */

@@ -206,10 +206,12 @@ static void multiply_small_floats(struct lower *l, const struct product *product
 	struct ir_value *terms[] = { constant(l, 0), constant(l, 0) };
 
 	(product->a == ELEMENT_E2M1_PACKED ? add_packed : add_as_f16)(l, product, tile, terms);
-	for (unsigned int i = 0; i < tile_width(product->c); i++)
-		sums[i] = product->c == ELEMENT_F16 ?
-				  emit_half_add(l, PTX_F16X2, terms[i], sums[i]) :
-				  EMIT(l, ADD_F32, terms[i], sums[i]);
+	if (product->c == ELEMENT_F16) {
+		sums[0] = emit_half_add(l, PTX_F16X2, terms[0], sums[0]);
+		return;
+	}
+	for (unsigned int i = 0; i < 2; i++)
+		sums[i] = EMIT(l, ADD_F32, terms[i], sums[i]);
 }
 
 void multiply_tile(struct lower *l, const struct product *product, const struct tile *tile,
