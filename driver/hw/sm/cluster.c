@@ -38,28 +38,6 @@ struct vgpu_block *vgpu_addressed_block(const struct vgpu_gang *gang, u32 lane,
 }
 
 /**
- * vgpu_shared_place() - Check a range of shared memory, for code that takes one lane at a time
- * @gang: Who has the address.
- * @lane: Within the gang.
- * @space: As for vgpu_addressed_block().
- * @address: With its rank. It need not be aligned.
- * @size: Bytes of the range.
- *
- * Return: Its first byte, which stays valid until the cluster ends; or NULL, and then
- * vgpu_gang_access_fault() knows why.
- */
-u8 *vgpu_shared_place(const struct vgpu_gang *gang, u32 lane, enum vgpu_space space, u32 address,
-		      u32 size)
-{
-	const struct vgpu_block *block = vgpu_addressed_block(gang, lane, space, address);
-	unsigned long offset = VGPU_ADDRESS_OFFSET(address);
-	unsigned long fits = array_index_mask_nospec(offset + size,
-						     gang->sm->layout.block_shared + 1ul);
-
-	return block ? (u8 *)((unsigned long)(vgpu_block_shared(block) + offset) & fits) : NULL;
-}
-
-/**
  * vgpu_shared_problem() - Tell why an aligned access to shared memory was refused
  * @gang: Who has the address.
  * @space: As in the instruction.

@@ -37,8 +37,6 @@ static inline u8 *vgpu_block_shared(const struct vgpu_block *block)
 
 struct vgpu_block *vgpu_addressed_block(const struct vgpu_gang *gang, u32 lane,
 					enum vgpu_space space, u32 address);
-u8 *vgpu_shared_place(const struct vgpu_gang *gang, u32 lane, enum vgpu_space space, u32 address,
-		      u32 size);
 enum vgpu_fault_reason vgpu_shared_problem(const struct vgpu_gang *gang, enum vgpu_space space,
 					   u32 address);
 

@@ -30,7 +30,7 @@ u32 vgpu_sm_residency(const struct vgpu_launch *launch)
 	struct vgpu_occupancy fit = vgpu_occupancy(launch->profile, block_threads(launch),
 						   block_shared(launch), 0);
 
-	return cluster == 1 ? fit.blocks : DIV_ROUND_UP(fit.blocks, cluster) * cluster;
+	return cluster > 1 ? DIV_ROUND_UP(fit.blocks, cluster) * cluster : fit.blocks;
 }
 
 /* Bytes for the rows and the lanes of a register. */

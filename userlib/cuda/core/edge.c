@@ -88,10 +88,11 @@ vgpuError_t vcu_check_room(const vgpuGraphNode_t *nodes, const void *edges, cons
 vgpuError_t vcu_add_edges(vgpuGraph_t graph, const vgpuGraphNode_t *from, const vgpuGraphNode_t *to,
 			  const void *edges, size_t count)
 {
-	const cudaGraphEdgeData *edge = edges;
+	/* libvgpu says what is wrong with a missing list. */
+	const cudaGraphEdgeData *edge = from && to ? edges : NULL;
 	vgpuError_t error = vgpuSuccess;
 
-	for (size_t i = 0; !error && from && to && edge && i < count; i++)
+	for (size_t i = 0; !error && edge && i < count; i++)
 		error = check_edge(&edge[i], from[i], is_kernel(to[i]));
 	if (!error)
 		error = vgpuGraphAddDependencies(graph, from, to, count);
