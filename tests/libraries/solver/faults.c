@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Indices and pointers in device memory that are wrong. What a GPU does with them is chance. */
 #include <cusolverSp.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "dense.h"
 
@@ -45,3 +47,36 @@ FAULT_CASE(bad_leading_dimension,
 	   cusolverDnDgeqrf(handle, 3, 3, general(TYPE), 1 << 24, general(TYPE), work, 64, info))
 FAULT_CASE(bad_offset, solve_sparse(ON_DEVICE(int, 0, 3, 2), ON_DEVICE(int, 0, 1)))
 FAULT_CASE(bad_column, solve_sparse(ON_DEVICE(int, 0, 1, 2), ON_DEVICE(int, 0, -1)))
+
+/* OpenBLAS reads past the end of complex vectors. Nothing follows this matrix in its mapping. */
+RECORDED_CASE(at_end_of_mapping)
+{
+	const size_t page = sysconf(_SC_PAGESIZE), size = sizeof(cuDoubleComplex[AREA]);
+	cuDoubleComplex *a, *whole;
+	char *memory;
+
+	if (!is_replaying())
+		return;
+	start_dense();
+	memory = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	MUST(mprotect(memory + page, page, PROT_NONE));
+	MUST(cudaHostRegister(memory, page, cudaHostRegisterDefault));
+	a = (void *)(memory + page - size);
+	whole = definite(CUDA_C_64F, LD, LD);
+	for (cublasFillMode_t uplo = LOWER; uplo <= UPPER; uplo++) {
+		MUST(cudaMemcpy(a, whole, size, cudaMemcpyDefault));
+		MUST(cusolverDnZpotrf(handle, uplo, LD, a, LD, work, 64, info));
+		MUST(cusolverDnZpotri(handle, uplo, LD, a, LD, work, 64, info));
+		MUST(cusolverDnZsytrf(handle, uplo, LD, a, LD, work, work, 64, info));
+		MUST(cusolverDnZheevd(handle, VECTORS, uplo, LD, a, LD, work, work, 64, info));
+		MUST(cudaDeviceSynchronize());
+		/* The vectors have come back. */
+		for (int j = 0; j < LD; j++) {
+			double norm = 0;
+
+			for (int i = 0; i < LD; i++)
+				norm = hypot(norm, cuCabs(a[j * LD + i]));
+			EXPECT(fabs(norm - 1) < 1e-12);
+		}
+	}
+}

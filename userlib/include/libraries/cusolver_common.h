@@ -65,6 +65,24 @@ typedef enum {
 	CUSOLVER_EIG_RANGE_V = 1003,
 } cusolverEigRange_t;
 
+/* No call here takes the next three types, but programs' own headers name them. */
+typedef enum {
+	CUSOLVER_INF_NORM = 104,
+	CUSOLVER_MAX_NORM = 105,
+	CUSOLVER_ONE_NORM = 106,
+	CUSOLVER_FRO_NORM = 107,
+} cusolverNorm_t;
+
+typedef enum {
+	CUSOLVER_IRS_REFINE_NOT_SET = 1100,
+	CUSOLVER_IRS_REFINE_NONE = 1101,
+	CUSOLVER_IRS_REFINE_CLASSICAL = 1102,
+	CUSOLVER_IRS_REFINE_CLASSICAL_GMRES = 1103,
+	CUSOLVER_IRS_REFINE_GMRES = 1104,
+	CUSOLVER_IRS_REFINE_GMRES_GMRES = 1105,
+	CUSOLVER_IRS_REFINE_GMRES_NOPCOND = 1106,
+} cusolverIRSRefinement_t;
+
 typedef enum {
 	CUSOLVER_R_8I = 1201,
 	CUSOLVER_R_8U = 1202,

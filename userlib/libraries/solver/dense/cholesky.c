@@ -28,12 +28,13 @@ static const char *check_potrs(const struct problem *p)
 
 static struct matrix map_triangle(struct vlib_op *op, const struct problem *p, unsigned int access)
 {
-	return map_operand(op, "A", access | triangle_of(p), p->type, p->a, 0, p->n, p->n);
+	return map_operand(op, "A", FOR_LAPACK | access | triangle_of(p), p->type, p->a, 0, p->n,
+			   p->n);
 }
 
 static int run_potrf(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_triangle(op, p, VLIB_UPDATE);
+	PUT_BACK const struct matrix a = map_triangle(op, p, VLIB_UPDATE);
 	const int info = LAPACK(a.type, potrf_work, uplo_letter(p), a.rows, a.data, a.ld);
 
 	/* OpenBLAS lets a NaN pass for positive, as only NVIDIA's batched form does. */
@@ -45,8 +46,9 @@ static int run_potrf(struct vlib_op *op, const struct problem *p, int64_t item)
 
 static int run_potrs(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_triangle(op, p, VLIB_READ);
-	const struct matrix b = map_operand(op, "B", VLIB_UPDATE, p->type, p->b, 0, p->n, p->nrhs);
+	PUT_BACK const struct matrix a = map_triangle(op, p, VLIB_READ);
+	PUT_BACK const struct matrix b = map_operand(op, "B", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->b, 0, p->n, p->nrhs);
 
 	return LAPACK(a.type, potrs_work, uplo_letter(p), a.rows, b.cols, a.data, a.ld, b.data,
 		      b.ld);
@@ -54,7 +56,7 @@ static int run_potrs(struct vlib_op *op, const struct problem *p, int64_t item)
 
 static int run_potri(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_triangle(op, p, VLIB_UPDATE);
+	PUT_BACK const struct matrix a = map_triangle(op, p, VLIB_UPDATE);
 
 	return LAPACK(a.type, potri_work, uplo_letter(p), a.rows, a.data, a.ld);
 }
@@ -62,7 +64,8 @@ static int run_potri(struct vlib_op *op, const struct problem *p, int64_t item)
 static int run_trtri(struct vlib_op *op, const struct problem *p, int64_t item)
 {
 	const bool is_unit = p->diag == CUBLAS_DIAG_UNIT;
-	const struct matrix a = map_triangle(op, p, VLIB_UPDATE | (is_unit ? VLIB_NO_DIAGONAL : 0));
+	PUT_BACK const struct matrix a =
+		map_triangle(op, p, VLIB_UPDATE | (is_unit ? VLIB_NO_DIAGONAL : 0));
 
 	return LAPACK(a.type, trtri_work, uplo_letter(p), is_unit ? 'U' : 'N', a.rows, a.data,
 		      a.ld);

@@ -146,7 +146,20 @@ struct matrix {
 	cudaDataType type;
 	void *data;
 	int rows, cols, ld;
+	/* Where @data must go back to, if it is a copy, and which part of it */
+	void *home;
+	int home_ld;
+	unsigned int access;
 };
+
+/*
+ * OpenBLAS reads one step past the end of a complex row or column, and a matrix may be the last
+ * thing in its mapping. So LAPACK gets a copy of such a matrix. This access asks for that, and the
+ * variable must then be declared with PUT_BACK. Scratch matrices and workspaces have the room.
+ */
+#define FOR_LAPACK 0x100
+#define PUT_BACK __attribute__((cleanup(put_back)))
+void put_back(const struct matrix *a);
 
 static inline void *element(const struct matrix *a, int64_t row, int64_t col)
 {
@@ -161,6 +174,8 @@ static inline double complex value_at(const struct matrix *a, int64_t row, int64
 struct matrix map_operand(struct vlib_op *op, const char *name, unsigned int access,
 			  cudaDataType type, struct operand operand, int64_t item, int64_t rows,
 			  int64_t cols);
+/* @ld is the largest leading dimension that a matrix in it may have. */
+void *scratch_work(struct vlib_op *op, cudaDataType type, int64_t count, int64_t ld);
 struct matrix scratch_matrix(struct vlib_op *op, cudaDataType type, int rows, int cols);
 /* Both fill @to, from the top left of @from or of its conjugate transpose. */
 void copy_matrix(const struct matrix *to, const struct matrix *from);

@@ -38,7 +38,7 @@ static int decompose(struct vlib_op *op, const struct problem *p, const struct m
 {
 	const int n = a->rows, size = 2 * n * n * p->jobz + 64 * n + 1, count = 5 * n + 3;
 	const char jobz = "NV"[p->jobz], uplo = uplo_letter(p);
-	void *work = vlib_scratch(op, size, vlib_type_size(a->type));
+	void *work = scratch_work(op, a->type, size, n);
 	int *integers = vlib_scratch(op, count, sizeof(*integers));
 	void *reals;
 
@@ -87,19 +87,26 @@ static void keep_range(const struct problem *p, struct matrix a, struct matrix w
 		copy_matrix(&a, &vectors);
 }
 
+/* One triangle is read, and vectors take the place of both. */
+static struct matrix map_symmetric(struct vlib_op *op, const struct problem *p, int64_t item)
+{
+	map_operand(op, "A", VLIB_READ | triangle_of(p), p->type, p->a, item, p->n, p->n);
+	return map_operand(op, "A", FOR_LAPACK | VLIB_WRITE | (p->jobz ? 0 : triangle_of(p)),
+			   p->type, p->a, item, p->n, p->n);
+}
+
 /* LAPACK may never end on what is not finite. That gives NaNs, and @failure as the info. */
 static int solve(struct vlib_op *op, const struct problem *p, int64_t item, int failure)
 {
-	const unsigned int triangle = VLIB_UPDATE | triangle_of(p);
-	const struct matrix a = map_operand(op, "A", triangle, p->type, p->a, item, p->n, p->n);
-	const struct matrix b = map_operand(op, "B", triangle, p->type, p->b, item,
-					    p->eigen.itype ? p->n : 0, p->eigen.itype ? p->n : 0);
+	const int64_t side_b = p->eigen.itype ? p->n : 0;
+	PUT_BACK const struct matrix a = map_symmetric(op, p, item);
+	PUT_BACK const struct matrix b = map_operand(op, "B",
+						     FOR_LAPACK | VLIB_UPDATE | triangle_of(p),
+						     p->type, p->b, item, side_b, side_b);
 	const struct matrix w = map_operand(op, "W", VLIB_WRITE, vlib_type_real(p->type), p->w,
 					    item, p->n, 1);
 	int info = failure;
 
-	if (p->jobz)
-		map_operand(op, "A", VLIB_WRITE, p->type, p->a, item, p->n, p->n);
 	if (is_finite(&a, triangle_of(p)) && is_finite(&b, triangle_of(p))) {
 		info = decompose(op, p, &a, p->eigen.itype ? &b : NULL, w.data);
 	} else {

@@ -107,7 +107,8 @@ static const char *check_getrf(const struct problem *p)
 
 static int run_getrf(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_operand(op, "A", VLIB_UPDATE, p->type, p->a, 0, p->m, p->n);
+	PUT_BACK const struct matrix a = map_operand(op, "A", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->a, 0, p->m, p->n);
 	const int count = (int)least(p->m, p->n);
 	int info, *pivots = vlib_scratch(op, count, sizeof(*pivots));
 
@@ -136,8 +137,10 @@ static const char *check_solve(const struct problem *p)
 
 static int run_getrs(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_operand(op, "A", VLIB_READ, p->type, p->a, 0, p->n, p->n);
-	const struct matrix b = map_operand(op, "B", VLIB_UPDATE, p->type, p->b, 0, p->n, p->nrhs);
+	PUT_BACK const struct matrix a = map_operand(op, "A", FOR_LAPACK | VLIB_READ, p->type, p->a,
+						     0, p->n, p->n);
+	PUT_BACK const struct matrix b = map_operand(op, "B", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->b, 0, p->n, p->nrhs);
 	const int *pivots = read_pivots(op, p, false);
 
 	return LAPACK(a.type, getrs_work, "NTC"[p->trans], a.rows, b.cols, a.data, a.ld, pivots,
@@ -146,8 +149,9 @@ static int run_getrs(struct vlib_op *op, const struct problem *p, int64_t item)
 
 static int run_sytrf(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_operand(op, "A", VLIB_UPDATE | triangle_of(p), p->type, p->a, 0,
-					    p->n, p->n);
+	PUT_BACK const struct matrix a = map_operand(op, "A",
+						     FOR_LAPACK | VLIB_UPDATE | triangle_of(p),
+						     p->type, p->a, 0, p->n, p->n);
 	int info, lwork, *pivots = vlib_scratch(op, p->n, sizeof(*pivots));
 	void *work = block_work(op, p->type, p->n, &lwork);
 
@@ -159,9 +163,11 @@ static int run_sytrf(struct vlib_op *op, const struct problem *p, int64_t item)
 
 static int run_sytrs(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_operand(op, "A", VLIB_READ | triangle_of(p), p->type, p->a, 0,
-					    p->n, p->n);
-	const struct matrix b = map_operand(op, "B", VLIB_UPDATE, p->type, p->b, 0, p->n, p->nrhs);
+	PUT_BACK const struct matrix a = map_operand(op, "A",
+						     FOR_LAPACK | VLIB_READ | triangle_of(p),
+						     p->type, p->a, 0, p->n, p->n);
+	PUT_BACK const struct matrix b = map_operand(op, "B", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->b, 0, p->n, p->nrhs);
 	const int *pivots = read_pivots(op, p, true);
 
 	return LAPACK(a.type, sytrs_work, uplo_letter(p), a.rows, b.cols, a.data, a.ld, pivots,

@@ -12,7 +12,8 @@ static const char *check_geqrf(const struct problem *p)
 
 static int run_geqrf(struct vlib_op *op, const struct problem *p, int64_t item)
 {
-	const struct matrix a = map_operand(op, "A", VLIB_UPDATE, p->type, p->a, 0, p->m, p->n);
+	PUT_BACK const struct matrix a = map_operand(op, "A", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->a, 0, p->m, p->n);
 	const struct matrix tau = map_operand(op, "tau", VLIB_WRITE, p->type, p->w, 0,
 					      least(p->m, p->n), 1);
 	int lwork;
@@ -42,10 +43,10 @@ static int run_orgqr(struct vlib_op *op, const struct problem *p, int64_t item)
 	const struct matrix tau = map_operand(op, "tau", VLIB_READ, p->type, p->w, 0, p->k, 1);
 	int lwork;
 	void *work = block_work(op, p->type, p->n, &lwork);
-	struct matrix a;
+	PUT_BACK struct matrix a = { 0 };
 
 	map_reflectors(op, p, p->m);
-	a = map_operand(op, "A", VLIB_WRITE, p->type, p->a, 0, p->m, p->n);
+	a = map_operand(op, "A", FOR_LAPACK | VLIB_WRITE, p->type, p->a, 0, p->m, p->n);
 	return LAPACK_AS(a.type, orgqr_work, ungqr_work, a.rows, a.cols, tau.rows, a.data, a.ld,
 			 tau.data, work, lwork);
 }
@@ -73,7 +74,8 @@ static int run_ormqr(struct vlib_op *op, const struct problem *p, int64_t item)
 {
 	const struct matrix reflectors = map_reflectors(op, p, order_of_q(p));
 	const struct matrix tau = map_operand(op, "tau", VLIB_READ, p->type, p->w, 0, p->k, 1);
-	const struct matrix c = map_operand(op, "C", VLIB_UPDATE, p->type, p->b, 0, p->m, p->n);
+	PUT_BACK const struct matrix c = map_operand(op, "C", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->b, 0, p->m, p->n);
 	/* LAPACK changes the diagonal while it works, and other streams may be reading it. */
 	const struct matrix a = scratch_matrix(op, p->type, reflectors.rows, reflectors.cols);
 	int lwork;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Singular value decompositions. Every form is solved by divide and conquer, on a copy of A. */
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 
 #include "dense.h"
@@ -68,6 +70,29 @@ struct decomposition {
 	struct matrix a, s, u, vt;
 };
 
+/* LAPACKE's own complex workspace would have no room for reads past its end. */
+static int divide_and_conquer(struct vlib_op *op, char job, const struct matrix *a,
+			      const struct decomposition *d)
+{
+	const int64_t count = d->s.rows, longer = (int64_t)a->rows + a->cols - count;
+	double complex size = 0;
+	void *reals, *work;
+	int *integers, lwork;
+
+#define ARGUMENTS \
+	job, a->rows, a->cols, a->data, a->ld, d->s.data, d->u.data, d->u.ld, d->vt.data, d->vt.ld
+	if (!vlib_type_is_complex(a->type))
+		return LAPACK_REAL(a->type, gesdd, ARGUMENTS);
+	reals = scratch_work(op, d->s.type, count * (job == 'N' ? 7 : 2 * longer + 5 * count + 7),
+			     0);
+	integers = vlib_scratch(op, 8 * count, sizeof(*integers));
+	LAPACK_COMPLEX(a->type, gesdd_work, ARGUMENTS, (void *)&size, -1, reals, integers);
+	lwork = (int)fmin(creal(vlib_load(a->type, &size)) * (1 + FLT_EPSILON), INT_MAX);
+	work = scratch_work(op, a->type, lwork, longer);
+	return LAPACK_COMPLEX(a->type, gesdd_work, ARGUMENTS, work, lwork, reals, integers);
+#undef ARGUMENTS
+}
+
 /* LAPACK refuses what is not finite. That gives NaNs, and @failure as the info. */
 static int decompose(struct vlib_op *op, const struct problem *p, int64_t item,
 		     struct decomposition *d, int failure)
@@ -85,8 +110,7 @@ static int decompose(struct vlib_op *op, const struct problem *p, int64_t item,
 	d->u = scratch_matrix(op, p->type, a.rows, job == 'N' ? 0 : is_full ? a.rows : count);
 	d->vt = scratch_matrix(op, p->type, job == 'N' ? 0 : is_full ? a.cols : count, a.cols);
 	if (is_finite(&a, 0))
-		return LAPACK(a.type, gesdd, job, a.rows, a.cols, a.data, a.ld, d->s.data,
-			      d->u.data, d->u.ld, d->vt.data, d->vt.ld);
+		return divide_and_conquer(op, job, &a, d);
 	fill_with_nan(&d->s);
 	fill_with_nan(&d->u);
 	fill_with_nan(&d->vt);

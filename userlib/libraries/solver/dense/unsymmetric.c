@@ -28,17 +28,29 @@ static int decompose_real(struct vlib_op *op, char jobvr, const struct matrix *a
 	return info;
 }
 
+static int decompose_complex(struct vlib_op *op, char jobvr, const struct matrix *a,
+			     const struct matrix *w, const struct matrix *v)
+{
+	int lwork;
+	void *work = block_work(op, a->type, a->rows, &lwork);
+	void *reals = scratch_work(op, vlib_type_real(a->type), 2LL * a->rows, 0);
+
+	return LAPACK_COMPLEX(a->type, geev_work, 'N', jobvr, a->rows, a->data, a->ld, w->data,
+			      NULL, 1, v->data, v->ld, work, lwork, reals);
+}
+
 /* A real W has all the real parts, and then all the imaginary ones. */
 static int run_geev(struct vlib_op *op, const struct problem *p, int64_t item)
 {
 	const cudaDataType complex_type = vlib_type_real(p->type) == CUDA_R_32F ? CUDA_C_32F :
 										  CUDA_C_64F;
-	const struct matrix a = map_operand(op, "A", VLIB_UPDATE, p->type, p->a, 0, p->n, p->n);
+	PUT_BACK const struct matrix a = map_operand(op, "A", FOR_LAPACK | VLIB_UPDATE, p->type,
+						     p->a, 0, p->n, p->n);
 	const struct matrix w = map_operand(op, "W", VLIB_WRITE,
 					    p->has_complex_w ? complex_type : p->type, p->w, 0,
 					    p->n, p->has_complex_w ? 1 : 2);
-	const struct matrix v = map_operand(op, "VR", VLIB_WRITE, p->type, p->v, 0,
-					    p->jobz ? p->n : 0, p->n);
+	PUT_BACK const struct matrix v = map_operand(op, "VR", FOR_LAPACK | VLIB_WRITE, p->type,
+						     p->v, 0, p->jobz ? p->n : 0, p->n);
 
 	if (!is_finite(&a, 0)) {
 		fill_with_nan(&w);
@@ -47,8 +59,7 @@ static int run_geev(struct vlib_op *op, const struct problem *p, int64_t item)
 	}
 	if (a.type != complex_type)
 		return decompose_real(op, "NV"[p->jobz], &a, &w, &v);
-	return LAPACK_COMPLEX(a.type, geev, 'N', "NV"[p->jobz], a.rows, a.data, a.ld, w.data, NULL,
-			      1, v.data, v.ld);
+	return decompose_complex(op, "NV"[p->jobz], &a, &w, &v);
 }
 
 static const struct routine geev = { "", check_geev, run_geev, CUSOLVER_STATUS_INTERNAL_ERROR,
