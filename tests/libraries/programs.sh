@@ -79,6 +79,12 @@ starts_a_program_with_much_static_tls() {
 	capture "$vgpu" run -- "$vgpu" run -- sh -c './program a b'
 	expect_status 3
 	expect_text err ''
+
+	# The loader, run by hand, must not take the program's first argument for the program.
+	capture "$vgpu" run -- "$(ldd program | grep -o '/[^ ]*/ld-linux[^ ]*')" ./program true '' b
+	expect_status 4
+	capture "$vgpu" run -- ldd program
+	expect_match out 'libbig.so =>'
 }
 
 # says WHAT OUTPUT [MESSAGE]

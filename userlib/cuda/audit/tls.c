@@ -4,6 +4,7 @@
  * libraries, and refuses one that needs much of it, such as ThreadSanitizer's or jemalloc. So such a
  * program is started again, before any of it has run, with the tunable that reserves more.
  */
+#include <argz.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -18,13 +19,7 @@
 /* What glibc reserves unless it is told otherwise. */
 #define DEFAULT_ROOM 512
 
-static char **arguments;
 static size_t needed;
-
-__attribute__((constructor)) static void keep_arguments(int argc, char **argv)
-{
-	arguments = argv;
-}
 
 static bool has_static_tls(const struct link_map *object)
 {
@@ -63,20 +58,43 @@ static size_t room_in(const char *tunables)
 	return room;
 }
 
+/* By the kernel's record, since a loader that is run by hand, as by ldd, drops itself from argv. */
+static void start_again(void)
+{
+	FILE *file = fopen("/proc/self/cmdline", "re");
+	char program[PATH_MAX] = "", *word = NULL, *words = NULL, **arguments;
+	size_t capacity, size = 0;
+	int err = 0;
+
+	if (!file)
+		return;
+	while (!err && getdelim(&word, &capacity, '\0', file) > 0)
+		err = argz_add(&words, &size, word);
+	fclose(file);
+
+	arguments = calloc(argz_count(words, size) + 1, sizeof(*arguments));
+	if (!err && arguments && readlink("/proc/self/exe", program, sizeof(program) - 1) > 0) {
+		argz_extract(words, size, arguments);
+		execv(program, arguments);
+	}
+	free(arguments);
+	free(words);
+	free(word);
+}
+
 void make_room_for_tls(const struct link_map *object)
 {
 	const char *tunables = getenv("GLIBC_TUNABLES") ?: "";
-	char program[PATH_MAX] = "", *more;
+	char *more;
 
 	/* The program's own storage, which has no name here, is sized in time. */
 	if (!object->l_name[0] || !has_static_tls(object))
 		return;
 	needed += tls_size(object->l_name);
-	if (needed <= room_in(tunables) ||
-	    readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
+	if (needed <= room_in(tunables))
 		return;
 	if (asprintf(&more, "%s%s" TUNABLE "%zu", tunables, *tunables ? ":" : "",
 		     needed + DEFAULT_ROOM) > 0 &&
 	    !setenv("GLIBC_TUNABLES", more, 1))
-		execv(program, arguments);
+		start_again();
 }
