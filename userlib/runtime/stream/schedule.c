@@ -221,7 +221,8 @@ static vgpuError_t submit(struct vgpu_stream *stream, struct point after, const 
 	job.nr_after = dependency.timeline ? 1 : 0;
 	why[0] = '\0';
 	ret = ret ?: vgpu_be_submit(stream->queue, &job, &value, why);
-	if (ret == -ENOMEM && stream->queue) {
+	/* The driver says ENOSPC when registers and stacks pass a limit on device memory. */
+	if ((ret == -ENOMEM || ret == -ENOSPC) && stream->queue) {
 		bool others_busy = queues_make_room(stream);
 
 		ret = vgpu_be_submit(stream->queue, &job, &value, why);
