@@ -64,7 +64,9 @@ const char *vgpu_node_name_limit(struct vgpu_be_context *context, struct vgpu_be
 
 	if (error == -ENOMEM && request.resource == VGPU_BE_PIN)
 		return name_locked_memory(words);
-	if (error == -ENOMEM && request.resource == VGPU_BE_BUFFER)
+	if (error == -ENOMEM &&
+	    (request.resource == VGPU_BE_BUFFER || request.resource == VGPU_BE_SLOTS ||
+	     request.resource == VGPU_BE_PROGRAM))
 		return " (the machine or the cgroup is short of memory: free some, or raise memory.max)";
 	if (error != -ENOSPC || vgpu_node_query(to_node(context, context)->fd,
 						DRM_VGPU_QUERY_LIMITS, &limits, sizeof(limits)))
