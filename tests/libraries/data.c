@@ -131,7 +131,8 @@ double _Complex get_element(cudaDataType type, const void *array, size_t index)
 
 	if (part->real == type)
 		return get_part(part, array, index);
-	return CMPLX(get_part(part, array, 2 * index), get_part(part, array, 2 * index + 1));
+	return __builtin_complex(get_part(part, array, 2 * index),
+				 get_part(part, array, 2 * index + 1));
 }
 
 void put_element(cudaDataType type, void *array, size_t index, double _Complex value)

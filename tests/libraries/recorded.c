@@ -350,7 +350,8 @@ static int record(struct test_case **chosen, size_t count)
 			warnx("%s failed, with the status %#x", chosen[i]->name, status);
 		failures += !!status;
 		printf("[%s]\n", chosen[i]->name);
-		rewind(chosen[i]->output);
+		if (fseek(chosen[i]->output, 0, SEEK_SET))
+			err(2, "fseek");
 		while ((c = getc(chosen[i]->output)) != EOF)
 			putchar(c);
 	}

@@ -154,7 +154,7 @@ static double _Complex choose_element(const struct call *call, const char *name,
 		return on_an_axis(type, 2);
 	if (name[0] == 'A' && call->routine[0] == 't' && call->routine[2] == 's')
 		return on_an_axis(type, 1 + next_random() % 2);
-	return CMPLX(real - 3, imaginary - 3);
+	return __builtin_complex(real - 3.0, imaginary - 3.0);
 }
 
 void fill_operands(struct trial *trial)

@@ -88,7 +88,7 @@ static void set_batch(struct product *product)
 RECORDED_CASE(batches)
 {
 	struct product product = usual_product(CUDA_R_32F);
-	float *d = product.data[D];
+	float *d;
 
 	set_batch(&product);
 	note_product(&product, 0, "strided");

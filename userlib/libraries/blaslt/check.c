@@ -273,8 +273,8 @@ cublasStatus_t matmul_describe(const char *call, struct matmul *matmul, cublasLt
 	bool by_rows = layouts[D] && layouts[D]->order == CUBLASLT_ORDER_ROW;
 	cublasStatus_t status;
 
-	if (!desc)
-		return INVALID(call, "the descriptor of the product is NULL");
+	if (!desc || !layouts[A] || !layouts[B] || !layouts[C] || !layouts[D])
+		return INVALID(call, "the descriptor of the product or a layout is NULL");
 	*matmul = (struct matmul){ .desc = *(const struct matmul_desc *)desc };
 	matmul->arithmetic = is_integer(matmul->desc.precision) ?
 				     CUDA_R_64F :

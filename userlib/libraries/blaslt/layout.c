@@ -6,10 +6,8 @@
 cublasStatus_t layout_operand(const char *call, const struct layout *layout, const char *name,
 			      unsigned int access, struct operand *operand)
 {
-	bool by_rows = layout && layout->order == CUBLASLT_ORDER_ROW;
+	bool by_rows = layout->order == CUBLASLT_ORDER_ROW;
 
-	if (!layout)
-		return INVALID(call, "the layout of %s is NULL", name);
 	*operand = (struct operand){
 		.name = name,
 		.rows = by_rows ? layout->columns : layout->rows,

@@ -87,6 +87,8 @@ static cublasStatus_t take_input(const char *call, struct transform *transform, 
 		return CUBLAS_STATUS_INVALID_VALUE;
 	if (!input.layout && !input.address && !transform->factors[i].value)
 		return CUBLAS_STATUS_SUCCESS;
+	if (!input.layout)
+		return INVALID(call, "the layout of %s is NULL", input.name);
 	status = layout_operand(call, input.layout, input.name, VLIB_READ, operand);
 	if (status)
 		return status;
@@ -118,10 +120,11 @@ cublasStatus_t cublasLtMatrixTransform(cublasLtHandle_t handle,
 	const struct transform_desc *desc = (void *)opaque;
 	const struct layout *output = (void *)Cdesc;
 	struct transform transform = {};
-	cublasStatus_t status = check_handle(__func__, handle) ?:
-					layout_operand(__func__, output, "C", VLIB_WRITE,
-						       &transform.C);
+	cublasStatus_t status = check_handle(__func__, handle);
 
+	if (!output)
+		return status ?: IS_NULL(__func__, Cdesc);
+	status = status ?: layout_operand(__func__, output, "C", VLIB_WRITE, &transform.C);
 	if (status)
 		return status;
 	if (!desc || desc->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE || !(Adesc || Bdesc))

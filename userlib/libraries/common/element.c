@@ -76,7 +76,7 @@ const char *vlib_type_name(cudaDataType type)
 }
 
 /* clang-format off */
-#define BITS_AS(T, value) ((union { typeof(value) from; T to; }){ value }).to
+#define BITS_OF(From, To, value) ((union { From from; To to; }){ value }).to
 /* clang-format on */
 
 #define INLINE static inline __attribute__((always_inline))
@@ -96,17 +96,18 @@ INLINE float widen(struct format format, unsigned int bits)
 	if (magnitude > format.greatest)
 		wide = magnitude > format.last ? 0x7fffffff : 0x7f800000;
 	else if (!(magnitude >> format.mantissa_bits) && format.exponent_bits < 8)
-		wide = BITS_AS(uint32_t,
-			       BITS_AS(float, wide + (1u << 23)) -
-				       BITS_AS(float, (uint32_t)(128 - bias_of(format)) << 23));
-	return BITS_AS(float, wide | bits >> width << 31);
+		wide = BITS_OF(float, uint32_t,
+			       BITS_OF(uint32_t, float, wide + (1u << 23)) -
+				       BITS_OF(uint32_t, float,
+					       (uint32_t)(128 - bias_of(format)) << 23));
+	return BITS_OF(uint32_t, float, wide | bits >> width << 31);
 }
 
 INLINE unsigned int narrow(struct format format, double value)
 {
 	int width = format.exponent_bits + format.mantissa_bits, cut = 52 - format.mantissa_bits;
 	uint64_t least_normal = (uint64_t)(1024 - bias_of(format)) << 52;
-	uint64_t bits = BITS_AS(uint64_t, fabs(value));
+	uint64_t bits = BITS_OF(double, uint64_t, fabs(value));
 
 	if (isnan(value))
 		return (1u << width) - 1;
@@ -114,7 +115,8 @@ INLINE unsigned int narrow(struct format format, double value)
 		/* The addition rounds to the unit of the denormals. */
 		uint64_t magic = least_normal + ((uint64_t)cut << 52);
 
-		bits = BITS_AS(uint64_t, fabs(value) + BITS_AS(double, magic)) - magic;
+		bits = BITS_OF(double, uint64_t, fabs(value) + BITS_OF(uint64_t, double, magic)) -
+		       magic;
 	} else {
 		bits -= least_normal - (1ull << 52);
 		bits = (bits + (1ull << (cut - 1)) - 1 + (bits >> cut & 1)) >> cut;
@@ -189,8 +191,8 @@ double _Complex vlib_load(cudaDataType type, const void *element)
 {
 	cudaDataType real = vlib_type_real(type);
 
-	return CMPLX(load_real(real, element),
-		     real == type ? 0 : load_real(real, element + types[real].size));
+	return __builtin_complex(load_real(real, element),
+				 real == type ? 0.0 : load_real(real, element + types[real].size));
 }
 
 void vlib_store(cudaDataType type, void *element, double _Complex value)

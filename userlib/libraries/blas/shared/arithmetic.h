@@ -72,10 +72,10 @@ const char *blas_status_name(cublasStatus_t status);
 const char *blas_status_text(cublasStatus_t status);
 cublasStatus_t blas_launch_status(vgpuError_t error);
 
-#define INVALID(call, ...) \
-	((cublasStatus_t)vlib_refuse(call, CUBLAS_STATUS_INVALID_VALUE, __VA_ARGS__))
-#define UNSUPPORTED(call, ...) \
-	((cublasStatus_t)vlib_refuse(call, CUBLAS_STATUS_NOT_SUPPORTED, __VA_ARGS__))
+/* As expressions whose value the static analyser can see. */
+#define REFUSE(call, status, ...) (vlib_refuse(call, status, __VA_ARGS__), (cublasStatus_t)(status))
+#define INVALID(call, ...) REFUSE(call, CUBLAS_STATUS_INVALID_VALUE, __VA_ARGS__)
+#define UNSUPPORTED(call, ...) REFUSE(call, CUBLAS_STATUS_NOT_SUPPORTED, __VA_ARGS__)
 #define IS_NULL(call, pointer) INVALID(call, "%s is NULL", #pointer)
 
 #endif
