@@ -2,7 +2,7 @@
 #
 # Tests of the engine through hw.h, and of both backends through backend.h.
 
-HW_TESTS := $(addprefix tests/hw-,children clusters mmu observers packets recovery schedule)
+HW_TESTS := $(addprefix tests/hw-,async children clusters mmu observers packets recovery schedule)
 HW_TEST_OBJS := $(call objs,tests/hw/fixture.c tests/hw/kernels.c)
 
 $(B)/obj/tests/hw/%.o: VGPU_CPPFLAGS += -Idriver/hw -Iuserlib/backend
@@ -11,8 +11,8 @@ $(addprefix $(B)/,$(HW_TESTS) tests/hw-make_dump): $(B)/tests/hw-%: $(B)/obj/tes
 		$(call objs,tests/hw/rig.c) $(HW_TEST_OBJS) $(HW_OBJS)
 	$(call link,-lm)
 
-$(call objs,tests/hw/clusters.c tests/hw/observers.c): VGPU_CPPFLAGS += -Iuserlib/compiler
-$(B)/tests/hw-clusters $(B)/tests/hw-observers: $(COMPILER_OBJS)
+$(call objs,$(addprefix tests/hw/,async.c clusters.c observers.c)): VGPU_CPPFLAGS += -Iuserlib/compiler
+$(addprefix $(B)/tests/hw-,async clusters observers): $(COMPILER_OBJS)
 
 $(B)/tests/hw-backend: $(call objs,tests/hw/backend.c) $(HW_TEST_OBJS) $(BACKEND_OBJS)
 	$(call link,$(BACKEND_LIBS))

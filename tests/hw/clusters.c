@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Clusters, in kernels that are written in the ISA: what the engine promises of any program. */
-#include "assembly.h"
-#include "rig.h"
+#include "assembled.h"
 
 #define NR_SMS 3
 
@@ -71,19 +70,7 @@ static struct vgpu_profile profile;
 
 static void set_up(void)
 {
-	struct vgpu_ptx_text text = { .data = source, .size = sizeof(source) };
-	char why[VGPU_REJECTION_SIZE];
-	struct vgpu_ptx_error error;
-	size_t size;
-	void *image = vgpu_assemble(&text, &size, &error);
-
-	rig_set_up();
-	if (!image)
-		FAIL("%s", error.message);
-	vgpu_program_put(rig.program);
-	if (vgpu_program_create(image, size, vgpu_best_simd(), &rig.program, why))
-		FAIL("%s", why);
-	free(image);
+	rig_set_up_with(source);
 	profile = vgpu_base_profile;
 	profile.large_cluster_blocks = VGPU_MAX_CLUSTER_BLOCKS;
 	client_close(&client);

@@ -11,6 +11,8 @@ struct window {
 
 /* How far below a lane's address its window may start: a page, which one mapping has whole. */
 #define WINDOW_ALIGN 4096
+/* Whole pages, so that no aligned copy lies across the end of a window. */
+#define MAX_WINDOW (1u << 31)
 
 void vgpu_async_copy(struct vgpu_gang *gang, const struct vgpu_op *op, u32 warp, const u64 *sources,
 		     const u32 *targets, const u32 *sizes)
@@ -37,7 +39,7 @@ static __always_inline const u8 *find_source(const struct vgpu_sm *sm, struct wi
 	u64 offset = address - window->address;
 
 	if (unlikely(offset >= window->size)) {
-		*window = (struct window){ ALIGN_DOWN(address, WINDOW_ALIGN), NULL, S32_MAX };
+		*window = (struct window){ ALIGN_DOWN(address, WINDOW_ALIGN), NULL, MAX_WINDOW };
 		window->host = vgpu_async_global(sm, window->address, VGPU_ACCESS_READ,
 						 &window->size);
 		if (!window->host)
