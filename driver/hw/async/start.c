@@ -2,7 +2,8 @@
 /* Starts transfers: reads a lane's operands, checks all that cannot change, and queues the rest. */
 #include "queue.h"
 
-#define START_COST 8
+#define READ_COST 4
+#define PUSH_COST 4
 
 /* The operands that all transfers have, and those of a load. */
 enum {
@@ -220,7 +221,7 @@ static void push(const struct request *request, struct vgpu_block *block)
 	pending->wait = request->stores ? VGPU_ASYNC_BY_BULK_GROUP : VGPU_ASYNC_BY_BARRIER;
 	pending->barrier = VGPU_ADDRESS_OFFSET(request->barrier);
 	pending->transfer = request->transfer;
-	request->gang->extra_cost += START_COST;
+	request->gang->extra_cost += PUSH_COST;
 	vgpu_async_started(block, pending);
 }
 
@@ -230,6 +231,8 @@ static bool start(struct vgpu_gang *gang, const struct vgpu_op *op, u32 lane)
 	struct request request = { .gang = gang, .op = op, .lane = lane };
 	u32 rank;
 
+	/* Also for a multicast to no block, which queues nothing. */
+	gang->extra_cost += READ_COST;
 	if (!read_request(&request))
 		return false;
 	rank = VGPU_ADDRESS_RANK(request.near);
