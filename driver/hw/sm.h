@@ -226,7 +226,7 @@ struct vgpu_sm_size vgpu_sm_size(const struct vgpu_launch *launch);
 struct vgpu_sm_size vgpu_sm_size_of_any(const struct vgpu_launch *launch);
 
 /**
- * vgpu_sm_start() - Ready memory to be an SM of a grid
+ * vgpu_sm_start() - Ready memory to be an SM of a grid, outside any FPU section
  * @control: At least the control part of vgpu_sm_size(), aligned to VGPU_SM_ALIGN.
  * @data: Likewise, the data part.
  * @grid: Where the SM takes its blocks from.

@@ -266,10 +266,11 @@ struct vgpu_sm *vgpu_sm_start(void *control, void *data, struct vgpu_grid *grid,
 	sm->sregs[VGPU_SREG_SHARED_SIZE] = kernel_of(launch)->shared_size +
 					   launch->dynamic_shared_size;
 	sm->sregs[VGPU_SREG_LOCAL_SIZE] = launch->local_size;
-	/* A cluster can have many times the gangs that a step has time to build. */
-	for (u32 rank = 0; sm->layout.cluster_blocks > 1 && rank < sm->layout.cluster_blocks;
-	     rank++)
-		build_group(sm, &sm->groups[rank], rank);
+	/* Clusters can have many times the gangs that a step has time to build. */
+	for (u32 i = 0; sm->layout.cluster_blocks > 1 && i < sm->layout.nr_groups; i++) {
+		build_group(sm, &sm->groups[i], i % sm->layout.cluster_blocks);
+		vgpu_os_relax();
+	}
 	return sm;
 }
 
