@@ -5,10 +5,6 @@
 #include "atomic.h"
 #include "vgpu_async.h"
 
-/* As for an atomic instruction: the host may keep changing a word while preemption is off. */
-#define MAX_RETRIES (1u << 18)
-#define RETRY_COST 4
-
 #define HALF_SIGN 0x8000u
 #define HALF_NAN 0x7fffu
 
@@ -99,7 +95,7 @@ static u64 combine(enum vgpu_reduction reduction, enum vgpu_element element, u64
 }
 
 #define REDUCE(type)                                                                        \
-	for (u32 i = 0; i < size / sizeof(type) && retries < MAX_RETRIES;) {                \
+	for (u32 i = 0; i < size / sizeof(type) && retries < VGPU_MAX_RETRIES;) {           \
 		type *word = (type *)to + i, old = __atomic_load_n(word, __ATOMIC_ACQUIRE); \
 		type new = combine(reduction, element, old, ((const type *)from)[i]);       \
 		bool done = vgpu_os_try_cmpxchg_once(word, &old, new);                      \
@@ -120,6 +116,6 @@ bool VGPU_SIMD(vgpu_reduce)(struct vgpu_gang *gang, void *to, const void *from, 
 		REDUCE(u32)
 	else
 		REDUCE(u64)
-	gang->extra_cost += retries * RETRY_COST;
-	return retries < MAX_RETRIES;
+	gang->extra_cost += retries * VGPU_RETRY_COST;
+	return retries < VGPU_MAX_RETRIES;
 }
