@@ -17,10 +17,11 @@
 				cusolverDnZ##complex(__VA_ARGS__))
 
 /* A case that calls @function for each type. */
-#define TYPED_CASE(function)             \
-	RECORDED_CASE(function)          \
-	{                                \
-		for_each_type(function); \
+#define TYPED_CASE(function)            \
+	RECORDED_CASE(function)         \
+	{                               \
+		for_each_type(function) \
+			;               \
 	}
 
 /* Each matrix has this leading dimension, and room for as many columns. */

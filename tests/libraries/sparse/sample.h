@@ -15,10 +15,11 @@
 				cusparseZ##name(__VA_ARGS__))
 
 /* A case that calls @function for each type. */
-#define TYPED_CASE(function)             \
-	RECORDED_CASE(function)          \
-	{                                \
-		for_each_type(function); \
+#define TYPED_CASE(function)            \
+	RECORDED_CASE(function)         \
+	{                               \
+		for_each_type(function) \
+			;               \
 	}
 
 #define CSR CUSPARSE_FORMAT_CSR
