@@ -54,7 +54,7 @@
  */
 
 #define VGPU_IMAGE_MAGIC 0x55504776 /* "vGPU" */
-#define VGPU_ISA_VERSION 1
+#define VGPU_ISA_VERSION 2
 
 #define VGPU_WARP_SIZE 32
 #define VGPU_WARPGROUP_WARPS 4
@@ -71,7 +71,7 @@
 /**
  * struct vgpu_image_header - Start of a program image.
  * @magic: VGPU_IMAGE_MAGIC.
- * @version: The oldest ISA version that has every instruction of the program.
+ * @version: An ISA version that has every instruction of the program.
  * @flags: None yet.
  * @nr_functions: Number of &struct vgpu_image_function that follow the header.
  * @nr_constants: Number of __u64 that follow the functions.

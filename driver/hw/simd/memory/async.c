@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The handlers that lead into async/, and the reductions of transfers, which need floats. */
+#include "../ops/floats.h"
 #include "../../async.h"
 #include "async.h"
 #include "atomic.h"

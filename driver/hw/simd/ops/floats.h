@@ -81,4 +81,7 @@ VGPU_FLOAT_MODIFIERS(64)
 			name##_any(gang, op);                                              \
 	}
 
+/* half.c: the sum of two f16 or two bf16, rounded to nearest. */
+u32 VGPU_SIMD(vgpu_add_halves)(u32 a, u32 b, bool are_bf16);
+
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* f16 and bf16, which are computed in a wider type. Here a half is the low 16 bits of a lane. */
-#include "../memory/async.h"
 #include "floats.h"
 
 #define HALF_SIGN 0x8000

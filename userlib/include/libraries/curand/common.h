@@ -3,7 +3,7 @@
 #ifndef VGPU_CURAND_COMMON_H
 #define VGPU_CURAND_COMMON_H
 
-#include "../curand.h"
+#include "host.h"
 
 #define VGPU_CURAND_LARGE static __host__ __device__ __inline__
 #define VGPU_CURAND_TURN 6.2831855f
