@@ -6,6 +6,7 @@
 #	isa-1.image		vgpu-cc -ptx squares.cu; vgpu dis --kernel=squares | vgpu as
 #	crash-1.dump		tests/hw/make_dump.c; crash-1.txt is what vgpu dump printed of it
 #	opencl-1.binary		CL_PROGRAM_BINARIES of reverse.cl, built with -cl-kernel-arg-info
+#	opencl-1-math.binary	CL_PROGRAM_BINARIES of math.cl
 #	whole-0.1.0.x86_64	vgpu-cc -c program.cu
 #	relocatable-0.1.0.x86_64	vgpu-cc -dc program.cu
 

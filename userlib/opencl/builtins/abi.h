@@ -3,8 +3,11 @@
 #ifndef VGPU_OPENCL_ABI_H
 #define VGPU_OPENCL_ABI_H
 
-/* Binaries hold built-ins, so any change to this file needs a new number. */
-#define ABI_VERSION 1
+/*
+ * Binaries hold built-ins, so any change to this file, or to what they count on in an instruction,
+ * needs a new number and a step in program/migrate.c.
+ */
+#define ABI_VERSION 2
 
 /* Places in vgpuKernelParams.env, which starts at %envreg4. */
 #define ENV_RANGE_LOW 0

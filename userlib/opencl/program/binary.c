@@ -32,7 +32,8 @@ bool binary_is_valid(const void *data, size_t size)
 	if (size <= sizeof(header))
 		return false;
 	memcpy(&header, data, sizeof(header));
-	return !memcmp(header.magic, MAGIC, sizeof(MAGIC)) && header.abi_version == ABI_VERSION &&
+	return !memcmp(header.magic, MAGIC, sizeof(MAGIC)) && header.abi_version >= 1 &&
+	       header.abi_version <= ABI_VERSION &&
 	       (header.type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
 		header.type == CL_PROGRAM_BINARY_TYPE_LIBRARY ||
 		header.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) &&
@@ -56,6 +57,36 @@ const char *binary_next_unit(const struct text *binary, const char *unit)
 {
 	unit = unit ? unit + strlen(unit) + 1 : binary->data + sizeof(struct binary_header);
 	return unit < binary->data + binary->size ? unit : NULL;
+}
+
+static bool migrate(struct text *binary, const struct text *old)
+{
+	struct text units = {};
+	FILE *out = open_memstream(&units.data, &units.size);
+	bool done = out;
+
+	for (const char *unit = NULL; done && (unit = binary_next_unit(old, unit));)
+		done = migrate_unit(out, unit);
+	done = out && !fclose(out) && done &&
+	       binary_make(binary, binary_type(old), units.data, units.size);
+	free(units.data);
+	return done;
+}
+
+bool binary_import(struct text *binary, const void *data, size_t size)
+{
+	struct text copy;
+	bool done;
+
+	if (!text_copy(&copy, data, size))
+		return false;
+	if (((const struct binary_header *)copy.data)->abi_version == ABI_VERSION) {
+		*binary = copy;
+		return true;
+	}
+	done = migrate(binary, &copy);
+	free(copy.data);
+	return done;
 }
 
 /* Finds the next function whose line starts with @linkage, and gives the length of its name. */

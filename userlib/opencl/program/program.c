@@ -103,7 +103,7 @@ static cl_int take_binary(cl_program program, unsigned int device, const void *b
 		return CL_INVALID_BINARY;
 	if (build->associated)
 		return CL_SUCCESS;
-	if (!text_copy(&build->binary, binary, size))
+	if (!binary_import(&build->binary, binary, size))
 		return CL_OUT_OF_HOST_MEMORY;
 	build->associated = true;
 	if (binary_type(&build->binary) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)

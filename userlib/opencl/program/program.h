@@ -117,6 +117,10 @@ void signatures_free(struct signatures *signatures);
 /* @units are texts, each with its NUL. */
 bool binary_make(struct text *binary, cl_program_binary_type type, const char *units, size_t size);
 bool binary_is_valid(const void *data, size_t size);
+/* Copies a valid binary, and brings it to the newest format. Fails only for want of memory. */
+bool binary_import(struct text *binary, const void *data, size_t size);
+/* Writes a unit of format 1 in the newest format, with its NUL. */
+bool migrate_unit(FILE *out, const char *unit);
 /* A binary without data is of type CL_PROGRAM_BINARY_TYPE_NONE. */
 cl_program_binary_type binary_type(const struct text *binary);
 void binary_make_executable(struct text *binary);
