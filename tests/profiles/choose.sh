@@ -36,7 +36,7 @@ for_targets() {
 	for target in "${@:2}"; do
 		"$cc" -arch="sm_$target" -c more.cu -o "$target.o" || fail "sm_$target does not build"
 	done
-	"$cc" -arch="sm_$1" main.cu ./*.o -o program || fail 'it does not build'
+	"$cc" -arch="sm_$1" main.cu ${2:+./*.o} -o program || fail 'it does not build'
 	capture ./program
 }
 
@@ -45,8 +45,17 @@ suits_all_objects() {
 	expect_text out '8.9 0'
 }
 
+# runs_for TARGET PROFILE
+runs_for() {
+	for_targets "$1"
+	expect_text out "$2 0"
+}
+
+# The entry for 12.0, after its version of PTX, is made one for 12.1, as nvcc alone would leave it.
 says_when_no_profile_suits() {
-	for_targets 121 86
+	for_targets 120 86
+	LC_ALL=C sed -i 's/\x00\x00\x09\x00\x78\x00\x00\x00/\x00\x00\x09\x00\x79\x00\x00\x00/' program
+	capture ./program
 	expect_text out '8.6 209'
 	expect_match err 'compute_121; no profile of vgpu can'
 }
@@ -100,6 +109,8 @@ both() {
 
 check refuses_other_names
 check suits_all_objects
+check runs_for 121 12.0
+check runs_for 103a 10.0
 check says_when_no_profile_suits
 for tool in check prof sim; do
 	check tool_takes_the_option $tool
@@ -108,6 +119,9 @@ check shuffles_a_full_sm
 check checker_trusts_reserved_memory
 check native_follows_the_variable
 check toolkit_gets -arch=sm_90a '-arch sm_90a'
+check toolkit_gets -arch=sm_121a "-arch sm_121a $(both 120a)"
+check toolkit_gets -arch=compute_110f "$(both 110f) $(both 100f)"
+check toolkit_gets '-arch=sm_121 -ptx' "$(both 121) -ptx"
 check toolkit_gets -arch=native "$(both 86)"
 check toolkit_gets '-arch compute_35 -code=sm_35' "$(both 75)"
 check toolkit_gets '-gencode arch=compute_100f,code=sm_100 -gencode=arch=compute_80,code=sm_80' \

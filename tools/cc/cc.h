@@ -104,7 +104,8 @@ void parse_options(struct options *opt, int argc, char **argv);
 
 /* targets.c */
 void add_targets(struct options *opt, const char *name);
-void add_default_target(struct options *opt);
+/* Adds the default if there is no target, and the nearest that runs if none of them does. */
+void complete_targets(struct options *opt);
 void list_targets(const char *prefix);
 const char *target_name(struct target target);
 const char *clang_gpu(struct target target);

@@ -466,8 +466,7 @@ void parse_options(struct options *opt, int argc, char **argv)
 	add_words(&words, (const char **)argv + 1, argc - 1);
 	add_environment(&words, "NVCC_APPEND_FLAGS");
 	parse_words(&parser, &words);
-	if (!opt->nr_targets)
-		add_default_target(opt);
+	complete_targets(opt);
 	for (size_t i = 0; i < opt->host.count; i++)
 		opt->openmp |= !strcmp(opt->host.at[i], "-fopenmp");
 }

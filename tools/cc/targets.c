@@ -13,6 +13,8 @@
 /* Those of CUDA 13.0. */
 static const unsigned int capabilities[] = { 75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121 };
 
+static const struct vgpu_profile profiles[] = VGPU_PROFILES;
+
 _Static_assert(3 * ARRAY_SIZE(capabilities) <= MAX_TARGETS, "there is room for each suffix");
 
 const char *target_name(struct target target)
@@ -53,6 +55,9 @@ static void add_numbered(struct options *opt, const char *name, const char *digi
 
 	if (target.capability < VGPU_BASE_CAPABILITY)
 		target.capability = VGPU_BASE_CAPABILITY;
+	/* CUDA 12 had this name for the same GPU. */
+	if (target.capability == 101)
+		target.capability = 110;
 	if (suffix - digits > 3 || strlen(suffix) > 1 || !exists(target))
 		die("'%s' is no GPU architecture of CUDA " CUDA_MAJOR "." CUDA_MINOR
 		    " (see --list-gpu-arch)",
@@ -63,7 +68,6 @@ static void add_numbered(struct options *opt, const char *name, const char *digi
 /* The GPU that a program finds if it asks for none. */
 static void add_native(struct options *opt)
 {
-	static const struct vgpu_profile profiles[] = VGPU_PROFILES;
 	const char *gpu = getenv("VGPU_GPU");
 
 	for (size_t i = 0; i < ARRAY_SIZE(profiles); i++) {
@@ -100,9 +104,34 @@ void add_targets(struct options *opt, const char *name)
 		die("'%s' is no GPU architecture: expected sm_NN, compute_NN, native or all", name);
 }
 
-void add_default_target(struct options *opt)
+/* The newest profile that is no newer than @target. */
+static unsigned int profile_below(struct target target)
 {
-	add_target(opt, (struct target){ VGPU_BASE_CAPABILITY });
+	size_t i = ARRAY_SIZE(profiles) - 1;
+
+	while (profiles[i].capability > target.capability)
+		i--;
+	return profiles[i].capability;
+}
+
+static bool has_profile(struct target target)
+{
+	if (target.suffix)
+		return profile_below(target) == target.capability;
+	return target.capability <= profiles[ARRAY_SIZE(profiles) - 1].capability;
+}
+
+void complete_targets(struct options *opt)
+{
+	if (!opt->nr_targets)
+		add_target(opt, (struct target){ VGPU_BASE_CAPABILITY });
+	/* PTX as text loads in any profile. */
+	if (opt->phase == PHASE_PTX)
+		return;
+	for (size_t i = 0; i < opt->nr_targets; i++)
+		if (has_profile(opt->targets[i]))
+			return;
+	add_target(opt, (struct target){ profile_below(opt->targets[0]), opt->targets[0].suffix });
 }
 
 void list_targets(const char *prefix)
