@@ -134,6 +134,7 @@ check decoys_hide_no_tool
 check absent_header
 check error_leaves_nothing
 check gives_ptx 'target.sm_75' -gencode 'arch=compute_90,code=[sm_90,compute_90]' -arch sm_13
+check gives_ptx 'target.sm_110' -arch=sm_75 -arch=sm_101
 check gives_ptx 'target.sm_120a' -arch=sm_120a -Xptxas -v -maxrregcount=32 -m64
 check gives_ptx 'div.approx.ftz' --use_fast_math
 check gives_ptx '\.file.*k\.cu' -lineinfo

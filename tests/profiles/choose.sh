@@ -122,6 +122,7 @@ check toolkit_gets -arch=sm_90a '-arch sm_90a'
 check toolkit_gets -arch=sm_121a "-arch sm_121a $(both 120a)"
 check toolkit_gets -arch=compute_110f "$(both 110f) $(both 100f)"
 check toolkit_gets '-arch=sm_121 -ptx' "$(both 121) -ptx"
+check toolkit_gets '-arch=sm_75 -arch=sm_80' "$(both 80)"
 check toolkit_gets -arch=native "$(both 86)"
 check toolkit_gets '-arch compute_35 -code=sm_35' "$(both 75)"
 check toolkit_gets '-gencode arch=compute_100f,code=sm_100 -gencode=arch=compute_80,code=sm_80' \

@@ -13,6 +13,8 @@ struct parser {
 	struct options *opt;
 	const struct flag *flag;
 	unsigned int depth;
+	/* As with nvcc, only the last -arch counts. */
+	const char *arch;
 };
 
 /**
@@ -176,7 +178,7 @@ static void take_machine(struct parser *parser, const char *value)
 
 static void take_arch(struct parser *parser, const char *value)
 {
-	add_targets(parser->opt, value);
+	parser->arch = value;
 }
 
 static void take_gencode(struct parser *parser, const char *value)
@@ -185,7 +187,7 @@ static void take_gencode(struct parser *parser, const char *value)
 
 	for (size_t i = 0; i < parts.count; i++) {
 		if (starts_with(parts.at[i], "arch=")) {
-			take_arch(parser, parts.at[i] + strlen("arch="));
+			add_targets(parser->opt, parts.at[i] + strlen("arch="));
 			return;
 		}
 	}
@@ -466,6 +468,8 @@ void parse_options(struct options *opt, int argc, char **argv)
 	add_words(&words, (const char **)argv + 1, argc - 1);
 	add_environment(&words, "NVCC_APPEND_FLAGS");
 	parse_words(&parser, &words);
+	if (parser.arch)
+		add_targets(opt, parser.arch);
 	complete_targets(opt);
 	for (size_t i = 0; i < opt->host.count; i++)
 		opt->openmp |= !strcmp(opt->host.at[i], "-fopenmp");
