@@ -72,12 +72,15 @@ static bool take_pages(struct list_head *pages, unsigned long count, gfp_t effor
 /* A driver can have memory reclaimed only by allocating it. */
 static bool reclaim(unsigned long needed, unsigned long welcome)
 {
+	/* The OOM killer takes an origin even if root has exempted it. */
+	bool killable = READ_ONCE(current->signal->oom_score_adj) != OOM_SCORE_ADJ_MIN;
 	struct page *page, *next;
 	LIST_HEAD(pages);
 	bool enough;
 
 	/* Whoever runs out of memory meanwhile does so because of the caller. */
-	set_current_oom_origin();
+	if (killable)
+		set_current_oom_origin();
 	enough = take_pages(&pages, needed, __GFP_RETRY_MAYFAIL);
 	if (enough)
 		take_pages(&pages, welcome, __GFP_NORETRY);
@@ -87,7 +90,8 @@ static bool reclaim(unsigned long needed, unsigned long welcome)
 		__free_page(page);
 		cond_resched();
 	}
-	clear_current_oom_origin();
+	if (killable)
+		clear_current_oom_origin();
 	return enough;
 }
 

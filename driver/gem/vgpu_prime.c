@@ -15,6 +15,7 @@
 #include <linux/dma-buf.h>
 
 #include "core/vgpu_device.h"
+#include "core/vgpu_pressure.h"
 #include "vgpu_bo.h"
 
 /*
@@ -71,6 +72,10 @@ static struct drm_gem_object *import_foreign(struct drm_device *drm, struct dma_
 
 	if (!dma_buf->size || !PAGE_ALIGNED(dma_buf->size))
 		return ERR_PTR(-EINVAL);
+
+	/* The exporter may make new page tables for each import, and charges them to nobody. */
+	if (vgpu_make_room(PFN_DOWN(dma_buf->size) * sizeof(pte_t)))
+		return ERR_PTR(-ENOMEM);
 
 	bo = kzalloc(sizeof(*bo), GFP_KERNEL_ACCOUNT);
 	if (!bo)
