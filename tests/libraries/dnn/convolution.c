@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Convolutions of small whole numbers, which are exact, through the older calls and the backend API. */
+#include <sys/resource.h>
+
 #include "tensors.h"
 
 enum {
@@ -105,6 +107,42 @@ RECORDED_CASE(older_calls)
 		RUN(Forward, Fwd, x, X, p.filter, W, y, Y);
 		RUN(BackwardData, BwdData, p.filter, W, y, Y, x, X);
 		RUN(BackwardFilter, BwdFilter, x, X, y, Y, p.filter, W);
+	}
+}
+
+static long peak_mib(void)
+{
+	struct rusage usage;
+
+	MUST(getrusage(RUSAGE_SELF, &usage));
+	return usage.ru_maxrss >> 10;
+}
+
+/* The patches of its one row are 128 MiB, and its tensors are 260 KiB. */
+RECORDED_CASE(a_long_filter_takes_little_memory)
+{
+	static const struct layer layer = {
+		{ 1, 1, 1, 33791 }, { 1, 1, 1, 1024 }, { 0 },
+		{ 1, 1 },	    { 1, 1 },	       CUDNN_CROSS_CORRELATION
+	};
+	cudnnHandle_t handle = make_handle();
+	struct problem p = set_up(&layer, FLOAT, CUDNN_TENSOR_NCHW);
+	const struct tensor *x = &p.tensors[X], *w = &p.tensors[W], *y = &p.tensors[Y];
+	const float *signal = to_host(x->data, x->count * sizeof(float));
+	const float *taps = to_host(w->data, w->count * sizeof(float)), *result;
+	long before = peak_mib();
+
+	MUST(cudnnConvolutionForward(handle, scalar(FLOAT, 1), x->descriptor, x->data, p.filter,
+				     w->data, p.convolution, 0, NULL, 0, scalar(FLOAT, 0),
+				     y->descriptor, y->data));
+	result = to_host(y->data, y->count * sizeof(float));
+	EXPECT(!is_replaying() || peak_mib() - before < 64);
+	for (int i = 0; i < y->count; i += 85) {
+		float sum = 0;
+
+		for (int tap = 0; tap < w->count; tap++)
+			sum += signal[i + tap] * taps[tap];
+		EXPECT(result[i] == sum);
 	}
 }
 

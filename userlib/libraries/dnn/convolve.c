@@ -6,11 +6,13 @@
 #include <cblas.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "dnn.h"
 
-/* Elements of the patches that are laid out at once, unless one row of outputs has more. */
+/* Elements of the patches that are laid out at once, unless a product would get too few columns. */
 #define PATCHES_AT_ONCE (1 << 18)
+#define FEWEST_OUTPUTS 64
 
 /* One group of one sample, with missing axes of space put first at length 1. */
 struct problem {
@@ -124,18 +126,18 @@ static int64_t input_of(const struct problem *problem, int index, int64_t tap, i
 	return out * axis->stride + tap * axis->dilation - axis->pad;
 }
 
-#define MOVE_ROW(real)                                                            \
-	for (int64_t i = 0, in = first; i < axis->out; i++, in += axis->stride) { \
-		if (in < 0 || in >= axis->in)                                     \
-			continue;                                                 \
-		if (adds_back)                                                    \
-			((real *)inputs)[in] += ((real *)patches)[i];             \
-		else                                                              \
-			((real *)patches)[i] = ((real *)inputs)[in];              \
+#define MOVE_ROW(real)                                                        \
+	for (int64_t i = 0, in = first; i < count; i++, in += axis->stride) { \
+		if (in < 0 || in >= axis->in)                                 \
+			continue;                                             \
+		if (adds_back)                                                \
+			((real *)inputs)[in] += ((real *)patches)[i];         \
+		else                                                          \
+			((real *)patches)[i] = ((real *)inputs)[in];          \
 	}
 
 static void move_row(const struct problem *problem, void *inputs, void *patches, int64_t first,
-		     bool adds_back)
+		     int64_t count, bool adds_back)
 {
 	const struct axis *axis = &problem->axes[2];
 
@@ -145,7 +147,7 @@ static void move_row(const struct problem *problem, void *inputs, void *patches,
 		MOVE_ROW(float)
 }
 
-/* Lays out the patches of @count rows of outputs from row @first on, or adds them back to @x. */
+/* Lays out the patches of @count outputs from output @first on, or adds them back to @x. */
 static void move_patches(const struct problem *problem, void *x, void *patches, int64_t first,
 			 int64_t count, bool adds_back)
 {
@@ -154,23 +156,24 @@ static void move_patches(const struct problem *problem, void *x, void *patches, 
 	for (int64_t element = 0; element < problem->patch_size; element++) {
 		int64_t line = element / axes[2].taps, plane = line / axes[1].taps;
 		int64_t channel = plane / axes[0].taps;
-		int64_t column = input_of(problem, 2, element % axes[2].taps, 0);
+		int64_t row = first / axes[2].out, column = first % axes[2].out;
 
-		for (int64_t row = first; row < first + count; row++) {
+		for (int64_t done = 0, length; done < count; done += length, row++, column = 0) {
 			int64_t depth = input_of(problem, 0, plane % axes[0].taps,
 						 row / axes[1].out);
 			int64_t height = input_of(problem, 1, line % axes[1].taps,
 						  row % axes[1].out);
 
+			length = MIN(axes[2].out - column, count - done);
 			if (depth < 0 || depth >= axes[0].in || height < 0 || height >= axes[1].in)
 				continue;
 			move_row(problem,
 				 at(problem, x,
 				    channel * problem->in_size +
 					    (depth * axes[1].in + height) * axes[2].in),
-				 at(problem, patches,
-				    (element * count + row - first) * axes[2].out),
-				 column, adds_back);
+				 at(problem, patches, element * count + done),
+				 input_of(problem, 2, element % axes[2].taps, column), length,
+				 adds_back);
 		}
 	}
 }
@@ -199,33 +202,28 @@ static struct matrix transposed(struct matrix matrix)
 	return matrix;
 }
 
-static int64_t rows_at_once(const struct problem *problem)
+static int64_t outputs_at_once(const struct problem *problem)
 {
-	int64_t rows = problem->out_size / problem->axes[2].out;
-	int64_t most = PATCHES_AT_ONCE / problem->patch_size / problem->axes[2].out ?: 1;
-
-	return rows < most ? rows : most;
+	return MIN(problem->out_size, MAX(PATCHES_AT_ONCE / problem->patch_size, FEWEST_OUTPUTS));
 }
 
 static void convolve_group(const struct problem *problem, enum operand result,
 			   void *const arrays[NR_OPERANDS], void *room)
 {
-	int64_t width = problem->axes[2].out, rows = problem->out_size / width,
-		step = rows_at_once(problem);
+	int64_t step = outputs_at_once(problem);
 	int channels = (int)problem->out_channels, patch = (int)problem->patch_size;
 
-	for (int64_t first = 0; first < rows; first += step) {
-		int64_t count = rows - first < step ? rows - first : step;
-		int outputs = (int)(count * width);
+	for (int64_t first = 0; first < problem->out_size; first += step) {
+		int outputs = (int)MIN(problem->out_size - first, step);
 		struct matrix patches = { room, outputs, CblasNoTrans };
 		struct matrix w = { arrays[W], patch, CblasNoTrans };
-		struct matrix y = { at(problem, arrays[Y], first * width), problem->out_size,
+		struct matrix y = { at(problem, arrays[Y], first), problem->out_size,
 				    CblasNoTrans };
 
 		memset(room, 0, (char *)at(problem, room, (int64_t)patch * outputs) - (char *)room);
 		if (result == X)
 			multiply_add(problem, transposed(w), y, patches, patch, outputs, channels);
-		move_patches(problem, arrays[X], room, first, count, result == X);
+		move_patches(problem, arrays[X], room, first, outputs, result == X);
 		if (result == Y)
 			multiply_add(problem, w, patches, y, channels, outputs, patch);
 		else if (result == W)
@@ -247,7 +245,7 @@ static void run(struct vlib_op *op, const void *arguments)
 		packed[i] = i == result ? room_for(op, &tensors[i]) :
 					  (void *)read_tensor(op, names[i], &tensors[i],
 							      convolution->addresses[i]);
-	room = vlib_scratch(op, problem.patch_size * rows_at_once(&problem) * problem.axes[2].out,
+	room = vlib_scratch(op, problem.patch_size * outputs_at_once(&problem),
 			    vlib_type_size(working_type(tensors)));
 
 	for (int64_t i = 0; i < tensors[X].lengths[0] * groups; i++) {
