@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The calls whose arithmetic rounds: norms, rotations, factorisations and large products. */
+#include <complex.h>
 #include <cublas_v2.h>
 #include <float.h>
 #include <math.h>
@@ -296,6 +297,90 @@ RECORDED_CASE(integer_products)
 					 CUDA_R_8I, 8 + 2 * (i == 3), &(int){ 0 }, c, CUDA_R_32I, M,
 					 CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT),
 			    "not a multiple of 4");
+}
+
+static bool is_near(const float *result, double exact)
+{
+	return fabs(*(float *)to_host(result, sizeof(*result)) - exact) < 1e-4 * exact;
+}
+
+/* Tenths that are added one after another come out wrong by a hundredth. */
+RECORDED_CASE(long_sums_stay_accurate)
+{
+	enum {
+		K = 1 << 20
+	};
+	float *tenths = host_integers(CUDA_R_32F, 2 * K, 0), *c = device_integers(CUDA_R_32F, 4, 0);
+	const float one = 1, zero = 0;
+	float sum;
+
+	for (int i = 0; i < 2 * K; i++)
+		tenths[i] = 0.1f;
+	tenths = to_device(tenths, 2 * K * sizeof(*tenths));
+	for (int step = 1; step <= 2; step++) {
+		MUST(cublasSasum(handle(), K, tenths, step, &sum));
+		EXPECT(is_near(&sum, 0.1 * K));
+		MUST(cublasSdot(handle(), K, tenths, step, tenths, step, &sum));
+		EXPECT(is_near(&sum, 0.01 * K));
+	}
+	MUST(cublasSgemv(handle(), CUBLAS_OP_N, 2, K, &one, tenths, 2, tenths, 1, &zero, c, 1));
+	EXPECT(is_near(c, 0.01 * K));
+	MUST(cublasSgemm(handle(), CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, K, &one, tenths, 2, tenths, K,
+			 &zero, c, 2));
+	EXPECT(is_near(c, 0.01 * K));
+}
+
+static double _Complex operand_at(const void *matrix, int ld, cublasOperation_t op, int row,
+				  int column)
+{
+	double _Complex value = get_element(CUDA_C_32F, matrix,
+					    op ? row * ld + column : column * ld + row);
+
+	return op == CUBLAS_OP_C ? conj(value) : value;
+}
+
+/* Such sums are taken in pieces, each of which must start at the right terms. */
+RECORDED_CASE(long_sums_have_each_term)
+{
+	enum {
+		K = 17001,
+		SIDE = 3
+	};
+	const cudaDataType type = CUDA_C_32F;
+	cuComplex *a = host_integers(type, SIDE * K, 2), *b = host_integers(type, SIDE * K, 2);
+	cuComplex *old = host_integers(type, SIDE * SIDE, 9), alpha = { 2, -1 }, beta = { 0, 1 },
+		  dot;
+	cuComplex *on_a = to_device(a, SIDE * K * sizeof(*a)),
+		  *on_b = to_device(b, SIDE * K * sizeof(*b));
+	double _Complex sum = 0;
+
+	for (int i = 0; i < 9; i++) {
+		cublasOperation_t op_a = i / 3, op_b = i % 3;
+		int lda = op_a ? K : SIDE, ldb = op_b ? SIDE : K;
+		cuComplex *c = to_device(old, SIDE * SIDE * sizeof(*old));
+		/* The last column comes from gemv, which cannot conjugate its vector. */
+		int columns = op_b == CUBLAS_OP_C ? SIDE : SIDE - 1;
+
+		MUST(cublasCgemm(handle(), op_a, op_b, SIDE, columns, K, &alpha, on_a, lda, on_b,
+				 ldb, &beta, c, SIDE));
+		if (columns < SIDE)
+			MUST(cublasCgemv(handle(), op_a, lda, op_a ? SIDE : K, &alpha, on_a, lda,
+					 on_b + columns * (op_b ? 1 : ldb), op_b ? ldb : 1, &beta,
+					 c + columns * SIDE, 1));
+		c = to_host(c, SIDE * SIDE * sizeof(*c));
+		for (int at = 0; at < SIDE * SIDE; at += 2) {
+			double _Complex exact = I * get_element(type, old, at);
+
+			for (int k = 0; k < K; k++)
+				exact += (2 - I) * operand_at(a, lda, op_a, at % SIDE, k) *
+					 operand_at(b, ldb, op_b, k, at / SIDE);
+			EXPECT(get_element(type, c, at) == exact);
+		}
+	}
+	MUST(cublasCdotc(handle(), K, on_a, 2, on_b, 3, &dot));
+	for (int k = 0; k < K; k++)
+		sum += conj(get_element(type, a, 2 * k)) * get_element(type, b, 3 * k);
+	EXPECT(get_element(type, &dot, 0) == sum);
 }
 
 /* Exact, but past the sizes by which vgpu's own loops cut a matrix up. */

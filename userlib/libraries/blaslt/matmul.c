@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* cublasLtMatmul: D = epilogue(alpha op(A) op(B) + beta C). */
-#include <f77blas.h>
-
+#include "../blas/shared/product.h"
 #include "lt.h"
 
 /* The side of a block that has a scale. A column of such scales is padded to a multiple of 4. */
@@ -22,18 +21,20 @@ static struct view open_view(const struct problem *p, const struct operand *oper
 	return view_open(p->op, operand, p->number, p->matmul->arithmetic);
 }
 
+static char letter_of(const struct matmul *matmul, int input)
+{
+	return matmul->conjugates[input] ? 'C' : matmul->transposes[input] ? 'T' : 'N';
+}
+
 static void multiply(struct problem *p, struct view *sum, double _Complex beta)
 {
 	const struct matmul *matmul = p->matmul;
-	cudaDataType type = matmul->arithmetic;
 	int m = matmul->m, n = matmul->n, k = p->a.data ? matmul->k : 0;
-	int lda = k ? p->a.ld : m, ldb = k ? p->b.ld : n;
-	char ops[2];
+	struct view a = { p->a.data, k ? p->a.ld : m }, b = { p->b.data, k ? p->b.ld : n };
 
-	for (int i = 0; i < 2; i++)
-		ops[i] = matmul->conjugates[i] ? 'C' : matmul->transposes[i] ? 'T' : 'N';
-	BLAS(type, gemm, &ops[0], &ops[1], &m, &n, &k, NUMBER(type, p->alpha), p->a.data, &lda,
-	     p->b.data, &ldb, NUMBER(type, beta), sum->data, &sum->ld);
+	multiply_matrices(p->op, (struct product){ matmul->arithmetic, letter_of(matmul, 0),
+						   letter_of(matmul, 1), m, n, k, p->alpha, beta, a,
+						   b, *sum });
 }
 
 /* BLAS has one alpha for all elements, so the product comes first and on its own. */

@@ -3,8 +3,12 @@
 #include <cblas.h>
 #include <f77blas.h>
 #include <math.h>
+#include <sys/param.h>
 
 #include "routine.h"
+
+/* The terms of a sum that OpenBLAS gets at once. */
+#define PIECE 1024
 
 static cublasStatus_t shape_vectors(struct call *call, unsigned int x, unsigned int y)
 {
@@ -52,10 +56,31 @@ static void nrm2(struct problem *p)
 			p->x.data, p->x.ld));
 }
 
+/* In float, OpenBLAS's sum of millions of terms is wrong by some percent, and a GPU's is not. */
+static void give_sum(const struct problem *p, double _Complex (*sum_of)(const struct problem *p))
+{
+	struct problem piece = *p;
+	double _Complex sum = 0;
+
+	for (int64_t first = 0; first < p->n; first += PIECE) {
+		piece.n = (int)MIN(PIECE, p->n - first);
+		piece.x.data = view_at(&p->x, p->type, 0, first);
+		if (p->y.data)
+			piece.y.data = view_at(&p->y, p->type, 0, first);
+		sum += sum_of(&piece);
+	}
+	give(p, sum);
+}
+
+static double _Complex sum_of_magnitudes(const struct problem *p)
+{
+	return BY_TYPE(p->type, cblas_sasum, cblas_dasum, cblas_scasum, cblas_dzasum, p->n,
+		       p->x.data, p->x.ld);
+}
+
 static void asum(struct problem *p)
 {
-	give(p, BY_TYPE(p->type, cblas_sasum, cblas_dasum, cblas_scasum, cblas_dzasum, p->n,
-			p->x.data, p->x.ld));
+	give_sum(p, sum_of_magnitudes);
 }
 
 /* OpenBLAS's answer for a NaN depends on the processor. cuBLAS passes over it. */
@@ -87,8 +112,9 @@ static void amin(struct problem *p)
 	find_extreme(p, -1);
 }
 
-static void any_dot(struct problem *p, bool conjugates)
+static double _Complex sum_of_products(const struct problem *p)
 {
+	bool conjugates = p->call->routine == &blas_dotc;
 	union number sum = {};
 
 	if (p->type == CUDA_R_32F)
@@ -101,17 +127,12 @@ static void any_dot(struct problem *p, bool conjugates)
 	else
 		(conjugates ? cblas_zdotc_sub : cblas_zdotu_sub)(p->n, p->x.data, p->x.ld,
 								 p->y.data, p->y.ld, &sum);
-	give(p, vlib_load(p->type, &sum));
+	return vlib_load(p->type, &sum);
 }
 
 static void dot(struct problem *p)
 {
-	any_dot(p, false);
-}
-
-static void dotc(struct problem *p)
-{
-	any_dot(p, true);
+	give_sum(p, sum_of_products);
 }
 
 static cublasStatus_t shape_scal(struct call *call)
@@ -264,7 +285,7 @@ const struct routine blas_asum = { shape_reduction, asum, TAKES_ANY_SIZE };
 const struct routine blas_amax = { shape_reduction, amax, TAKES_ANY_SIZE };
 const struct routine blas_amin = { shape_reduction, amin, TAKES_ANY_SIZE };
 const struct routine blas_dot = { shape_reduction, dot, TAKES_ANY_SIZE };
-const struct routine blas_dotc = { shape_reduction, dotc, TAKES_ANY_SIZE };
+const struct routine blas_dotc = { shape_reduction, dot, TAKES_ANY_SIZE };
 const struct routine blas_scal = { shape_scal, scal, TAKES_ANY_SIZE };
 const struct routine blas_axpy = { shape_axpy, axpy, TAKES_ANY_SIZE | SCALES };
 const struct routine blas_copy = { shape_copy, copy, TAKES_ANY_SIZE };

@@ -2,6 +2,7 @@
 /* Level 2: a matrix and vectors. For real types, the Hermitian routines are the symmetric ones. */
 #include <f77blas.h>
 
+#include "../shared/product.h"
 #include "routine.h"
 
 /* A band has unused corners. */
@@ -40,7 +41,10 @@ static cublasStatus_t shape_gemv(struct call *call)
 
 static void gemv(struct problem *p)
 {
-	BLAS(p->type, gemv, &p->transa, &p->m, &p->n, ALPHA, MATRIX(A), VECTOR(x), BETA, VECTOR(y));
+	int results = p->transa == 'N' ? p->m : p->n, terms = p->transa == 'N' ? p->n : p->m;
+
+	multiply_vector(p->op, (struct product){ p->type, 'N', p->transa, 1, results, terms,
+						 p->scalars[0], p->scalars[1], p->x, p->A, p->y });
 }
 
 static cublasStatus_t shape_gbmv(struct call *call)

@@ -2,6 +2,7 @@
 /* Level 3: products of matrices, and triangular systems. */
 #include <f77blas.h>
 
+#include "../shared/product.h"
 #include "routine.h"
 
 /* The columns of C that syrkx works out at once. */
@@ -38,8 +39,9 @@ static cublasStatus_t shape_gemm(struct call *call)
 
 static void gemm(struct problem *p)
 {
-	BLAS(p->type, gemm, &p->transa, &p->transb, &p->m, &p->n, &p->k, ALPHA, MATRIX(A),
-	     MATRIX(B), BETA, MATRIX(C));
+	multiply_matrices(p->op,
+			  (struct product){ p->type, p->transa, p->transb, p->m, p->n, p->k,
+					    p->scalars[0], p->scalars[1], p->A, p->B, p->C });
 }
 
 static cublasStatus_t shape_rank_k(struct call *call)

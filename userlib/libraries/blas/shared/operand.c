@@ -7,8 +7,6 @@
 
 /* No machine has smaller ones. */
 #define PAGE 4096
-/* The elements after a copy, for the same reason as in may_read_too_far(). */
-#define SPARE 2
 
 static const void *address_of(struct vlib_op *op, const struct operand *operand, int64_t problem)
 {

@@ -5,6 +5,9 @@
 
 #include "library.h"
 
+/* The elements after scratch memory for OpenBLAS, which reads past the end of a complex vector. */
+#define SPARE 2
+
 /* A matrix in column-major order. A vector is one row, whose @ld is its increment. */
 struct operand {
 	const char *name;
