@@ -56,7 +56,7 @@ static void nrm2(struct problem *p)
 			p->x.data, p->x.ld));
 }
 
-/* In float, OpenBLAS's sum of millions of terms is wrong by some percent, and a GPU's is not. */
+/* In float, BLAS's sum of millions of terms may be wrong by some percent. A GPU's is not. */
 static void give_sum(const struct problem *p, double _Complex (*sum_of)(const struct problem *p))
 {
 	struct problem piece = *p;

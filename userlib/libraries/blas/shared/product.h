@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Products whose sums may be long. OpenBLAS may add one term after another, which in float is wrong
+ * Products whose sums may be long. A BLAS may add one term after another, which in float is wrong
  * by some percent after a few million. A GPU spreads a long sum over its threads, and so loses less.
  */
 #ifndef VGPU_BLAS_PRODUCT_H
