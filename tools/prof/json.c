@@ -92,6 +92,14 @@ static const char *name_of(const struct event *event)
 	return operation->kind == PROF_HOST_OP ? operation->name : kind_name(operation->kind);
 }
 
+static bool has_events(const struct profile *profile, const char *category)
+{
+	for (size_t i = 0; i < profile->nr_events; i++)
+		if (!strcmp(category_of(&profile->events[i]), category))
+			return true;
+	return false;
+}
+
 static void put_events(struct json *json, const char *key, const struct profile *profile,
 		       const char *category)
 {
@@ -161,7 +169,8 @@ void write_json(FILE *out, const struct profile *profile)
 	json_begin(&json, NULL, '{');
 	put_events(&json, "launches", profile, "kernel");
 	put_events(&json, "transfers", profile, "transfer");
-	put_events(&json, "library_calls", profile, "library");
+	if (has_events(profile, "library"))
+		put_events(&json, "library_calls", profile, "library");
 	json_begin(&json, "kernels", '[');
 	for (size_t i = 0; i < profile->nr_kernels; i++)
 		put_kernel(&json, profile->kernels[i]);

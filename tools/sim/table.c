@@ -95,7 +95,7 @@ static void put_notes(FILE *out, const struct report *report)
 		if (kernel->is_too_large)
 			put_note(
 				out, kernel,
-				"has blocks or clusters too large for such SMs; they ran all the same");
+				"has blocks too large for such an SM, or clusters for such a GPU; they ran all the same");
 		if (kernel->counters.unmodelled_instructions)
 			put_note(
 				out, kernel,

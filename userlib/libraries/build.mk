@@ -20,7 +20,7 @@ LIBRARIES :=
 # Makes libNAME.so.VERSION for each version, oldest first. The packages are pkg-config's. The status
 # is the number that a call in FOLDER/missing returns. More objects can be added as prerequisites,
 # and LIBS are libraries to link that pkg-config does not know.
-cuda_library = $(if $(and $(4),$(shell pkg-config --exists $(4) || echo no)), \
+cuda_library = $(if $(and $(4),$(shell pkg-config --exists $(4) 2>/dev/null || echo no)), \
 	LACKING_PACKAGES += $(4),$(cuda_library_rules))
 
 define cuda_library_rules
