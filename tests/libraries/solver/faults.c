@@ -48,6 +48,36 @@ FAULT_CASE(bad_leading_dimension,
 FAULT_CASE(bad_offset, solve_sparse(ON_DEVICE(int, 0, 3, 2), ON_DEVICE(int, 0, 1)))
 FAULT_CASE(bad_column, solve_sparse(ON_DEVICE(int, 0, 1, 2), ON_DEVICE(int, 0, -1)))
 
+#define REFUSED(name, ...) EXPECT(cusolver##name(__VA_ARGS__) == CUSOLVER_STATUS_INVALID_VALUE)
+
+RECORDED_CASE(host_results_on_the_device)
+{
+	double *a, *b, *u, *v;
+	cusparseMatDescr_t descr;
+	cusolverSpHandle_t sp;
+
+	if (!is_replaying())
+		return;
+	start_dense();
+	a = general(TYPE);
+	b = general(TYPE);
+	u = general(TYPE);
+	v = general(TYPE);
+	REFUSED(DnDsyevdx, handle, VECTORS, CUSOLVER_EIG_RANGE_ALL, LOWER, 3, a, LD, 0, 0, 0, 0,
+		info, b, work, 64, info);
+	REFUSED(DnDgesvdaStridedBatched, handle, VECTORS, 2, 3, 3, a, LD, AREA, b, LD, u, LD, AREA,
+		v, LD, AREA, work, 64, info, work, 1);
+	REFUSED(DnXgesvdp, handle, params, VECTORS, 0, 3, 3, TYPE, a, LD, TYPE, b, TYPE, u, LD,
+		TYPE, v, LD, TYPE, WORK, info, work);
+	REFUSED(DnDDgels, handle, 3, 3, 1, a, LD, b, LD, u, LD, work, WORK_BYTES, info, info);
+	REFUSED(DnDpotrf_bufferSize, handle, LOWER, 3, a, LD, info);
+	MUST(cusolverSpCreate(&sp));
+	MUST(cusparseCreateMatDescr(&descr));
+	REFUSED(SpDcsrlsvqr, sp, 1, 1, descr, a, ON_DEVICE(int, 0, 1), ON_DEVICE(int, 0), b, 0, 0,
+		u, info);
+	MUST(cudaDeviceSynchronize());
+}
+
 /* OpenBLAS reads past the end of complex vectors. Nothing follows this matrix in its mapping. */
 RECORDED_CASE(at_end_of_mapping)
 {

@@ -38,8 +38,8 @@ cublasStatus_t create_handle(const char *call, void **handle, enum object_kind k
 	cublasStatus_t prefix##Get##Name##suffix(Handle handle, Type *value)              \
 	{                                                                                 \
 		cublasStatus_t status = check_handle(#prefix "Get" #Name, handle, kind);  \
-		if (!status && !value)                                                    \
-			return IS_NULL(#prefix "Get" #Name, value);                       \
+		if (!status)                                                              \
+			status = CHECK_PLACE(#prefix "Get" #Name, value);                 \
 		if (!status)                                                              \
 			*value = handle->field;                                           \
 		return status;                                                            \

@@ -15,8 +15,8 @@ cublasStatus_t check_handle(const char *call, const void *handle, enum object_ki
 
 cublasStatus_t create_handle(const char *call, void **handle, enum object_kind kind, size_t size)
 {
-	if (!handle)
-		return IS_NULL(call, handle);
+	if (CHECK_PLACE(call, handle))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	if (vlib_start(call))
 		return CUBLAS_STATUS_NOT_INITIALIZED;
 	*handle = vlib_object_create(kind, size);
@@ -59,8 +59,8 @@ cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, siz
 
 cublasStatus_t cublasGetVersion_v2(cublasHandle_t handle, int *version)
 {
-	if (!version)
-		return IS_NULL("cublasGetVersion", version);
+	if (CHECK_PLACE("cublasGetVersion", version))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	*version = blas_version();
 	return CUBLAS_STATUS_SUCCESS;
 }

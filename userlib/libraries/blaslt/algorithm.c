@@ -92,6 +92,8 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtM
 		return status;
 	if (!preference || room <= 0 || !results || !count)
 		return INVALID(__func__, "a pointer is NULL, or no algorithm is asked for");
+	if (!VLIB_CAN_WRITE(__func__, results) || !VLIB_CAN_WRITE(__func__, count))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	for (int i = 1; i < room; i++)
 		results[i].state = CUBLAS_STATUS_NOT_SUPPORTED;
 	results[0] = (cublasLtMatmulHeuristicResult_t){ the_algorithm(), .wavesCount = 1 };
@@ -107,6 +109,8 @@ cublasStatus_t cublasLtMatmulAlgoCheck(cublasLtHandle_t handle, cublasLtMatmulDe
 {
 	if (!algo || !result)
 		return INVALID(__func__, "algo or result is NULL");
+	if (!VLIB_CAN_WRITE(__func__, result))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	result->workspaceSize = 0;
 	result->wavesCount = 1;
 	result->state =
@@ -122,6 +126,8 @@ cublasStatus_t cublasLtMatmulAlgoGetIds(cublasLtHandle_t handle, cublasComputeTy
 {
 	if (room <= 0 || !ids || !count)
 		return INVALID(__func__, "a pointer is NULL, or no algorithm is asked for");
+	if (!VLIB_CAN_WRITE(__func__, ids) || !VLIB_CAN_WRITE(__func__, count))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	*count = matmul_takes_types(precision, scale, (cudaDataType[]){ a, b, c, d });
 	if (*count)
 		ids[0] = THE_ID;
@@ -137,6 +143,8 @@ cublasStatus_t cublasLtMatmulAlgoInit(cublasLtHandle_t handle, cublasComputeType
 		return INVALID(__func__, "algo is NULL, or %d is not an algorithm", id);
 	if (!matmul_takes_types(precision, scale, (cudaDataType[]){ a, b, c, d }))
 		return UNSUPPORTED(__func__, "the types do not go together");
+	if (!VLIB_CAN_WRITE(__func__, algo))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	*algo = the_algorithm();
 	((struct algorithm *)algo)->id = id;
 	return check_handle(__func__, handle);
@@ -146,6 +154,8 @@ cublasStatus_t cublasLtMatmulAlgoCapGetAttribute(const cublasLtMatmulAlgo_t *alg
 						 cublasLtMatmulAlgoCapAttributes_t number,
 						 void *value, size_t size, size_t *written)
 {
+	if (!VLIB_CAN_WRITE(__func__, written))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	/* These are lists, and it has no tiles and no stages. */
 	if (algo &&
 	    (number == CUBLASLT_ALGO_CAP_TILE_IDS || number == CUBLASLT_ALGO_CAP_STAGES_IDS)) {

@@ -30,8 +30,8 @@ cublasStatus_t check_handle(const char *call, cublasLtHandle_t handle)
 
 static cublasStatus_t create(const char *call, void **object, enum object_kind kind, size_t size)
 {
-	if (!object)
-		return INVALID(call, "the place for the result is NULL");
+	if (CHECK_PLACE(call, object))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	*object = vlib_object_create(kind, size);
 	return *object ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_ALLOC_FAILED;
 }
@@ -68,7 +68,7 @@ static cublasStatus_t check_value(const char *call, const struct attribute *attr
 {
 	if (size != attribute->size)
 		return INVALID(call, "the attribute has %zu bytes, not %zu", attribute->size, size);
-	return value ? CUBLAS_STATUS_SUCCESS : IS_NULL(call, value);
+	return CHECK_PLACE(call, value);
 }
 
 cublasStatus_t attribute_set(const char *call, void *desc, const struct attribute *table,
@@ -88,6 +88,8 @@ cublasStatus_t attribute_get(const char *call, const void *desc, const struct at
 {
 	cublasStatus_t status = check_attribute(call, desc, table, count, number);
 
+	if (!VLIB_CAN_WRITE(call, written))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	/* With a size of 0, the program only asks for the size. */
 	if (!status && (size || !written))
 		status = check_value(call, &table[number], value, size);
@@ -101,8 +103,8 @@ cublasStatus_t attribute_get(const char *call, const void *desc, const struct at
 static cublasStatus_t initialise(const char *call, void *desc, size_t room, const void *first,
 				 size_t size)
 {
-	if (!desc)
-		return INVALID(call, "the descriptor is NULL");
+	if (CHECK_PLACE(call, desc))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	if (room < size)
 		return vlib_refuse(call, CUBLAS_STATUS_ALLOC_FAILED, "the descriptor is too small");
 	memcpy(desc, first, size);
@@ -209,8 +211,8 @@ cublasStatus_t cublasLtHeuristicsCacheSetCapacity(size_t capacity)
 
 cublasStatus_t cublasLtHeuristicsCacheGetCapacity(size_t *capacity)
 {
-	if (!capacity)
-		return IS_NULL(__func__, capacity);
+	if (CHECK_PLACE(__func__, capacity))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	*capacity = cache_capacity;
 	return CUBLAS_STATUS_SUCCESS;
 }

@@ -9,6 +9,8 @@
 #include "call.h"
 #include "library.h"
 
+static bool has_started;
+
 int vlib_refuse(const char *call, int status, const char *format, ...)
 {
 	char text[512];
@@ -25,6 +27,8 @@ vgpuError_t vlib_start(const char *call)
 {
 	vgpuError_t error = vcu_enter(VCU_RUNTIME);
 
+	if (!error)
+		__atomic_store_n(&has_started, true, __ATOMIC_RELAXED);
 	vcu_leave(call, error);
 	return error;
 }
@@ -56,6 +60,17 @@ bool vlib_is_on_device(const void *pointer)
 
 	return !vgpuPointerGetAttributes(&attributes, pointer) &&
 	       attributes.type == vgpuMemoryTypeDevice;
+}
+
+bool vlib_can_write(const char *call, const char *name, const void *pointer)
+{
+	/* Looking a pointer up starts libvgpu, which a query such as of the version must not. */
+	bool may_look = __atomic_load_n(&has_started, __ATOMIC_RELAXED) || vcu_current();
+
+	if (may_look && vlib_is_on_device(pointer))
+		return vlib_refuse(call, false, "%s is on the device, and must be on the host",
+				   name);
+	return true;
 }
 
 vgpuError_t vlib_launch_host_op(const vgpuHostOpParams *params, void *stream)

@@ -36,6 +36,9 @@ vgpuError_t vlib_copy(const char *call, const vgpuMemcpy3DParams *params,
 		      const cudaStream_t *stream);
 /* Whether the host would crash if it used this pointer, because it is to device memory. */
 bool vlib_is_on_device(const void *pointer);
+/* For a result that goes to the host. Says why if @pointer is to the device; NULL passes. */
+bool vlib_can_write(const char *call, const char *name, const void *pointer);
+#define VLIB_CAN_WRITE(call, pointer) vlib_can_write(call, #pointer, pointer)
 
 /* Zeroed memory for a handle or a descriptor, or NULL. @kind is any number but 0. */
 void *vlib_object_create(int kind, size_t size);

@@ -228,6 +228,8 @@ cudnnStatus_t cudnnBackendGetAttribute(cudnnBackendDescriptor_t object,
 	REQUIRE(__func__, descriptor->is_final, NOT_INITIALIZED, "the descriptor is not final");
 	there = attribute->most > 1 ? descriptor->counts[attribute - attributes] : attribute->most;
 	field = (const char *)descriptor + attribute->offset;
+	REQUIRE_ON_HOST(__func__, count);
+	REQUIRE_ON_HOST(__func__, values);
 	if (count)
 		*count = there;
 	if (room <= 0 || !there)

@@ -96,6 +96,8 @@ static cudnnStatus_t give_lengths(const char *call, cudnnConvolutionDescriptor_t
 	REQUIRE(call, rank == x->tensor.rank, BAD_PARAM, "y has as many axes as x");
 	for (int axis = 0; axis < rank; axis++) {
 		REQUIRE(call, places[axis], BAD_PARAM, "a result has no place");
+		if (!vlib_can_write(call, "a length of the output", places[axis]))
+			return CUDNN_STATUS_BAD_PARAM;
 		*places[axis] = (int)lengths[axis];
 	}
 	return CUDNN_STATUS_SUCCESS;
@@ -170,6 +172,8 @@ static cudnnStatus_t convolve(const char *call, struct described given, const vo
 		TRY(gather(__func__, GIVEN(true), &(struct convolution){}));                      \
 		REQUIRE(__func__, room > 0 && count && choices, BAD_PARAM,                        \
 			"there is no room for a result");                                         \
+		REQUIRE_ON_HOST(__func__, count);                                                 \
+		REQUIRE_ON_HOST(__func__, choices);                                               \
 		*count = 1;                                                                       \
 		*choices = (typeof(*choices)){ .algo = 1, .determinism = CUDNN_DETERMINISTIC };   \
 		return CUDNN_STATUS_SUCCESS;                                                      \
@@ -182,6 +186,7 @@ static cudnnStatus_t convolve(const char *call, struct described given, const vo
 		TRY(gather(__func__, GIVEN(algorithm < CUDNN_CONVOLUTION_##SHORT##_ALGO_COUNT),   \
 			   &(struct convolution){}));                                             \
 		REQUIRE(__func__, size, BAD_PARAM, "size is NULL");                               \
+		REQUIRE_ON_HOST(__func__, size);                                                  \
 		*size = 0;                                                                        \
 		return CUDNN_STATUS_SUCCESS;                                                      \
 	}                                                                                         \

@@ -31,6 +31,10 @@ static cudnnStatus_t report(const char *call, const struct tensor *tensor, int r
 			    cudnnDataType_t *type, int *rank, int *lengths, int *strides)
 {
 	REQUIRE(call, room >= 0 && type && rank && lengths, BAD_PARAM, "a result has no place");
+	REQUIRE_ON_HOST(call, type);
+	REQUIRE_ON_HOST(call, rank);
+	REQUIRE_ON_HOST(call, lengths);
+	REQUIRE_ON_HOST(call, strides);
 	*type = tensor->type;
 	*rank = (int)tensor->rank;
 	for (int axis = 0; axis < room && axis < tensor->rank; axis++) {
@@ -112,6 +116,7 @@ cudnnStatus_t cudnnGetFilterNdDescriptor(cudnnFilterDescriptor_t filter, int roo
 {
 	REQUIRE_OBJECT(__func__, filter, FILTER);
 	REQUIRE(__func__, format, BAD_PARAM, "format is NULL");
+	REQUIRE_ON_HOST(__func__, format);
 	*format = filter->format;
 	return report(__func__, &filter->tensor, room, type, rank, lengths, NULL);
 }

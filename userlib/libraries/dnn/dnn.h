@@ -51,6 +51,12 @@ cudnnStatus_t refuse(const char *call, cudnnStatus_t status, const char *format,
 #define REQUIRE_OBJECT(call, object, kind)                                                       \
 	REQUIRE(call, vlib_object_is(object, kind), BAD_PARAM, "%s is NULL, or not of its kind", \
 		#object)
+/* For a result that goes to the host. NULL passes. */
+#define REQUIRE_ON_HOST(call, pointer)                 \
+	do {                                           \
+		if (!VLIB_CAN_WRITE(call, pointer))    \
+			return CUDNN_STATUS_BAD_PARAM; \
+	} while (0)
 #define TRY(call)                               \
 	do {                                    \
 		cudnnStatus_t failure = (call); \

@@ -55,6 +55,7 @@ cudnnStatus_t cudnnGetProperty(libraryPropertyType property, int *value)
 
 	REQUIRE(__func__, value && (unsigned int)property < ARRAY_SIZE(parts), BAD_PARAM,
 		"there is no such property, or value is NULL");
+	REQUIRE_ON_HOST(__func__, value);
 	*value = parts[property];
 	return CUDNN_STATUS_SUCCESS;
 }
@@ -64,6 +65,7 @@ cudnnStatus_t create_object(const char *call, void *result, enum object_kind kin
 	void *object;
 
 	REQUIRE(call, result, BAD_PARAM, "the result's place is NULL");
+	REQUIRE_ON_HOST(call, result);
 	object = vlib_object_create(kind, size);
 	REQUIRE(call, object, ALLOC_FAILED, "the host is out of memory");
 	memcpy(result, &object, sizeof(object));
@@ -102,6 +104,7 @@ cudnnStatus_t cudnnGetStream(cudnnHandle_t handle, cudaStream_t *stream)
 {
 	REQUIRE_OBJECT(__func__, handle, HANDLE);
 	REQUIRE(__func__, stream, BAD_PARAM, "stream is NULL");
+	REQUIRE_ON_HOST(__func__, stream);
 	*stream = handle->stream;
 	return CUDNN_STATUS_SUCCESS;
 }

@@ -203,6 +203,7 @@ static cudnnStatus_t needs_no_space(const char *call, cudnnHandle_t handle, cudn
 {
 	REQUIRE_OBJECT(call, handle, HANDLE);
 	REQUIRE(call, size, BAD_PARAM, "size is NULL");
+	REQUIRE_ON_HOST(call, size);
 	*size = 0;
 	return check_ops(call, ops);
 }

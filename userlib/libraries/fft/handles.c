@@ -73,6 +73,8 @@ cufftResult cufftCreate(cufftHandle *plan)
 {
 	if (!plan)
 		return vlib_refuse(__func__, CUFFT_INVALID_VALUE, "plan is NULL");
+	if (!VLIB_CAN_WRITE(__func__, plan))
+		return CUFFT_INVALID_VALUE;
 	if (vlib_start(__func__))
 		return CUFFT_SETUP_FAILED;
 	pthread_mutex_lock(&table.lock);
@@ -125,6 +127,8 @@ cufftResult cufftGetSize(cufftHandle handle, size_t *work)
 		return result;
 	if (!work)
 		return vlib_refuse(__func__, CUFFT_INVALID_VALUE, "the size's place is NULL");
+	if (!VLIB_CAN_WRITE(__func__, work))
+		return CUFFT_INVALID_VALUE;
 	for (int i = 0; i < (plan.nr_devices ?: 1); i++)
 		work[i] = 0;
 	return CUFFT_SUCCESS;
@@ -139,12 +143,16 @@ cufftResult cufftGetProperty(libraryPropertyType property, int *value)
 		return vlib_refuse(__func__, CUFFT_INVALID_VALUE, "value is NULL");
 	if ((unsigned int)property >= ARRAY_SIZE(parts))
 		return vlib_refuse(__func__, CUFFT_INVALID_TYPE, "there is no such property");
+	if (!VLIB_CAN_WRITE(__func__, value))
+		return CUFFT_INVALID_VALUE;
 	*value = parts[property];
 	return CUFFT_SUCCESS;
 }
 
 cufftResult cufftGetVersion(int *version)
 {
+	if (!VLIB_CAN_WRITE(__func__, version))
+		return CUFFT_INVALID_VALUE;
 	if (version)
 		*version = vlib_soversion == 11 ? 11400 : CUFFT_VERSION;
 	return CUFFT_SUCCESS;

@@ -37,6 +37,8 @@ static cufftResult fulfil(struct purpose purpose, const struct description *desc
 				     "the handle has a plan already");
 	if (!result && purpose.kind != CREATE && !purpose.work)
 		result = vlib_refuse(purpose.call, CUFFT_INVALID_VALUE, "the size's place is NULL");
+	if (!result && !vlib_can_write(purpose.call, "workSize", purpose.work))
+		result = CUFFT_INVALID_VALUE;
 	if (!result)
 		result = shape_init(purpose.call, &plan.shape, description);
 	if (!result && plan.nr_devices)

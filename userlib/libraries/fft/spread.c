@@ -121,6 +121,8 @@ cufftResult cufftXtMalloc(cufftHandle handle, cudaLibXtDesc **result, cufftXtSub
 	if (!result || (unsigned int)format >= CUFFT_FORMAT_UNDEFINED)
 		return vlib_refuse(__func__, CUFFT_INVALID_VALUE,
 				   "there is no such format, or the result's place is NULL");
+	if (!VLIB_CAN_WRITE(__func__, result))
+		return CUFFT_INVALID_VALUE;
 	if (format > CUFFT_XT_FORMAT_INPLACE_SHUFFLED)
 		return vlib_refuse(__func__, CUFFT_NOT_SUPPORTED, "format %d is not implemented",
 				   format);

@@ -26,6 +26,8 @@ curandStatus_t curandGetVersion(int *version)
 {
 	if (!version)
 		return vlib_refuse(__func__, CURAND_STATUS_NOT_INITIALIZED, "version is NULL");
+	if (!VLIB_CAN_WRITE(__func__, version))
+		return CURAND_STATUS_NOT_INITIALIZED;
 	*version = CURAND_VERSION;
 	return CURAND_STATUS_SUCCESS;
 }
@@ -37,6 +39,8 @@ curandStatus_t curandGetProperty(libraryPropertyType property, int *value)
 	if (!value || (unsigned int)property >= ARRAY_SIZE(parts))
 		return vlib_refuse(__func__, CURAND_STATUS_OUT_OF_RANGE,
 				   "there is no such property, or value is NULL");
+	if (!VLIB_CAN_WRITE(__func__, value))
+		return CURAND_STATUS_OUT_OF_RANGE;
 	*value = parts[property];
 	return CURAND_STATUS_SUCCESS;
 }
@@ -88,6 +92,8 @@ static curandStatus_t create(const char *call, curandGenerator_t *result, curand
 	if (!result)
 		return vlib_refuse(call, CURAND_STATUS_NOT_INITIALIZED,
 				   "the result's place is NULL");
+	if (!VLIB_CAN_WRITE(call, result))
+		return CURAND_STATUS_NOT_INITIALIZED;
 	if (!is_on_host && vlib_start(call))
 		return CURAND_STATUS_INITIALIZATION_FAILED;
 	generator = vlib_object_create(GENERATOR, sizeof(*generator));

@@ -106,6 +106,8 @@ curandStatus_t curandCreatePoissonDistribution(double lambda,
 	if (!distribution)
 		return vlib_refuse(__func__, CURAND_STATUS_NOT_INITIALIZED,
 				   "the result's place is NULL");
+	if (!VLIB_CAN_WRITE(__func__, distribution))
+		return CURAND_STATUS_OUT_OF_RANGE;
 	if (vlib_start(__func__))
 		return CURAND_STATUS_INITIALIZATION_FAILED;
 

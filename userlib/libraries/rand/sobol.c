@@ -138,6 +138,8 @@ static curandStatus_t prepare_vectors(const char *call, const void *place,
 				   "there is no such set, or the result's place is NULL");
 	if (require_sobol(call))
 		return CURAND_STATUS_TYPE_ERROR;
+	if (!vlib_can_write(call, "vectors", place))
+		return CURAND_STATUS_OUT_OF_RANGE;
 	pthread_once(&once, fill_vectors);
 	return CURAND_STATUS_SUCCESS;
 }

@@ -16,7 +16,7 @@ cusolverStatus_t cusolverGetVersion(int *value)
 {
 	const char *call = __func__;
 
-	NEED(value);
+	NEED_ON_HOST(value);
 	*value = version();
 	return CUSOLVER_STATUS_SUCCESS;
 }
@@ -27,7 +27,7 @@ cusolverStatus_t cusolverGetProperty(libraryPropertyType type, int *value)
 	const char *call = __func__;
 
 	REQUIRE(type < ARRAY_SIZE(parts), "there is no property %d", type);
-	NEED(value);
+	NEED_ON_HOST(value);
 	*value = parts[type];
 	return CUSOLVER_STATUS_SUCCESS;
 }
@@ -36,7 +36,7 @@ cusolverStatus_t create_object(const char *call, void *result, enum object_kind 
 {
 	void *object;
 
-	REQUIRE(result, "the place for the result is NULL");
+	NEED_ON_HOST(result);
 	if ((kind == DENSE_HANDLE || kind == SPARSE_HANDLE || kind == REFACTORING) &&
 	    vlib_start(call))
 		return CUSOLVER_STATUS_NOT_INITIALIZED;
@@ -54,10 +54,11 @@ cusolverStatus_t destroy_object(const char *call, void *object, enum object_kind
 	return CUSOLVER_STATUS_SUCCESS;
 }
 
-cusolverStatus_t give_work_sizes(const char *call, size_t *first, size_t *second)
+cusolverStatus_t give_work_sizes(const char *call, size_t *bytes, size_t *more_bytes)
 {
-	REQUIRE(first && second, "the place for a size is NULL");
-	*first = *second = WORK_SIZE;
+	NEED_ON_HOST(bytes);
+	NEED_ON_HOST(more_bytes);
+	*bytes = *more_bytes = WORK_SIZE;
 	return CUSOLVER_STATUS_SUCCESS;
 }
 

@@ -25,6 +25,12 @@ enum object_kind {
 #define REQUIRE(condition, ...) REQUIRE_OR(INVALID_VALUE, condition, __VA_ARGS__)
 #define SUPPORT(condition, ...) REQUIRE_OR(NOT_SUPPORTED, condition, __VA_ARGS__)
 #define NEED(pointer) REQUIRE(pointer, "%s is NULL", #pointer)
+#define NEED_ON_HOST(pointer)                                 \
+	do {                                                  \
+		NEED(pointer);                                \
+		if (!VLIB_CAN_WRITE(call, pointer))           \
+			return CUSOLVER_STATUS_INVALID_VALUE; \
+	} while (0)
 #define NEED_MEMORY(pointer) REQUIRE_OR(ALLOC_FAILED, pointer, "the host is out of memory")
 #define NEED_OBJECT(object, kind) \
 	REQUIRE_OR(NOT_INITIALIZED, vlib_object_is(object, kind), "%s is not valid", #object)
@@ -47,7 +53,7 @@ enum object_kind {
 /* The object is zeroed. That of a handle's kind starts CUDA. */
 cusolverStatus_t create_object(const char *call, void *result, enum object_kind kind, size_t size);
 cusolverStatus_t destroy_object(const char *call, void *object, enum object_kind kind);
-cusolverStatus_t give_work_sizes(const char *call, size_t *first, size_t *second);
+cusolverStatus_t give_work_sizes(const char *call, size_t *bytes, size_t *more_bytes);
 cusolverStatus_t launch(const char *call, cudaStream_t stream, vlib_run_t run,
 			const void *arguments, size_t size, double work);
 
@@ -76,7 +82,7 @@ cusolverStatus_t launch(const char *call, cudaStream_t stream, vlib_run_t run,
 		const char *call = __func__;                                        \
                                                                                     \
 		NEED_OBJECT(handle, kind);                                          \
-		NEED(stream);                                                       \
+		NEED_ON_HOST(stream);                                               \
 		*stream = handle->stream;                                           \
 		return CUSOLVER_STATUS_SUCCESS;                                     \
 	}

@@ -2,10 +2,10 @@
 /* Gives back what a descriptor was made of. */
 #include "sparse.h"
 
-#define GIVE(result, value)          \
-	do {                         \
-		NEED(result);        \
-		*(result) = (value); \
+#define GIVE(result, value)           \
+	do {                          \
+		NEED_ON_HOST(result); \
+		*(result) = (value);  \
 	} while (0)
 
 /* The body of a call. @gives are statements, in which the descriptor is @a. */

@@ -40,7 +40,7 @@ cusparseStatus_t create_object(const char *call, void *result, enum object_kind 
 {
 	void *object;
 
-	REQUIRE(result, "the place for the result is NULL");
+	NEED_ON_HOST(result);
 	object = vlib_object_create(kind, size);
 	REQUIRE_OR(ALLOC_FAILED, object, "the host is out of memory");
 	if (contents)
@@ -59,7 +59,7 @@ cusparseStatus_t destroy_object(const char *call, const void *object, enum objec
 
 cusparseStatus_t give_work_size(const char *call, size_t *bytes)
 {
-	NEED(bytes);
+	NEED_ON_HOST(bytes);
 	*bytes = WORK_BYTES;
 	return CUSPARSE_STATUS_SUCCESS;
 }
@@ -117,7 +117,7 @@ cusparseStatus_t cusparseGetProperty(libraryPropertyType type, int *value)
 	const char *call = __func__;
 
 	NEED_UP_TO(type, PATCH_LEVEL);
-	NEED(value);
+	NEED_ON_HOST(value);
 	*value = parts[type];
 	return CUSPARSE_STATUS_SUCCESS;
 }
@@ -140,7 +140,7 @@ cusparseStatus_t cusparseDestroy(cusparseHandle_t handle)
 		const char *call = __func__;                                   \
                                                                                \
 		NEED_OBJECT(handle, HANDLE);                                   \
-		NEED(result);                                                  \
+		NEED_ON_HOST(result);                                          \
 		*result = value;                                               \
 		return CUSPARSE_STATUS_SUCCESS;                                \
 	}

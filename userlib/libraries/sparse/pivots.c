@@ -92,7 +92,7 @@ static cusparseStatus_t take_solve(const char *call, cusparseHandle_t handle, st
 
 static cusparseStatus_t give_size(const char *call, int *bytes)
 {
-	NEED(bytes);
+	NEED_ON_HOST(bytes);
 	*bytes = WORK_BYTES;
 	return CUSPARSE_STATUS_SUCCESS;
 }

@@ -43,6 +43,12 @@ struct cusparseMatDescr {
 #define REQUIRE(condition, ...) REQUIRE_OR(INVALID_VALUE, condition, __VA_ARGS__)
 #define SUPPORT(condition, ...) REQUIRE_OR(NOT_SUPPORTED, condition, __VA_ARGS__)
 #define NEED(pointer) REQUIRE(pointer, "%s is NULL", #pointer)
+#define NEED_ON_HOST(pointer)                                 \
+	do {                                                  \
+		NEED(pointer);                                \
+		if (!VLIB_CAN_WRITE(call, pointer))           \
+			return CUSPARSE_STATUS_INVALID_VALUE; \
+	} while (0)
 #define NEED_SIZE(size) REQUIRE((size) >= 0, "%s is negative", #size)
 #define NEED_UP_TO(value, last) \
 	REQUIRE((unsigned int)(value) <= (last), "%s cannot be %d", #value, value)

@@ -124,7 +124,7 @@ cusparseStatus_t cusparseSpGEMM_getNumProducts(cusparseSpGEMMDescr_t descr, int6
 	const char *call = __func__;
 
 	NEED_OBJECT(descr, SPARSE_PRODUCT);
-	NEED(products);
+	NEED_ON_HOST(products);
 	*products = descr->products;
 	return CUSPARSE_STATUS_SUCCESS;
 }

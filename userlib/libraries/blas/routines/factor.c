@@ -21,11 +21,13 @@ struct rule {
 /* The checks of every call then refuse it, and say why. */
 static cublasStatus_t give_info(const struct call *call, const struct rule *rules, size_t count)
 {
-	if (!call->info)
-		return INVALID(call->name, "info is NULL");
-	*call->info = 0;
-	for (size_t i = 0; i < count && !*call->info; i++)
-		*call->info = rules[i].is_broken ? -rules[i].number : 0;
+	int *info = call->info;
+
+	if (CHECK_PLACE(call->name, info))
+		return CUBLAS_STATUS_INVALID_VALUE;
+	*info = 0;
+	for (size_t i = 0; i < count && !*info; i++)
+		*info = rules[i].is_broken ? -rules[i].number : 0;
 	return CUBLAS_STATUS_SUCCESS;
 }
 

@@ -77,5 +77,10 @@ cublasStatus_t blas_launch_status(vgpuError_t error);
 #define INVALID(call, ...) REFUSE(call, CUBLAS_STATUS_INVALID_VALUE, __VA_ARGS__)
 #define UNSUPPORTED(call, ...) REFUSE(call, CUBLAS_STATUS_NOT_SUPPORTED, __VA_ARGS__)
 #define IS_NULL(call, pointer) INVALID(call, "%s is NULL", #pointer)
+/* The status for a place on the host that the call writes to. */
+#define CHECK_PLACE(call, pointer)                                \
+	(!(pointer)		       ? IS_NULL(call, pointer) : \
+	 VLIB_CAN_WRITE(call, pointer) ? CUBLAS_STATUS_SUCCESS :  \
+					 CUBLAS_STATUS_INVALID_VALUE)
 
 #endif

@@ -24,8 +24,8 @@ cublasStatus_t blas_property(const char *call, libraryPropertyType type, int *va
 {
 	if ((unsigned int)type > PATCH_LEVEL)
 		return INVALID(call, "%d is not a property", type);
-	if (!value)
-		return IS_NULL(call, value);
+	if (CHECK_PLACE(call, value))
+		return CUBLAS_STATUS_INVALID_VALUE;
 	*value = type == MAJOR_VERSION ? vlib_soversion :
 		 type == MINOR_VERSION ? minor_version() :
 					 0;

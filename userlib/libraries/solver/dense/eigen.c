@@ -153,7 +153,7 @@ ROUTINE(batch_64, "params jobz uplo n type A lda type W type work size work size
 
 static cusolverStatus_t check_found(const char *call, const void *found)
 {
-	REQUIRE(found, "the place for the number of values is NULL");
+	NEED_ON_HOST(found);
 	return CUSOLVER_STATUS_SUCCESS;
 }
 

@@ -92,7 +92,7 @@ static cusolverStatus_t give_bytes(const char *call, cusolverDnHandle_t handle, 
 static cusolverStatus_t check_work(const char *call, size_t bytes, const int *iterations)
 {
 	REQUIRE_OR(INVALID_WORKSPACE, bytes >= WORK_SIZE, "the workspace is too small");
-	NEED(iterations);
+	NEED_ON_HOST(iterations);
 	return CUSOLVER_STATUS_SUCCESS;
 }
 

@@ -21,7 +21,7 @@ HANDLE_CALLS(Dn, DENSE_HANDLE)
 		const char *call = __func__;                                                       \
                                                                                                    \
 		NEED_OBJECT(handle, DENSE_HANDLE);                                                 \
-		NEED(mode);                                                                        \
+		NEED_ON_HOST(mode);                                                                \
 		*mode = (plain) + handle->field;                                                   \
 		return CUSOLVER_STATUS_SUCCESS;                                                    \
 	}
@@ -72,7 +72,7 @@ static cusolverStatus_t check_report(const char *call, cusolverDnHandle_t handle
 {
 	NEED_OBJECT(handle, DENSE_HANDLE);
 	NEED_OBJECT(info, JACOBI_INFO);
-	NEED(result);
+	NEED_ON_HOST(result);
 	SUPPORT(!info->was_batch, "a batch has no such result");
 	return CUSOLVER_STATUS_SUCCESS;
 }

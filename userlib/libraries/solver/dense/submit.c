@@ -135,7 +135,7 @@ cusolverStatus_t check_query(const char *call, cusolverDnHandle_t handle, bool i
 cusolverStatus_t give_lwork(const char *call, cusolverDnHandle_t handle, bool is_valid, int *lwork)
 {
 	TRY(check_query(call, handle, is_valid));
-	NEED(lwork);
+	NEED_ON_HOST(lwork);
 	*lwork = WORK_SIZE;
 	return CUSOLVER_STATUS_SUCCESS;
 }

@@ -269,6 +269,8 @@ ROUTINE(gesvda, "jobz rank m n A lda step S step U ldu step V ldv step work lwor
 		T *v, int ldv, long long stride_v, T *work, int lwork, int *info,                 \
 		double *residuals, int batch)                                                     \
 	{                                                                                         \
+		if (!VLIB_CAN_WRITE(__func__, residuals))                                         \
+			return CUSOLVER_STATUS_INVALID_VALUE;                                     \
 		return SUBMIT(gesvda, SHAPE(TYPE_##t), STRIDED, BATCH, .k = rank,                 \
 			      .answer = residuals, BY_MODE('S', .has_rank = true),                \
 			      .lacks_work = lwork <= 0);                                          \
@@ -315,6 +317,8 @@ cusolverStatus_t cusolverDnXgesvdp(HANDLE_64, cusolverEigMode_t jobz, int econ, 
 				   int64_t ldu, cudaDataType type_v, void *v, int64_t ldv,
 				   cudaDataType compute, WORK, int *info, double *error)
 {
+	if (!VLIB_CAN_WRITE(__func__, error))
+		return CUSOLVER_STATUS_INVALID_VALUE;
 	/* NVIDIA's method moves a matrix that is nearly singular by this much. Ours does not. */
 	if (error)
 		*error = 0;

@@ -143,7 +143,9 @@ cusolverStatus_t cusolverSpXcsrissymHost(cusolverSpHandle_t handle, int n, int n
 	cs_di pattern;
 
 	TRY(take_given(&(struct place){ call }, handle, &given, descr));
-	REQUIRE(starts && ends && symmetric, "an argument is NULL");
+	NEED_ON_HOST(starts);
+	NEED_ON_HOST(ends);
+	NEED_ON_HOST(symmetric);
 	SUPPORT(!memcmp(starts + 1, ends, (n - 1) * sizeof(*ends)),
 		"each row must end where the next starts");
 	offsets = calloc(n + 1LL, sizeof(*offsets));

@@ -279,6 +279,12 @@ cusolverStatus_t cusolverRfSolve(cusolverRfHandle_t handle, int *p, int *q, int 
 		return CUSOLVER_STATUS_SUCCESS;                       \
 	}
 
+#define GIVE(field)                       \
+	do {                              \
+		NEED_ON_HOST(field);      \
+		*(field) = handle->field; \
+	} while (0)
+
 /* clang-format off */
 cusolverStatus_t cusolverRfSetMatrixFormat(cusolverRfHandle_t handle,
 	cusolverRfMatrixFormat_t format, cusolverRfUnitDiagonal_t diagonal)
@@ -287,7 +293,7 @@ SETTING(format <= CUSOLVERRF_MATRIX_FORMAT_CSC && diagonal <= CUSOLVERRF_UNIT_DI
 
 cusolverStatus_t cusolverRfGetMatrixFormat(cusolverRfHandle_t handle,
 	cusolverRfMatrixFormat_t *format, cusolverRfUnitDiagonal_t *diagonal)
-SETTING(format && diagonal, *format = handle->format; *diagonal = handle->diagonal)
+SETTING(true, GIVE(format); GIVE(diagonal))
 
 cusolverStatus_t cusolverRfSetNumericProperties(cusolverRfHandle_t handle, double zero,
 						double boost)
@@ -295,11 +301,11 @@ SETTING(zero >= 0 && boost >= 0, handle->zero = zero; handle->boost = boost)
 
 cusolverStatus_t cusolverRfGetNumericProperties(cusolverRfHandle_t handle, double *zero,
 						double *boost)
-SETTING(zero && boost, *zero = handle->zero; *boost = handle->boost)
+SETTING(true, GIVE(zero); GIVE(boost))
 
 cusolverStatus_t cusolverRfGetNumericBoostReport(cusolverRfHandle_t handle,
 						 cusolverRfNumericBoostReport_t *report)
-SETTING(report, *report = handle->report)
+SETTING(true, GIVE(report))
 
 cusolverStatus_t cusolverRfSetAlgs(cusolverRfHandle_t handle, cusolverRfFactorization_t factor,
 				   cusolverRfTriangularSolve_t solve)
@@ -308,13 +314,13 @@ SETTING(factor == CUSOLVERRF_FACTORIZATION_ALG0 || solve != CUSOLVERRF_TRIANGULA
 
 cusolverStatus_t cusolverRfGetAlgs(cusolverRfHandle_t handle, cusolverRfFactorization_t *factor,
 				   cusolverRfTriangularSolve_t *solve)
-SETTING(factor && solve, *factor = handle->factor; *solve = handle->solve)
+SETTING(true, GIVE(factor); GIVE(solve))
 
 cusolverStatus_t cusolverRfSetResetValuesFastMode(cusolverRfHandle_t handle,
 						  cusolverRfResetValuesFastMode_t mode)
 SETTING(mode <= CUSOLVERRF_RESET_VALUES_FAST_MODE_ON, handle->fast_mode = mode)
 
 cusolverStatus_t cusolverRfGetResetValuesFastMode(cusolverRfHandle_t handle,
-						  cusolverRfResetValuesFastMode_t *mode)
-SETTING(mode, *mode = handle->fast_mode)
+						  cusolverRfResetValuesFastMode_t *fast_mode)
+SETTING(true, GIVE(fast_mode))
 	/* clang-format on */

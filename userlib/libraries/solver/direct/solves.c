@@ -68,7 +68,7 @@ static cusolverStatus_t solve_at_once(struct place place, cusolverSpHandle_t han
 
 	TRY(take_given(&place, handle, &given, descr));
 	REQUIRE(reorder >= 0 && reorder <= 3, "there is no reordering %d", reorder);
-	NEED(singularity);
+	NEED_ON_HOST(singularity);
 	TRY(read_csr(&place, &given, &steps.matrix));
 	TRY(factor(&place, &steps, &steps.matrix,
 		   &(struct recipe){ method, reorder, .threshold = 1 }));
@@ -189,7 +189,7 @@ static cusolverStatus_t find_pivot(struct place place, cusolverSpHandle_t handle
 	const char *call = place.call;
 
 	TRY(take_factored(&place, handle, steps));
-	NEED(position);
+	NEED_ON_HOST(position);
 	*position = steps->arithmetic->find_pivot(steps->factors, tolerance);
 	return CUSOLVER_STATUS_SUCCESS;
 }
@@ -224,8 +224,8 @@ cusolverStatus_t cusolverSpXcsrluNnzHost(cusolverSpHandle_t handle, int *nnz_l, 
 	AUTO_FREE int *order = NULL;
 
 	TRY(extract(&(struct place){ call }, handle, (void *)info, &l, &u, &order));
-	NEED(nnz_l);
-	NEED(nnz_u);
+	NEED_ON_HOST(nnz_l);
+	NEED_ON_HOST(nnz_u);
 	*nnz_l = l.offsets[l.rows];
 	*nnz_u = u.offsets[u.rows];
 	return CUSOLVER_STATUS_SUCCESS;
