@@ -159,3 +159,78 @@ RECORDED_CASE(bad_indices)
 	EXPECT(faults(analyse, CSR, true, N, 1 << 30));
 	EXPECT(!faults(multiply, CSR, false, 2, N - 1));
 }
+
+#define SHORT CUSPARSE_INDEX_16U
+
+enum outcome {
+	RIGHT,
+	WRONG,
+	FAULTED,
+};
+
+/* Converts a row of @cols, whose last @nnz elements are 1, in a process of its own. */
+static enum outcome convert_short(int cols, int nnz, int base)
+{
+	const pid_t child = fork();
+	uint16_t *offsets, *indices;
+	cusparseDnMatDescr_t dense;
+	cusparseSpMatDescr_t a;
+	float *row;
+	int status;
+
+	if (child)
+		return waitpid(child, &status, 0) == child && WIFEXITED(status) ?
+			       WEXITSTATUS(status) :
+			       WRONG;
+	start_sparse();
+	row = host_integers(TYPE, cols, 0);
+	for (int i = cols - nnz; i < cols; i++)
+		row[i] = 1;
+	offsets = (void *)INTS(0);
+	indices = device_integers(TYPE, nnz, 0);
+	MUST(cusparseCreateDnMat(&dense, 1, cols, cols, to_device(row, cols * sizeof(*row)), TYPE,
+				 BY_ROWS));
+	MUST(cusparseCreateCsr(&a, 1, cols, 0, offsets, NULL, NULL, SHORT, SHORT, base, TYPE));
+	if (!cusparseDenseToSparse_analysis(handle, dense, a, 0, work)) {
+		MUST(cusparseCsrSetPointers(a, offsets, indices, device_integers(TYPE, nnz, 0)));
+		cusparseDenseToSparse_convert(handle, dense, a, 0, work);
+	}
+	if (cudaDeviceSynchronize() == cudaErrorIllegalAddress)
+		exit(FAULTED);
+	offsets = to_host(offsets, 2 * sizeof(*offsets));
+	indices = to_host(indices, nnz * sizeof(*indices));
+	exit(offsets[1] == nnz + base && indices[nnz - 1] == cols - 1 + base ? RIGHT : WRONG);
+}
+
+RECORDED_CASE(short_indices_do_not_wrap)
+{
+	cusparseSpMatDescr_t a;
+
+	if (!is_replaying())
+		return;
+	EXPECT(convert_short(65536, 65535, 0) == RIGHT);
+	EXPECT(convert_short(65536, 65536, 0) == FAULTED);
+	EXPECT(convert_short(65537, 1, 0) == FAULTED);
+	EXPECT(convert_short(65535, 1, 1) == RIGHT);
+	EXPECT(convert_short(65536, 1, 1) == FAULTED);
+	start_sparse();
+	MUST(cusparseCreateCsr(&a, 300, 300, 65535, work, work, work, SHORT, SHORT, 0, TYPE));
+	EXPECT(cusparseCreateCsr(&a, 300, 300, 65536, work, work, work, SHORT, SHORT, 0, TYPE) ==
+	       CUSPARSE_STATUS_INVALID_VALUE);
+}
+
+/* The host cannot write to these, so they are tried only on vgpu. */
+RECORDED_CASE(host_results_on_the_device)
+{
+	cusparseSpMatDescr_t a;
+	int64_t size;
+
+	if (!is_replaying())
+		return;
+	start_sparse();
+	a = make_sparse((struct sparse){ .format = CSR, .rows = N, .cols = N }).descr;
+	EXPECT(cusparseSpMatGetSize(a, &size, &size, work) == CUSPARSE_STATUS_INVALID_VALUE);
+	EXPECT(cusparseSparseToDense_bufferSize(handle, a,
+						make_matrix(TYPE, N, N, BY_ROWS, 1).matrix, 0,
+						work) == CUSPARSE_STATUS_INVALID_VALUE);
+}

@@ -119,6 +119,8 @@ static cusparseStatus_t check_sizes(const char *call, const struct sparse *a)
 	REQUIRE(a->rows >= 0 && a->cols >= 0 && a->nnz >= 0, "a size is negative");
 	REQUIRE(a->rows <= most && a->cols <= most && a->nnz <= most,
 		"a size is too large for the indices' type");
+	REQUIRE(a->format == CUSPARSE_FORMAT_COO || a->nnz <= largest_index(a),
+		"nnz is too large for the offsets' type");
 	REQUIRE((__int128)a->rows * a->cols >= a->nnz, "there are more entries than places");
 	return check_block(call, a);
 }
@@ -354,7 +356,7 @@ static cusparseStatus_t check_attribute(const char *call, cusparseConstSpMatDesc
 {
 	NEED_OBJECT(descr, SPARSE_MATRIX);
 	NEED_UP_TO(attribute, CUSPARSE_SPMAT_DIAG_TYPE);
-	NEED(data);
+	NEED_ON_HOST(data);
 	REQUIRE(size == sizeof(int), "the attribute does not have %zu bytes", size);
 	return CUSPARSE_STATUS_SUCCESS;
 }

@@ -45,7 +45,7 @@ static void run_convert_rows(struct vlib_op *op, const void *arguments)
 	}
 	rows = map_offsets(op, VLIB_WRITE, &r->to);
 	for (int64_t i = 0; i < entries.count; i++)
-		put_index(&r->to, rows, entries.list[i].at, entries.list[i].row);
+		put_index(op, &r->to, rows, entries.list[i].at, entries.list[i].row);
 }
 
 static cusparseStatus_t convert_rows(const char *call, cusparseHandle_t handle, struct sparse from,
@@ -176,9 +176,9 @@ static void run_sort(struct vlib_op *op, const void *arguments)
 
 	sort_entries(&entries);
 	for (int64_t i = 0; i < entries.count; i++) {
-		put_index(a, indices, first + i, entries.list[i].col);
+		put_index(op, a, indices, first + i, entries.list[i].col);
 		if (rows)
-			put_index(a, rows, i, entries.list[i].row);
+			put_index(op, a, rows, i, entries.list[i].row);
 	}
 	if (!r->permutation)
 		return;

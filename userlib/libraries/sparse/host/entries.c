@@ -92,12 +92,8 @@ void write_offsets(struct vlib_op *op, const struct sparse *c, const struct entr
 {
 	void *offsets = map_offsets(op, VLIB_WRITE, c);
 
-	if (c->index_type != CUSPARSE_INDEX_64I && entries->count >= INT32_MAX)
-		vlib_fault(op, vgpuErrorIllegalAddress,
-			   "the result has %lld entries, which are too many for 32-bit offsets",
-			   (long long)entries->count);
 	for (int64_t row = 0; row <= entries->rows; row++)
-		put_index(c, offsets, row, entries->starts[row]);
+		put_index(op, c, offsets, row, entries->starts[row]);
 }
 
 void write_entries(struct vlib_op *op, const struct sparse *c, const struct entries *entries,
@@ -119,9 +115,9 @@ void write_entries(struct vlib_op *op, const struct sparse *c, const struct entr
 	else
 		write_offsets(op, c, entries);
 	for (int64_t i = 0; i < entries->count; i++) {
-		put_index(c, indices, i, entries->list[i].col);
+		put_index(op, c, indices, i, entries->list[i].col);
 		if (rows)
-			put_index(c, rows, i, entries->list[i].row);
+			put_index(op, c, rows, i, entries->list[i].row);
 		if (values)
 			update(c->type, values, i, entries->values[entries->list[i].at], beta);
 	}

@@ -85,6 +85,14 @@ static inline size_t index_size(const struct sparse *a)
 	return 1 << a->index_type;
 }
 
+/* The largest index or offset that the type holds, counted from 0 */
+static inline int64_t largest_index(const struct sparse *a)
+{
+	if (a->index_type == CUSPARSE_INDEX_16U)
+		return UINT16_MAX - (int)a->base;
+	return (a->index_type == CUSPARSE_INDEX_32I ? INT32_MAX : INT64_MAX) - (int)a->base;
+}
+
 /* The rows or columns that have offsets */
 static inline int64_t major_count(const struct sparse *a)
 {
@@ -120,9 +128,12 @@ struct sparse sparse_item(const struct sparse *batch, int item);
 void *map_values(struct vlib_op *op, const char *name, unsigned int access, const struct sparse *a);
 void *map_offsets(struct vlib_op *op, unsigned int access, const struct sparse *a);
 void *map_indices(struct vlib_op *op, unsigned int access, const struct sparse *a);
-/* Both count from 0, whatever the matrix's base. The first checks nothing. */
+/*
+ * Both count from 0, whatever the matrix's base. The first checks nothing, and the second faults if
+ * the matrix's type cannot hold the index.
+ */
 int64_t get_index(const struct sparse *a, const void *array, int64_t at);
-void put_index(const struct sparse *a, void *array, int64_t at, int64_t index);
+void put_index(struct vlib_op *op, const struct sparse *a, void *array, int64_t at, int64_t index);
 
 /* entries.c: a copy of a sparse matrix in scratch memory. */
 

@@ -43,8 +43,13 @@ int64_t get_index(const struct sparse *a, const void *array, int64_t at)
 	return (int64_t)((const volatile uint16_t *)array)[at] - a->base;
 }
 
-void put_index(const struct sparse *a, void *array, int64_t at, int64_t index)
+void put_index(struct vlib_op *op, const struct sparse *a, void *array, int64_t at, int64_t index)
 {
+	if (index > largest_index(a))
+		vlib_fault(
+			op, vgpuErrorIllegalAddress,
+			"the result has an index or an offset of %lld, which %zu bits cannot hold",
+			(long long)index + a->base, 8 * index_size(a));
 	if (a->index_type == CUSPARSE_INDEX_64I)
 		((int64_t *)array)[at] = index + a->base;
 	else if (a->index_type == CUSPARSE_INDEX_32I)
