@@ -4,6 +4,7 @@
 #include <cublas_v2.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "trial.h"
 
@@ -381,6 +382,85 @@ RECORDED_CASE(long_sums_have_each_term)
 	for (int k = 0; k < K; k++)
 		sum += conj(get_element(type, a, 2 * k)) * get_element(type, b, 3 * k);
 	EXPECT(get_element(type, &dot, 0) == sum);
+}
+
+/* OpenBLAS's own routines add up short runs of terms, so their error shows only in longer sums. */
+RECORDED_CASE(long_updates_stay_accurate)
+{
+	enum {
+		K = 1 << 24
+	};
+	float *tenths = malloc(K * sizeof(*tenths)), *c = device_integers(CUDA_R_32F, 1, 0);
+	const float one = 1, zero = 0, *a;
+
+	for (int i = 0; i < K; i++)
+		tenths[i] = 0.1f;
+	a = to_device(tenths, K * sizeof(*tenths));
+	free(tenths);
+#define SHAPE handle(), CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_T, 1, K, &one, a, K
+	MUST(cublasSsyrk(SHAPE, &zero, c, 1));
+	EXPECT(is_near(c, 0.01 * K));
+	MUST(cublasSsyr2k(SHAPE, a, K, &zero, c, 1));
+	EXPECT(is_near(c, 0.02 * K));
+	MUST(cublasSsyrkx(SHAPE, a, K, &zero, c, 1));
+	EXPECT(is_near(c, 0.01 * K));
+#undef SHAPE
+}
+
+/* Each routine in turn adds to @c the terms from @first to @end. The sums are exact. */
+static void update_each_way(cublasFillMode_t uplo, bool transposes, const cuComplex *a,
+			    const cuComplex *b, int ld, int first, int end, cuComplex *c)
+{
+	const cuComplex alpha = { 2, -1 }, beta = { first ? 1 : 2 };
+	cublasOperation_t plain = transposes ? CUBLAS_OP_T : CUBLAS_OP_N,
+			  adjoint = transposes ? CUBLAS_OP_C : CUBLAS_OP_N;
+	int k = end - first;
+
+	a += first * (transposes ? 1 : ld);
+	b += first * (transposes ? 1 : ld);
+	MUST(cublasCsyrk(handle(), uplo, plain, 3, k, &alpha, a, ld, &beta, c, 3));
+	MUST(cublasCherk(handle(), uplo, adjoint, 3, k, &alpha.x, a, ld, &beta.x, c + 9, 3));
+	MUST(cublasCsyr2k(handle(), uplo, plain, 3, k, &alpha, a, ld, b, ld, &beta, c + 18, 3));
+	MUST(cublasCher2k(handle(), uplo, adjoint, 3, k, &alpha, a, ld, b, ld, &beta.x, c + 27, 3));
+}
+
+/* An update that is taken in pieces gives what two shorter ones do, which are not. */
+RECORDED_CASE(long_updates_have_each_term)
+{
+	const int k = 17001, count = 36;
+	const cudaDataType type = CUDA_C_32F;
+	const cuComplex *a = device_integers(type, 3 * k, 2), *b = device_integers(type, 3 * k, 2);
+	const size_t size = count * sizeof(*a);
+	const void *old = host_integers(type, count, 9);
+
+	for (int i = 0; i < 4; i++) {
+		cuComplex *whole = to_device(old, size), *halves = to_device(old, size);
+		int ld = i % 2 ? k : 3;
+
+		update_each_way(i / 2, i % 2, a, b, ld, 0, k, whole);
+		update_each_way(i / 2, i % 2, a, b, ld, 0, k / 2, halves);
+		update_each_way(i / 2, i % 2, a, b, ld, k / 2, k, halves);
+		EXPECT(hash_exact(type, to_host(whole, size), count) ==
+		       hash_exact(type, to_host(halves, size), count));
+	}
+}
+
+/* The host cannot write to these, so they are tried only on vgpu. */
+RECORDED_CASE(host_results_on_the_device)
+{
+	void *memory = device_integers(CUDA_R_32F, 4, 0);
+	void *list = to_device(&memory, sizeof(memory));
+
+	if (!is_replaying())
+		return;
+#define REFUSED(name, ...) \
+	EXPECT(cublas##name(handle(), __VA_ARGS__) == CUBLAS_STATUS_INVALID_VALUE)
+	REFUSED(SgetrsBatched, CUBLAS_OP_N, 1, 1, list, 1, NULL, list, 1, memory, 1);
+	REFUSED(SgeqrfBatched, 1, 1, list, 1, list, memory, 1);
+	REFUSED(SgelsBatched, CUBLAS_OP_N, 1, 1, 1, list, 1, list, 1, memory, NULL, 1);
+	REFUSED(GetStream, memory);
+	REFUSED(GetVersion, memory);
+#undef REFUSED
 }
 
 /* Exact, but past the sizes by which vgpu's own loops cut a matrix up. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Convolutions of small whole numbers, which are exact, through the older calls and the backend API. */
+#include <math.h>
 #include <sys/resource.h>
 
 #include "tensors.h"
@@ -144,6 +145,62 @@ RECORDED_CASE(a_long_filter_takes_little_memory)
 			sum += signal[i + tap] * taps[tap];
 		EXPECT(result[i] == sum);
 	}
+}
+
+/* Channel c has @value times c + 1 everywhere. */
+static void fill_channels(struct tensor *tensor, float value)
+{
+	float *values = host_integers(CUDA_R_32F, tensor->count, 0);
+
+	for (int i = 0; i < tensor->count; i++)
+		values[i] = value * (float)(1 + i / tensor->strides[1] % tensor->lengths[1]);
+	tensor->data = to_device(values, tensor->count * sizeof(*values));
+}
+
+/* Each of the two groups sums hundredths, over many samples or over a large one. */
+RECORDED_CASE(long_filter_gradients_stay_accurate)
+{
+	static const int shapes[][2] = { { 100001, 1 }, { 3, 100001 } };
+	cudnnHandle_t handle = make_handle();
+
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
+		const struct layer layer = { { shapes[i][0], 2, 1, shapes[i][1] },
+					     { 2, 1, 1, 1 },
+					     { 0 },
+					     { 1, 1 },
+					     { 1, 1 },
+					     CUDNN_CROSS_CORRELATION };
+		struct problem p = set_up(&layer, FLOAT, CUDNN_TENSOR_NCHW);
+		struct tensor *x = &p.tensors[X], *w = &p.tensors[W], *y = &p.tensors[Y];
+		const double exact = 0.01 * shapes[i][0] * shapes[i][1];
+		const float *sums;
+
+		fill_channels(x, 0.1f);
+		fill_channels(y, 0.1f);
+		MUST(cudnnConvolutionBackwardFilter(handle, scalar(FLOAT, 1), x->descriptor,
+						    x->data, y->descriptor, y->data, p.convolution,
+						    0, NULL, 0, scalar(FLOAT, 0), p.filter,
+						    w->data));
+		sums = to_host(w->data, w->count * sizeof(*sums));
+		EXPECT(!is_replaying() || fabs(sums[0] / exact - 1) < 1e-4);
+		EXPECT(!is_replaying() || fabs(sums[1] / (4 * exact) - 1) < 1e-4);
+	}
+}
+
+/* The host cannot write to these, so they are tried only on vgpu. */
+RECORDED_CASE(host_results_on_the_device)
+{
+	cudnnHandle_t handle = make_handle();
+	struct problem p = set_up(layers, FLOAT, CUDNN_TENSOR_NCHW);
+	cudnnTensorDescriptor_t x = p.tensors[X].descriptor, y = p.tensors[Y].descriptor;
+	void *memory = p.tensors[X].data;
+
+	if (!is_replaying())
+		return;
+	EXPECT(cudnnGetConvolutionForwardWorkspaceSize(handle, x, p.filter, p.convolution, y, 0,
+						       memory) == CUDNN_STATUS_BAD_PARAM);
+	EXPECT(cudnnGetConvolutionNdForwardOutputDim(p.convolution, x, p.filter, 4, memory) ==
+	       CUDNN_STATUS_BAD_PARAM);
 }
 
 static cudnnBackendDescriptor_t create(cudnnBackendDescriptorType_t kind)

@@ -13,6 +13,11 @@
 /* Elements of the patches that are laid out at once, unless a product would get too few columns. */
 #define PATCHES_AT_ONCE (1 << 18)
 #define FEWEST_OUTPUTS 64
+/*
+ * An element of the filter's gradient has a term for each output of each sample. Floats are moved
+ * to a total in double after about this many, since a long sum in float loses whole percents.
+ */
+#define TERMS_IN_FLOAT 2048
 
 /* One group of one sample, with missing axes of space put first at length 1. */
 struct problem {
@@ -23,6 +28,7 @@ struct problem {
 	int64_t in_channels, out_channels;
 	/* The products of those lengths. A patch has each tap of each input channel. */
 	int64_t in_size, out_size, patch_size;
+	bool has_totals;
 };
 
 cudnnStatus_t check_geometry(const char *call, const struct geometry *geometry)
@@ -103,6 +109,8 @@ static struct problem problem_of(const struct convolution *convolution)
 		.patch_size = count_elements(w) / w->lengths[0],
 	};
 
+	problem.has_totals = convolution->result == W && !problem.is_double &&
+			     x->lengths[0] * problem.out_size > TERMS_IN_FLOAT;
 	for (int i = 0; i < geometry->rank; i++)
 		problem.axes[MAX_SPACE - geometry->rank + i] = (struct axis){
 			x->lengths[i + 2],	  w->lengths[i + 2],	y->lengths[i + 2],
@@ -204,11 +212,29 @@ static struct matrix transposed(struct matrix matrix)
 
 static int64_t outputs_at_once(const struct problem *problem)
 {
-	return MIN(problem->out_size, MAX(PATCHES_AT_ONCE / problem->patch_size, FEWEST_OUTPUTS));
+	int64_t most = MAX(PATCHES_AT_ONCE / problem->patch_size, FEWEST_OUTPUTS);
+
+	if (problem->has_totals)
+		most = MIN(most, TERMS_IN_FLOAT);
+	return MIN(problem->out_size, most);
 }
 
-static void convolve_group(const struct problem *problem, enum operand result,
-			   void *const arrays[NR_OPERANDS], void *room)
+static void move_to_totals(double *totals, float *sums, int64_t count)
+{
+	for (int64_t i = 0; i < count; i++) {
+		totals[i] += sums[i];
+		sums[i] = 0;
+	}
+}
+
+static void add_totals(float *sums, const double *totals, int64_t count)
+{
+	for (int64_t i = 0; i < count; i++)
+		sums[i] = (float)(totals[i] + sums[i]);
+}
+
+static void convolve_group(const struct problem *problem, enum operand result, int64_t sample,
+			   void *const arrays[NR_OPERANDS], double *totals, void *room)
 {
 	int64_t step = outputs_at_once(problem);
 	int channels = (int)problem->out_channels, patch = (int)problem->patch_size;
@@ -228,6 +254,9 @@ static void convolve_group(const struct problem *problem, enum operand result,
 			multiply_add(problem, w, patches, y, channels, outputs, patch);
 		else if (result == W)
 			multiply_add(problem, y, transposed(patches), w, channels, patch, outputs);
+		if (totals && (sample * problem->out_size + first) % TERMS_IN_FLOAT + outputs >=
+				      TERMS_IN_FLOAT)
+			move_to_totals(totals, arrays[W], (int64_t)channels * patch);
 	}
 }
 
@@ -240,6 +269,7 @@ static void run(struct vlib_op *op, const void *arguments)
 	int64_t groups = tensors[X].lengths[1] / problem.in_channels;
 	enum operand result = convolution->result;
 	void *packed[NR_OPERANDS], *room;
+	double *totals = NULL;
 
 	for (enum operand i = 0; i < NR_OPERANDS; i++)
 		packed[i] = i == result ? room_for(op, &tensors[i]) :
@@ -247,17 +277,22 @@ static void run(struct vlib_op *op, const void *arguments)
 							      convolution->addresses[i]);
 	room = vlib_scratch(op, problem.patch_size * outputs_at_once(&problem),
 			    vlib_type_size(working_type(tensors)));
+	if (problem.has_totals)
+		totals = vlib_scratch(op, count_elements(&tensors[W]), sizeof(*totals));
 
 	for (int64_t i = 0; i < tensors[X].lengths[0] * groups; i++) {
+		int64_t filter = i % groups * problem.out_channels * problem.patch_size;
 		void *const group[NR_OPERANDS] = {
 			[X] = at(&problem, packed[X], i * problem.in_channels * problem.in_size),
-			[W] = at(&problem, packed[W],
-				 i % groups * problem.out_channels * problem.patch_size),
+			[W] = at(&problem, packed[W], filter),
 			[Y] = at(&problem, packed[Y], i * problem.out_channels * problem.out_size),
 		};
 
-		convolve_group(&problem, result, group, room);
+		convolve_group(&problem, result, i / groups, group, totals ? totals + filter : NULL,
+			       room);
 	}
+	if (totals)
+		add_totals(packed[W], totals, count_elements(&tensors[W]));
 	write_tensor(op, names[result], &tensors[result], (void *)convolution->addresses[result],
 		     packed[result], convolution->blend);
 }

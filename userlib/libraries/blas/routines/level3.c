@@ -5,7 +5,7 @@
 #include "../shared/product.h"
 #include "routine.h"
 
-/* The columns of C that syrkx works out at once. */
+/* The columns of C that add_triangle() works out at once. */
 #define PANEL 64
 
 static bool is_algorithm(cublasGemmAlgo_t algo)
@@ -60,51 +60,32 @@ static char *either(const struct problem *p, char *transposed)
 	return p->transa == 'N' ? "N" : transposed;
 }
 
-static void syrk(struct problem *p)
+/* From row @i of op(A) on. */
+static struct view rows_from(const struct problem *p, struct view a, int i)
 {
-	BLAS(p->type, syrk, &p->uplo, either(p, "T"), &p->n, &p->k, ALPHA, MATRIX(A), BETA,
-	     MATRIX(C));
+	a.data = p->transa == 'N' ? view_at(&a, p->type, i, 0) : view_at(&a, p->type, 0, i);
+	return a;
 }
 
-static void herk(struct problem *p)
-{
-	BLAS_PAIR(p->type, syrk, herk, &p->uplo, either(p, "C"), &p->n, &p->k, ALPHA, MATRIX(A),
-		  BETA, MATRIX(C));
-}
-
-static void syr2k(struct problem *p)
-{
-	BLAS(p->type, syr2k, &p->uplo, either(p, "T"), &p->n, &p->k, ALPHA, MATRIX(A), MATRIX(B),
-	     BETA, MATRIX(C));
-}
-
-static void her2k(struct problem *p)
-{
-	BLAS_PAIR(p->type, syr2k, her2k, &p->uplo, either(p, "C"), &p->n, &p->k, ALPHA, MATRIX(A),
-		  MATRIX(B), BETA, MATRIX(C));
-}
-
-/* Where row @i of op(A) starts. */
-static void *row_of(const struct problem *p, const struct view *view, int i)
-{
-	return p->transa == 'N' ? view_at(view, p->type, i, 0) : view_at(view, p->type, 0, i);
-}
-
-/* One triangle of a general product. Each panel goes through scratch memory, to spare the other. */
-static void triangle_of_product(struct problem *p, char *transposed)
+/* Adds one triangle of a product to C. Each panel goes through scratch memory, to spare the other. */
+static void add_triangle(struct problem *p, char *transposed, double _Complex alpha, struct view a,
+			 struct view b)
 {
 	struct view panel = { vlib_scratch(p->op, (int64_t)p->n * PANEL, vlib_type_size(p->type)),
 			      p->n };
+	const void *mark = vlib_scratch_mark(p->op);
 	bool is_upper = p->uplo == 'U';
 
-	scale_view(&p->C, p->type, p->n, p->n, p->call->C.access, p->scalars[1]);
 	for (int64_t first = 0; first < p->n; first += PANEL) {
 		int width = p->n - first < PANEL ? p->n - first : PANEL;
 		int top = is_upper ? 0 : first, height = is_upper ? first + width : p->n - first;
 
-		BLAS(p->type, gemm, either(p, transposed), p->transa == 'N' ? transposed : "N",
-		     &height, &width, &p->k, ALPHA, row_of(p, &p->A, top), &p->A.ld,
-		     row_of(p, &p->B, first), &p->B.ld, NUMBER(p->type, 0), panel.data, &panel.ld);
+		multiply_matrices(p->op,
+				  (struct product){ p->type, *either(p, transposed),
+						    p->transa == 'N' ? *transposed : 'N', height,
+						    width, p->k, alpha, 0, rows_from(p, a, top),
+						    rows_from(p, b, first), panel });
+		vlib_scratch_release(p->op, mark);
 		for (int j = first; j < first + width; j++) {
 			int from = is_upper ? 0 : j, count = is_upper ? j + 1 : p->n - j;
 
@@ -115,15 +96,60 @@ static void triangle_of_product(struct problem *p, char *transposed)
 	}
 }
 
-static void syrkx(struct problem *p)
+/* Any update of rank k or 2k, by general products. BLAS's own routines do not sum in pieces. */
+static void update_by_products(struct problem *p, bool is_twofold)
 {
-	triangle_of_product(p, "T");
+	bool is_hermitian = p->call->routine->flags & HERMITIAN;
+	char *transposed = is_hermitian ? "C" : "T";
+	double _Complex alpha = p->scalars[0];
+
+	scale_view(&p->C, p->type, p->n, p->n, p->call->C.access, p->scalars[1]);
+	add_triangle(p, transposed, alpha, p->A, p->call->B.name ? p->B : p->A);
+	if (is_twofold)
+		add_triangle(p, transposed, is_hermitian ? conj(alpha) : alpha, p->B, p->A);
+	if (is_hermitian)
+		make_diagonal_real(&p->C, p->type, p->n);
 }
 
-static void herkx(struct problem *p)
+static void syrk(struct problem *p)
 {
-	triangle_of_product(p, "C");
-	make_diagonal_real(&p->C, p->type, p->n);
+	if (needs_pieces(p->n, p->n, p->k))
+		update_by_products(p, false);
+	else
+		BLAS(p->type, syrk, &p->uplo, either(p, "T"), &p->n, &p->k, ALPHA, MATRIX(A), BETA,
+		     MATRIX(C));
+}
+
+static void herk(struct problem *p)
+{
+	if (needs_pieces(p->n, p->n, p->k))
+		update_by_products(p, false);
+	else
+		BLAS_PAIR(p->type, syrk, herk, &p->uplo, either(p, "C"), &p->n, &p->k, ALPHA,
+			  MATRIX(A), BETA, MATRIX(C));
+}
+
+static void syr2k(struct problem *p)
+{
+	if (needs_pieces(p->n, p->n, p->k))
+		update_by_products(p, true);
+	else
+		BLAS(p->type, syr2k, &p->uplo, either(p, "T"), &p->n, &p->k, ALPHA, MATRIX(A),
+		     MATRIX(B), BETA, MATRIX(C));
+}
+
+static void her2k(struct problem *p)
+{
+	if (needs_pieces(p->n, p->n, p->k))
+		update_by_products(p, true);
+	else
+		BLAS_PAIR(p->type, syr2k, her2k, &p->uplo, either(p, "C"), &p->n, &p->k, ALPHA,
+			  MATRIX(A), MATRIX(B), BETA, MATRIX(C));
+}
+
+static void syrkx(struct problem *p)
+{
+	update_by_products(p, false);
 }
 
 /* The result is C if there is one, and otherwise takes the place of B. */
@@ -171,7 +197,7 @@ const struct routine blas_herk = { shape_rank_k, herk, SCALES | HERMITIAN };
 const struct routine blas_syr2k = { shape_rank_k, syr2k, SCALES };
 const struct routine blas_her2k = { shape_rank_k, her2k, SCALES | HERMITIAN };
 const struct routine blas_syrkx = { shape_rank_k, syrkx, SCALES };
-const struct routine blas_herkx = { shape_rank_k, herkx, SCALES | HERMITIAN };
+const struct routine blas_herkx = { shape_rank_k, syrkx, SCALES | HERMITIAN };
 const struct routine blas_symm = { shape_sided, symm, SCALES };
 const struct routine blas_hemm = { shape_sided, hemm, SCALES };
 const struct routine blas_trsm = { shape_sided, trsm, SCALES | REPLACES };

@@ -66,9 +66,14 @@ static void sum_in_pieces(struct vlib_op *op, const struct product *p, terms_t t
 		  (struct term[]){ { p->alpha, total }, { p->beta, p->c } });
 }
 
+bool needs_pieces(int m, int n, int k)
+{
+	return k > LONGEST_PLAIN_SUM && (int64_t)m * n <= MOST_SPREAD_SUMS;
+}
+
 void multiply_matrices(struct vlib_op *op, struct product product)
 {
-	if (product.k > LONGEST_PLAIN_SUM && (int64_t)product.m * product.n <= MOST_SPREAD_SUMS)
+	if (needs_pieces(product.m, product.n, product.k))
 		sum_in_pieces(op, &product, matrix_terms);
 	else
 		matrix_terms(&product, 0, product.k);

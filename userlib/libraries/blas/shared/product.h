@@ -19,6 +19,8 @@ struct product {
 	struct view a, b, c;
 };
 
+/* Whether multiply_matrices() takes the sums of a product of this shape in pieces. */
+bool needs_pieces(int m, int n, int k);
 void multiply_matrices(struct vlib_op *op, struct product product);
 /* Here @a and @c are vectors, and so rows; op(b) takes @a to @c as the matrix of gemv does. */
 void multiply_vector(struct vlib_op *op, struct product product);
