@@ -29,13 +29,25 @@ TEST_F(cpu, fpu_section_is_shorter_than_a_slice)
 	ASSERT_EQ(0, job_post(&self->client, self->client.queue, store_job(WORD(0), 1)));
 	await(busy_ns(self->fd) > 20000000);
 
-	/* This also waits for a grace period of Tasks RCU, which the busy SM must not hold up. */
+	/* Under QEMU, patching a function that another processor is running can crash the guest. */
+	ASSERT_EQ(0, queue_destroy(self->fd, self->client.queue));
 	calls = calls_finish();
 	sections = occurrences(calls, "kernel_fpu_end <-");
 	slices = occurrences(calls, "vgpu_slice_run <-");
 	TH_LOG("%u sections in %u slices", sections, slices);
 	EXPECT_GT(sections, 2 * (slices + query_info(self->fd).nr_sms));
 	free(calls);
+}
+
+/* Ending a trace waits for a grace period of Tasks RCU, which mere preemption does not end. */
+TEST_F(cpu, busy_sms_keep_no_tracer_waiting)
+{
+	int fence;
+
+	REQUIRE(calls_start("vgpu_file_open "), "the kernel cannot trace this function");
+	fence = start_endless(&self->client);
+	free(calls_finish());
+	EXPECT_EQ(0, fence_status(fence));
 }
 
 /* Finds the threads of device 0, and gives their number. */
