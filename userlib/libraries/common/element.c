@@ -76,7 +76,7 @@ const char *vlib_type_name(cudaDataType type)
 }
 
 /* clang-format off */
-#define BITS_OF(From, To, value) ((union { From from; To to; }){ value }).to
+#define BITS_OF(Given, Wanted, value) ((union { Given from; Wanted to; }){ value }).to
 /* clang-format on */
 
 #define INLINE static inline __attribute__((always_inline))
