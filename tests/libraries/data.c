@@ -93,7 +93,7 @@ static uint64_t encode(const struct type *type, double value)
 static double get_part(const struct type *type, const void *array, size_t index)
 {
 	const unsigned char *bytes = array + index * type->size;
-	int spare = 64 - 8 * type->size;
+	int spare = (64 - 8 * type->size) & 63;
 	uint64_t bits = 0;
 
 	if (type->real == CUDA_R_32F)

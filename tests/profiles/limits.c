@@ -36,6 +36,7 @@ static CUresult make_kernel(CUfunction *kernel, const char *target, const char *
 		fprintf(text, "st.volatile.global.u32 [%%p], %%r%d;\n", i);
 	fputs("}\n", text);
 	fclose(text);
+	*kernel = NULL;
 	result = cuModuleLoadData(&module, ptx) ?: cuModuleGetFunction(kernel, module, "k");
 	free(ptx);
 	return result ?: cuFuncLoad(*kernel);

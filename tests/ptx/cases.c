@@ -164,7 +164,8 @@ static void add_line(struct test *test, const char *line, unsigned int number)
 		fputs(kernel_start, test->out);
 		test->in_kernel = true;
 	} else if (!strncmp(line, ".version ", strlen(".version "))) {
-		rewind(test->out);
+		if (fseek(test->out, 0, SEEK_SET))
+			err(1, "fseek");
 		fputs(line, test->out);
 	} else if (!strncmp(line, ".target ", strlen(".target "))) {
 		fprintf(test->out, "%s.address_size 64\n", line);

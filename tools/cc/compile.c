@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* One source file to one output. */
+#include <assert.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -480,6 +481,7 @@ static void compile_cuda(struct unit *unit)
 		return;
 	}
 	ptx = compile_targets(unit);
+	assert(ptx.at);
 	fatbin = opt->phase == PHASE_FATBIN ? unit->output :
 					      scratch_path(opt, unit->source, ".fatbin");
 	if (!opt->dry_run)

@@ -44,9 +44,9 @@ static void start(void)
 
 RECORDED_CASE(settings)
 {
-	cusolverDeterministicMode_t deterministic;
-	cusolverMathMode_t math;
-	cudaStream_t stream, got;
+	cusolverDeterministicMode_t deterministic = 0;
+	cusolverMathMode_t math = 0;
+	cudaStream_t stream, got = NULL;
 	gesvdjInfo_t svd;
 	syevjInfo_t eig;
 	int value;

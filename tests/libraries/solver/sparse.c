@@ -292,7 +292,7 @@ RECORDED_CASE(sparse_arguments)
 	const int n = N, nnz = s.nnz, reorder = 0;
 	cusparseMatDescr_t symmetric;
 	csrcholInfoHost_t steps;
-	cudaStream_t stream, got;
+	cudaStream_t stream, got = NULL;
 	int position, order[N];
 
 	start_dense();

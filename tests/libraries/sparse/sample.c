@@ -91,7 +91,7 @@ static void set_defaults(struct sparse *a)
 struct sparse make_sparse(struct sparse a)
 {
 	void *values = host_integers(a.type, MOST, 3);
-	int offsets[MOST] = { 0 }, majors[MOST], minors[MOST];
+	int offsets[MOST] = { 0 }, majors[MOST] = { 0 }, minors[MOST] = { 0 };
 
 	set_defaults(&a);
 	for (int i = 0; i < major_count(&a); i++) {

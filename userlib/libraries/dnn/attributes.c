@@ -220,7 +220,7 @@ cudnnStatus_t cudnnBackendGetAttribute(cudnnBackendDescriptor_t object,
 				       int64_t *count, void *values)
 {
 	const struct descriptor *descriptor = object;
-	const struct attribute *attribute;
+	const struct attribute *attribute = attributes;
 	const char *field;
 	int64_t there;
 

@@ -26,7 +26,7 @@ curandStatus_t require_sobol(const char *call)
 static void find_directions(unsigned int dimension, unsigned long long directions[64])
 {
 	unsigned int polynomial = sobol_poly[dimension];
-	int degree = 31 - __builtin_clz(polynomial);
+	int degree = (31 - __builtin_clz(polynomial)) & 31;
 
 	for (int i = 0; i < 64; i++) {
 		if (!degree || i < degree) {

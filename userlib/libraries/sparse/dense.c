@@ -20,7 +20,9 @@ static void run_to_dense(struct vlib_op *op, const void *arguments)
 	const size_t size = vlib_type_size(c->d.type);
 	struct walk walk = start_walk(op, "A", &c->s);
 
-	for (int64_t j = 0; to && j < by_columns.cols; j++)
+	if (!to)
+		return;
+	for (int64_t j = 0; j < by_columns.cols; j++)
 		memset(to + j * by_columns.ld * size, 0, by_columns.rows * size);
 	while (walk_on(&walk))
 		memmove(to + dense_at(&c->d, walk.entry.row, walk.entry.col) * size,

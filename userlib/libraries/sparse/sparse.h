@@ -35,10 +35,10 @@ struct cusparseMatDescr {
 #define DENSE(descr) ((struct dense *)(descr))
 
 /* Each of these returns from the function, which has a @call, unless all is well. */
-#define REQUIRE_OR(status, condition, ...)                                               \
-	do {                                                                             \
-		if (!(condition))                                                        \
-			return vlib_refuse(call, CUSPARSE_STATUS_##status, __VA_ARGS__); \
+#define REQUIRE_OR(status, condition, ...)                                                  \
+	do {                                                                                \
+		if (!(condition))                                                           \
+			return vlib_refuse(call, 0, __VA_ARGS__), CUSPARSE_STATUS_##status; \
 	} while (0)
 #define REQUIRE(condition, ...) REQUIRE_OR(INVALID_VALUE, condition, __VA_ARGS__)
 #define SUPPORT(condition, ...) REQUIRE_OR(NOT_SUPPORTED, condition, __VA_ARGS__)

@@ -102,7 +102,8 @@ void fill_with_nan(const struct matrix *a)
 {
 	for (int j = 0; j < a->cols; j++)
 		for (int i = 0; i < a->rows; i++)
-			vlib_store(a->type, element(a, i, j), CMPLX(NAN, NAN));
+			vlib_store(a->type, element(a, i, j),
+				   __builtin_complex((double)NAN, (double)NAN));
 }
 
 void *block_work(struct vlib_op *op, cudaDataType type, int64_t n, int *lwork)

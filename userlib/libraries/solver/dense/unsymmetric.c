@@ -24,7 +24,8 @@ static int decompose_real(struct vlib_op *op, char jobvr, const struct matrix *a
 	}
 	for (int i = 0; i < a->rows; i++)
 		vlib_store(w->type, element(w, i, 0),
-			   CMPLX(creal(value_at(&parts, i, 0)), creal(value_at(&parts, i, 1))));
+			   __builtin_complex(creal(value_at(&parts, i, 0)),
+					     creal(value_at(&parts, i, 1))));
 	return info;
 }
 

@@ -41,7 +41,7 @@ static double *row_of(const struct panel *panel, int64_t row)
 
 static double complex get(const struct panel *panel, const double *row, int64_t col)
 {
-	return panel->is_complex ? CMPLX(row[2 * col], row[2 * col + 1]) : row[col];
+	return panel->is_complex ? __builtin_complex(row[2 * col], row[2 * col + 1]) : row[col];
 }
 
 static void put(const struct panel *panel, double *row, int64_t col, double complex value)
