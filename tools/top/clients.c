@@ -110,12 +110,10 @@ static int add(struct sample *sample, const struct client *client)
 }
 
 /* By its name: stat() on another process's file could hang on a dead file system. */
-static bool is_drm_node(int fds, const char *fd)
+static bool read_node(int fds, const char *fd, struct client *client)
 {
-	char target[sizeof(NODE_PREFIX) - 1];
-
-	return readlinkat(fds, fd, target, sizeof(target)) == sizeof(target) &&
-	       !memcmp(target, NODE_PREFIX, sizeof(target));
+	return readlinkat(fds, fd, client->node, sizeof(client->node) - 1) > 0 &&
+	       !strncmp(client->node, NODE_PREFIX, strlen(NODE_PREFIX));
 }
 
 static int scan_process(struct sample *sample, int process, pid_t pid)
@@ -136,7 +134,7 @@ static int scan_process(struct sample *sample, int process, pid_t pid)
 	while (!err && (entry = readdir(fds))) {
 		struct client client = { .pid = pid };
 
-		if (!is_drm_node(fd, entry->d_name) ||
+		if (!read_node(fd, entry->d_name, &client) ||
 		    !read_client(process, entry->d_name, &client) || find(sample, client.id))
 			continue;
 		read_owner(process, &client);

@@ -16,6 +16,8 @@ struct client {
 	uint64_t slot_size;
 	uint64_t nr_queues;
 	bool dead;
+	/* The path by which it was opened. */
+	char node[64];
 	/* The first process that has the file open. */
 	pid_t pid;
 	uid_t uid;

@@ -69,6 +69,15 @@ static void refuse_conflicts(struct launch *launch)
 	launch_require_one_sm(launch, "the checker");
 }
 
+/* Not among the variables that `vgpu cdi` writes, where it would replace the image's PATH. */
+static void use_our_nvidia_smi(const char *prefix)
+{
+	/* With no PATH, programs are found in default places, which must stay. */
+	if (!getenv("PATH"))
+		set_variable("PATH", "/bin:/usr/bin", "", false);
+	set_variable("PATH", prefix, "/lib/vgpu/bin", true);
+}
+
 int run_command(const char *prefix, int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -92,6 +101,7 @@ int run_command(const char *prefix, int argc, char **argv)
 
 	launch_export(&launch);
 	use_our_libraries(prefix);
+	use_our_nvidia_smi(prefix);
 	execvp(launch.program[0], launch.program);
 	status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 	warn("%s", launch.program[0]);

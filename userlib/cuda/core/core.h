@@ -144,6 +144,10 @@ VCU_API vgpuError_t vcu_reset_device(void);
 
 /* environment.c */
 
+/* Whether CUDA has started, and the profile that it would choose if it started now. Neither starts it. */
+VCU_API bool vcu_has_started(void);
+VCU_API int vcu_choose_profile(void);
+
 /* Hides the devices that CUDA_VISIBLE_DEVICES does not name, and reads the other variables. */
 vgpuError_t vcu_read_environment(void);
 /* Follows each launch, and waits for it under CUDA_LAUNCH_BLOCKING. */

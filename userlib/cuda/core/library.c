@@ -54,7 +54,7 @@ static void drop_lock(void)
 }
 
 /* The lowest profile that can run all the registered code or, if none can, as much as any other. */
-static int choose_profile(void)
+int vcu_choose_profile(void)
 {
 	size_t misfits[CHAR_BIT * sizeof(unsigned int)] = {};
 	const int *profiles = vgpuGetProfiles();
@@ -77,7 +77,7 @@ __attribute__((constructor)) static void start_table(void)
 	/* A child of fork() unregisters its libraries when it exits. */
 	pthread_atfork(take_lock, drop_lock, drop_lock);
 	/* This fails if the process has used libvgpu before it loaded CUDA. Its profile then stays. */
-	if (vgpuSetProfileChooser(choose_profile))
+	if (vgpuSetProfileChooser(vcu_choose_profile))
 		vgpuGetLastError();
 }
 

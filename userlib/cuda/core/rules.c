@@ -27,6 +27,11 @@ static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic vgpuError_t runtime_error;
 static char runtime_message[256];
 
+bool vcu_has_started(void)
+{
+	return started;
+}
+
 static vgpuError_t start(bool for_runtime)
 {
 	vgpuError_t error = vgpuInit();
