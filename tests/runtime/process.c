@@ -157,20 +157,26 @@ static void churn(int rounds)
 	OK(vgpuDeviceSynchronize());
 }
 
+static void churn_and_reset(void)
+{
+	churn(200);
+	for (int i = 0; i < 3; i++) {
+		OK(vgpuDeviceReset());
+		churn(5);
+	}
+}
+
 /* Objects stay reachable from their context, so a leak checker would not notice them. */
 CHILD_CASE(nothing_grows_with_use)
 {
 	size_t heap;
 	int files;
 
-	churn(20);
+	/* The first time fills malloc's caches, which count as used. */
+	churn_and_reset();
 	heap = mallinfo2().uordblks;
 	files = count_entries("/proc/self/fd");
-	churn(200);
-	for (int i = 0; i < 3; i++) {
-		OK(vgpuDeviceReset());
-		churn(5);
-	}
+	churn_and_reset();
 	CHECK(mallinfo2().uordblks < heap + 32768);
 	CHECK(count_entries("/proc/self/fd") <= files);
 }
